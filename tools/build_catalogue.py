@@ -13,9 +13,9 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from uds_lsp.adopter.catalogue import PATH, order
-from uds_lsp.adopter.hashes import fingerprint
-from uds_lsp.adopter.overlay import upstream_overlays
+from uds_lsp.subjects.adopter.catalogue import PATH, order
+from uds_lsp.subjects.adopter.hashes import fingerprint
+from uds_lsp.subjects.adopter.overlay import upstream_overlays
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.writes import replace_bytes
 
@@ -50,9 +50,9 @@ def skill_files(clone: str, revision: str) -> dict[str, dict[str, str]]:
 def fingerprints(clone: str, name: str, blob: str, canonical: str | None) -> frozenset[str]:
     """Of each text that an installer made of a blob. `canonical` is given for a translated SKILL.md."""
     path = os.path.join(os.sep, "skills", *name.split("/"))
-    docs = [Document(path, git(clone, "cat-file", "blob", one)) for one in (canonical, blob) if one]
+    docs = [Document(path, git(clone, "cat-file", "blob", one), "") for one in (canonical, blob) if one]
     texts = upstream_overlays(*docs) if canonical else [docs[0].text]
-    return frozenset(fingerprint(Document(path, text)) for text in texts)
+    return frozenset(fingerprint(Document(path, text, "")) for text in texts)
 
 
 def build(clone: str) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["uds_lsp"]):
-    import uds_lsp.reading  # noqa: F401 - the engine imports its readers late
+    import uds_lsp.index.reading  # noqa: F401 - the engine imports its readers late
     from tests.harness.invariants import NAMES, PIECES, Bench
 
 

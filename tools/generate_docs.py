@@ -6,9 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from uds_lsp.analysis import GROUPS, RULES
+from uds_lsp.engine.engine import Engine
 from uds_lsp.workspace.settings import Settings
 
+SUBJECTS = Engine().subjects
 DOCS = Path(__file__).parents[1] / "docs"
 INTRO = """# Rules
 
@@ -20,7 +21,7 @@ fix rules, and which files have which role."""
 
 def rules_page() -> str:
     parts = [INTRO]
-    for title, rules in GROUPS.items():
+    for title, rules in SUBJECTS.rules_by_title.items():
         rows = [
             f"| [`{rule.id}`](#{rule.id.replace(':', '')}) | {rule.severity} | {rule.doc.splitlines()[0]} |"
             for rule in rules
@@ -32,7 +33,7 @@ def rules_page() -> str:
 
 def schema() -> str:
     result = msgspec.json.schema(Settings)
-    result["$defs"]["Settings"]["properties"]["rules"]["propertyNames"] = {"enum": sorted(RULES)}
+    result["$defs"]["Settings"]["properties"]["rules"]["propertyNames"] = {"enum": sorted(SUBJECTS.rules)}
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **result}, indent=2) + "\n"
 
 

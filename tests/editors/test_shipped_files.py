@@ -4,8 +4,8 @@ import json
 import re
 
 from tests.editors.driver import SHIPPED
-from uds_lsp import __version__, assist
-from uds_lsp.lsp import extensions
+from uds_lsp import __version__
+from uds_lsp.engine.engine import Engine
 from uds_lsp.workspace import roles
 
 MANIFEST = json.loads((SHIPPED / "vscode" / "package.json").read_text("utf-8"))
@@ -25,12 +25,16 @@ def test_no_command_of_the_extension_has_the_name_of_one_of_the_server():
     source = (SHIPPED / "vscode" / "src" / "extension.ts").read_text("utf-8")
     own = set(re.findall(r'(?m)^ +"(uds\.[\w.]+)":', source))
     assert own >= {command["command"] for command in MANIFEST["contributes"]["commands"]}
-    assert not own & set(assist.COMMANDS)
+    assert not own & {operation.editor_command for operation in Engine().operations()}
 
 
-def test_every_request_of_our_own_is_documented():
-    manual = (SHIPPED.parent / "docs" / "protocol.md").read_text("utf-8")
-    assert [name for name in extensions.routes.handlers if f"`{name}`" not in manual] == []
+def test_every_request_command_and_tool_is_documented():
+    protocol, assistants = (
+        (SHIPPED.parent / "docs" / name).read_text("utf-8") for name in ("protocol.md", "assistants.md")
+    )
+    for one in Engine().operations():
+        for name, manual in ((one.request, protocol), (one.editor_command, protocol), (one.tool, assistants)):
+            assert not name or f"`{name}`" in manual
 
 
 def test_the_lock_file_names_no_registry():

@@ -10,11 +10,11 @@ import shutil
 import yaml
 
 from tests.harness.tree import EXAMPLES
-from uds_lsp import assist, fixing
-from uds_lsp.analysis import findings
-from uds_lsp.errors import UserError
-from uds_lsp.findings import Safety
-from uds_lsp.project import Project
+from uds_lsp.base.errors import UserError
+from uds_lsp.engine import fixing
+from uds_lsp.engine.checking import findings
+from uds_lsp.engine.engine import Engine
+from uds_lsp.index.rules import Safety
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roots import Root
 
@@ -55,7 +55,8 @@ class Bench:
     def __init__(self, folder):
         shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
         self.root = folder.resolve()
-        self.project = Project(Root(str(self.root))).load()
+        self.project = Engine().open(Root(str(self.root))).load()
+        self.features = Engine().features(self.project)
 
     def faults(self, name, text):
         """What is wrong with how the engine treats this text."""
@@ -71,16 +72,16 @@ class Bench:
         spans = [finding.span for finding in findings(project, doc.path, hints=True)]
         for offset in {size * step // 6 for step in range(7)} | {span.start for span in spans[:3]}:
             if 0 <= offset <= size:
-                hover, completions = assist.hover(project, doc, offset), assist.complete(project, doc, offset)
+                hover, completions = self.features.hover(doc, offset), self.features.complete(doc, offset)
                 spans += [hover.span] if hover else []
                 if completions and not completions.replace.holds(offset):
                     yield f"a completion at {offset} replaces {completions.replace}"
-                assist.references(project, doc, offset, True)
-                for action in assist.actions(project, doc, Span(offset, offset)):
+                self.features.references(doc, offset, True)
+                for action in self.features.actions(doc, Span(offset, offset)):
                     with contextlib.suppress(UserError):
                         for file in action.plan() if action.plan else ():
                             file.after.encode()
-        spans += [symbol.span for symbol in assist.symbols(project, doc)]
+        spans += [symbol.span for symbol in self.features.symbols(doc)]
         yield from (f"{span} is not in the text" for span in spans if not 0 <= span.start <= span.end <= size)
 
     def _fixes(self, doc, set_text):

@@ -6,7 +6,12 @@ import sys
 import tempfile
 
 from tests.harness.tree import EXECUTABLE
-from uds_lsp.lsp.framing import read_message
+
+
+def read_message(stream):
+    """The next message, or None at the end of the stream."""
+    headers = dict(line.lower().split(b":") for line in iter(lambda: stream.readline().strip(), b""))
+    return json.loads(stream.read(int(headers[b"content-length"]))) if headers else None
 
 
 class Raw:

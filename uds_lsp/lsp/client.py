@@ -5,13 +5,11 @@ from typing import Any
 
 from lsprotocol import types
 
-from uds_lsp.lsp.positions import CODECS
-
 
 class Client:
     """Read from the raw JSON, so that one capability in a form we do not know costs nothing else."""
 
-    def __init__(self, capabilities: object) -> None:
+    def __init__(self, capabilities: object, encoding: str) -> None:
         def has(path: str) -> Any:
             value: Any = capabilities
             for key in path.split("."):
@@ -21,8 +19,7 @@ class Client:
         def lists(path: str, item: object) -> bool:
             return isinstance(value := has(path), list) and item in value
 
-        offered = has("general.positionEncodings") or ()
-        self.encoding: str = next((name for name in offered if name in CODECS), "utf-16")
+        self.encoding = encoding
         self.pulls_diagnostics = has("textDocument.diagnostic") is not None
         self.refreshes_diagnostics = bool(
             has("workspace.diagnostics.refreshSupport") or has("workspace.diagnostic.refreshSupport")

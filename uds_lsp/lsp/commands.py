@@ -1,41 +1,91 @@
-"""Commands that actions and lenses run on the server."""
+"""The editor's commands, made from the operations. Actions and lenses carry them."""
 
-import inspect
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
 
 from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
-from uds_lsp import assist
-from uds_lsp.answers import Command
-from uds_lsp.errors import UserError
-from uds_lsp.lsp.host import EditorHost
-from uds_lsp.lsp.protocol import refusal
-from uds_lsp.lsp.routes import Routes
+from uds_lsp.base.errors import UserError
+from uds_lsp.engine.applying import SaveFirstError
+from uds_lsp.engine.parameters import parameters, read_arguments
+from uds_lsp.index.features import Command
+from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
+from uds_lsp.index.project import Project
+from uds_lsp.lsp import showing
+from uds_lsp.lsp.answering import Question, slowly
+from uds_lsp.lsp.edits import Buffers
+from uds_lsp.lsp.pygls_faults import refusal
 from uds_lsp.lsp.session import Session
 
-routes = Routes()
+
+def register(server: LanguageServer, session: Session) -> None:
+    for operation in session.engine.operations():
+        if operation.editor_command:
+            server.command(operation.editor_command)(_handler(session, operation))
 
 
 def command(session: Session, title: str, command: Command) -> types.Command:
-    return types.Command(
-        title=title, command=command.name, arguments=[session.uri(command.path), *command.arguments]
-    )
+    arguments = [session.uri(command.path), *command.arguments]
+    return types.Command(title=title, command=command.operation.editor_command, arguments=arguments)
 
 
-@routes(types.WORKSPACE_EXECUTE_COMMAND)
-def execute(session: Session, params: types.ExecuteCommandParams) -> None:
-    run, arguments = assist.COMMANDS.get(params.command), list(params.arguments or ())
+def _handler(session: Session, operation: Operation) -> Callable[..., Awaitable[None]]:
+    names = [one.name for one in parameters(operation, Caller.EDITOR) if one.usage.positional]
+
+    async def run(*arguments: Any) -> None:
+        try:
+            if not 0 < len(arguments) <= len(names) + 1 or not all(isinstance(one, str) for one in arguments):
+                raise UserError(f"Its arguments are strings: {', '.join(['a URI', *names])}.")
+            asked = read_arguments(
+                operation, Caller.EDITOR, dict(zip(names, arguments[1:], strict=False)), strict=False
+            )
+            if (question := Question(session, arguments[0])).path is None:
+                raise UserError(f"{arguments[0]} is not a file.")
+        except UserError as error:
+            reason = f"{operation.editor_command} cannot run. {error}"
+            raise refusal(types.ErrorCodes.InvalidParams, reason) from error
+        await _carry_out(session, operation, question, asked, resuming=False)
+
+    return run
+
+
+async def _carry_out(
+    session: Session, operation: Operation, question: Question, asked: Arguments, *, resuming: bool
+) -> None:
+    project, path = await question.project(), question.path
+    assert project
+    assert path
+
+    def work() -> None:
+        call = Call(Caller.EDITOR, path, project.subjects, project)
+        buffers = Buffers(session, project, operation.summary)
+        try:
+            _present(session, project, session.engine.run(operation, call, asked, buffers, resuming=resuming))
+        except SaveFirstError as stopped:
+            resume = partial(_carry_out, session, operation, question, asked, resuming=True)
+            session.after_saving.setdefault(stopped.path, []).append(resume)
+            session.say(str(stopped))
+        except UserError as error:  # Some editors show a message, but not a failed command.
+            session.say(str(error), types.MessageType.Warning)
+
     try:
-        if run is None or not arguments or not all(isinstance(argument, str) for argument in arguments):
-            raise TypeError("it must be one of ours, with a document's URI and further strings as arguments")
-        if (path := session.path_of(str(arguments[0]))) is None:
-            raise TypeError(f"{arguments[0]} is not a file")
-        inspect.signature(run).bind(None, None, *arguments)
-    except TypeError as error:
-        raise refusal(types.ErrorCodes.InvalidParams, f"{params.command} cannot run: {error}.") from error
-    project = session.project_of(path)
-    host = EditorHost(session, project)
-    try:
-        run(project, host, path, *arguments[1:])
-    except UserError as error:  # Some editors show a message, but not a failed command.
-        host.say(str(error), types.MessageType.Warning)
-    session.recheck()
+        await slowly(session, operation.summary, work)
+    finally:
+        with session.turns.at_once():
+            session.recheck()
+
+
+def _present(session: Session, project: Project, outcome: Outcome[Any]) -> None:
+    if outcome.report:
+        showing.show_report(session, outcome.report, outcome.text(), outcome.summary)
+        return
+    opened = [file.path for file in outcome.change if file.edits and file.path in project.workspace.buffers]
+    # Editors cut a long message short, so what the user must do comes first.
+    advice = f"Save {' and '.join(map(project.workspace.relative, opened))}. " if opened else ""
+    if message := advice + outcome.text():
+        session.say(message)
+    if outcome.reveal:
+        changed = {file.path: file.after for file in outcome.change}
+        showing.reveal(session, project, outcome.reveal, changed.get(outcome.reveal.path))

@@ -1,15 +1,19 @@
 """Diagnostics of open files, pushed or pulled, and sent again only when they change."""
 
+import asyncio
+from contextlib import suppress
+from functools import partial
+
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
 
-from uds_lsp.analysis import findings
-from uds_lsp.findings import Finding, Severity
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Severity
+from uds_lsp.lsp.answering import Question, at_once
 from uds_lsp.lsp.positions import Mapper
-from uds_lsp.lsp.routes import Routes
-from uds_lsp.lsp.session import Session
-from uds_lsp.project import Project
+from uds_lsp.lsp.session import OpenFile, Session
 
-routes = Routes()
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
     Severity.WARN: types.DiagnosticSeverity.Warning,
@@ -36,26 +40,64 @@ def diagnostic(session: Session, project: Project, mapper: Mapper, finding: Find
 
 
 def _current(session: Session, project: Project, path: str) -> list[types.Diagnostic]:
-    found = findings(project, path, hints=True)
+    found = session.engine.findings(project, path)
     mapper = session.mapper(project, path)
     return [diagnostic(session, project, mapper, finding) for finding in found]
 
 
-@routes(types.TEXT_DOCUMENT_DIAGNOSTIC)
-def pull(
-    session: Session, params: types.DocumentDiagnosticParams
-) -> types.RelatedFullDocumentDiagnosticReport:
-    path = session.path_of(params.text_document.uri)
-    items = _current(session, session.project_of(path), path) if path else []
-    if file := session.open.get(path or ""):
+def register_pull(server: LanguageServer, session: Session) -> None:
+    options = types.DiagnosticOptions(
+        inter_file_dependencies=True, workspace_diagnostics=False, identifier="uds"
+    )
+
+    @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+    async def pull(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
+        question = Question(session, params.text_document.uri)
+        project, path = await question.project(), question.path or ""
+        items = at_once(session, lambda: _pulled(session, project, path)) if project else []
+        return types.RelatedFullDocumentDiagnosticReport(items=items)
+
+
+async def keep_current(session: Session, drained: asyncio.Event) -> None:
+    """Bring open files up to date, one at a time.
+
+    Messages come first, so a burst of edits is checked once.
+    """
+    while True:
+        await session.changed.wait()
+        await drained.wait()
+        with suppress(JsonRpcException):  # It has been logged.
+            at_once(session, partial(_next_step, session))
+        await asyncio.sleep(0)
+
+
+def _pulled(session: Session, project: Project, path: str) -> list[types.Diagnostic]:
+    items = _current(session, project, path)
+    if file := session.open.get(path):
         file.reported, file.edited = items, False
-        session.unchecked.pop(file.path, None)
-    return types.RelatedFullDocumentDiagnosticReport(items=items)
+        session.unchecked.pop(path, None)
+    return items
 
 
-def check_next(session: Session) -> None:
-    """Bring one open file up to date. The server calls this while no message is waiting."""
-    file = session.open[session.unchecked.popitem()[0]]
+def _next_step(session: Session) -> None:
+    loading = session.projects.loading
+    ready = (path for path in reversed(session.unchecked) if session.open[path].project not in loading)
+    if path := next(ready, None):
+        del session.unchecked[path]
+        _check(session, session.open[path])
+        return
+    session.changed.clear()
+    if session.views_stale:
+        session.views_stale = False
+        if session.open and session.client.refreshes_lenses:
+            session.server.workspace_code_lens_refresh(None)
+        if session.open and session.client.refreshes_hints:
+            session.server.workspace_inlay_hint_refresh(None)
+        if session.client.follows_changes:
+            session.server.protocol.notify("uds/changed", {})
+
+
+def _check(session: Session, file: OpenFile) -> None:
     client = session.client
     if client.pulls_diagnostics and (file.edited or file.reported is None):
         return

@@ -1,49 +1,82 @@
-"""A change as the client's workspace edit."""
+"""A change as the client's workspace edit, and asking the client to apply one."""
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import CancelledError
+from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 
-from uds_lsp.errors import UserError
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.turns import checkpoint, waiting_for
+from uds_lsp.index.project import Project
+from uds_lsp.lsp.positions import BOM
 from uds_lsp.lsp.session import Session
-from uds_lsp.project import Project
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change, FileChange
-from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.writes import inside
 
-_Operation = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
+
+class Buffers:
+    """The editor, as the engine sees it while it applies a change."""
+
+    def __init__(self, session: Session, project: Project, label: str) -> None:
+        self._session, self._project, self._label = session, project, label
+
+    def edit(self, change: Change) -> bool:
+        session = self._session
+        if not session.client.applies_edits:
+            raise UserError(
+                f"Close {os.path.basename(change[0].path)} and try again. This editor cannot apply edits."
+            )
+        params = types.ApplyWorkspaceEditParams(workspace_edit(session, {self._project: change}), self._label)
+        answer = session.server.workspace_apply_edit(params)
+        try:
+            # With no time limit: an edit that the editor applied late would stand without the rest.
+            return bool(waiting_for(answer.result).applied)
+        except (JsonRpcException, CancelledError):
+            return False
 
 
-def workspace_edit(session: Session, project: Project, change: Change) -> types.WorkspaceEdit:
+def workspace_edit(session: Session, changes: Mapping[Project, Change]) -> types.WorkspaceEdit:
     client = session.client
-    for file in change:
+    files = [(project, file) for project, change in changes.items() for file in change]
+    for project, file in files:
         for path in filter(None, (file.path, file.move_to)):
+            checkpoint()
             if path not in session.open:
                 inside(project.root, path)
-    creates, moves = any(file.before is None for file in change), any(file.move_to for file in change)
+    creates, moves = any(file.creates for _, file in files), any(file.move_to for _, file in files)
     if (creates and not client.creates_files) or (moves and not client.renames_files):
         raise UserError("This editor cannot create or rename files for a language server.")
     # Neovim advertises file operations without `documentChanges`, though only those can carry them.
     if not (client.document_changes or creates or moves):
-        return types.WorkspaceEdit(
-            changes={session.uri(file.path): _edits(session, project, file) for file in change}
-        )
-    operations: list[_Operation] = []
-    for file in change:
-        uri, opened = session.uri(file.path), session.open.get(file.path)
-        if file.before is None:
+        return types.WorkspaceEdit(changes={session.uri(one[1].path): _edits(session, *one) for one in files})
+    operations: list[Any] = []
+    for project, file in files:
+        uri = session.uri(file.path)
+        if file.creates:
             operations.append(types.CreateFile(uri=uri))
         if file.edits:
-            document = types.OptionalVersionedTextDocumentIdentifier(uri, opened.version if opened else None)
+            document = types.OptionalVersionedTextDocumentIdentifier(uri, _version(session, file))
             operations.append(types.TextDocumentEdit(document, list(_edits(session, project, file))))
     operations += [
         types.RenameFile(old_uri=session.uri(file.path), new_uri=session.uri(file.move_to))
-        for file in change
+        for _, file in files
         if file.move_to
     ]
     return types.WorkspaceEdit(document_changes=operations)
 
 
+def _version(session: Session, file: FileChange) -> int | None:
+    """Return the version that the edits are for. We may not know it yet for edits that take back our own."""
+    opened = session.open.get(file.path)
+    return opened.version if opened and len(opened.text.removeprefix(BOM)) == len(file.before or "") else None
+
+
 def _edits(session: Session, project: Project, file: FileChange) -> list[types.TextEdit]:
-    mapper = session.mapper(project, file.path, Document(file.path, file.before or ""))
+    checkpoint()
+    mapper = session.mapper(project, file.path, file.before or "")
     ordered = sorted(file.edits, key=lambda edit: (edit.start, edit.end))
     return [types.TextEdit(mapper.range(Span(edit.start, edit.end)), edit.text) for edit in ordered]

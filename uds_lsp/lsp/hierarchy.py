@@ -1,88 +1,69 @@
-"""Call hierarchy along the graph's edges. Related artifacts appear on both sides."""
-
-from collections.abc import Iterator
-from heapq import nsmallest
+"""Call hierarchy, along whatever ties the subjects know."""
 
 from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
-from uds_lsp.errors import UserError
-from uds_lsp.findings import Location
-from uds_lsp.graph import lookup, navigation
-from uds_lsp.graph.edges import edges_of
-from uds_lsp.graph.facts import Node
-from uds_lsp.graph.impact import origins
+from uds_lsp.index.features import Landmark
+from uds_lsp.index.project import Project
+from uds_lsp.lsp.answering import Question, View, about_document, at_once
 from uds_lsp.lsp.language import SYMBOL_KINDS
-from uds_lsp.lsp.routes import Routes
 from uds_lsp.lsp.session import Session
-from uds_lsp.project import Project
-from uds_lsp.syntax.text import Span
 
-routes = Routes()
-_MAX_CALLS = 100
+_Row = tuple[types.CallHierarchyItem, list[types.Range]]
 
 
-@routes(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
-def prepare(
-    session: Session, params: types.CallHierarchyPrepareParams
-) -> list[types.CallHierarchyItem] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    offset = view.mapper.offset(params.position)
-    node = lookup.node_around(view.project, view.doc, offset)
-    if node is None or not navigation.may_have_edges(view.project.graph, node):
-        return None
-    return [
-        _item(session, view.project, node, Location(view.doc.path, Span(offset, offset)), "", view.doc.path)
-    ]
+def register(server: LanguageServer, session: Session) -> None:
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
+    @about_document(session)
+    def prepare(view: View, params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
+        found = view.features.landmark_at(view.doc, view.offset(params.position))
+        return [_item(session, view.project, found, session.uri(view.doc.path))] if found else None
+
+    @server.feature(types.CALL_HIERARCHY_INCOMING_CALLS)
+    async def incoming(
+        params: types.CallHierarchyIncomingCallsParams,
+    ) -> list[types.CallHierarchyIncomingCall]:
+        return [
+            types.CallHierarchyIncomingCall(*row) for row in await _rows(session, params.item, incoming=True)
+        ]
+
+    @server.feature(types.CALL_HIERARCHY_OUTGOING_CALLS)
+    async def outgoing(
+        params: types.CallHierarchyOutgoingCallsParams,
+    ) -> list[types.CallHierarchyOutgoingCall]:
+        return [
+            types.CallHierarchyOutgoingCall(*row) for row in await _rows(session, params.item, incoming=False)
+        ]
 
 
-@routes(types.CALL_HIERARCHY_INCOMING_CALLS)
-def incoming(
-    session: Session, params: types.CallHierarchyIncomingCallsParams
-) -> list[types.CallHierarchyIncomingCall]:
-    return [types.CallHierarchyIncomingCall(*call) for call in _calls(session, params.item, "in")]
-
-
-@routes(types.CALL_HIERARCHY_OUTGOING_CALLS)
-def outgoing(
-    session: Session, params: types.CallHierarchyOutgoingCallsParams
-) -> list[types.CallHierarchyOutgoingCall]:
-    return [types.CallHierarchyOutgoingCall(*call) for call in _calls(session, params.item, "out")]
-
-
-def _calls(
-    session: Session, item: types.CallHierarchyItem, direction: str
-) -> Iterator[tuple[types.CallHierarchyItem, list[types.Range]]]:
+async def _rows(session: Session, item: types.CallHierarchyItem, *, incoming: bool) -> list[_Row]:
     data = item.data if isinstance(item.data, dict) else {}
-    anchor = session.path_of(str(data.get("uri", item.uri)))
-    if anchor is None:
-        return
-    project = session.project_of(anchor)
-    try:
-        node = lookup.find(project, str(data.get("target", item.name)))
-    except UserError:
-        return  # It has gone since the editor asked.
-    edges = [edge for origin in origins(project.graph, node) for edge in edges_of(project.graph, origin)]
-    edges = [edge for edge in edges if edge.direction in (direction, "both")]
-    for edge in nsmallest(_MAX_CALLS, edges, key=lambda edge: (-edge.other.confidence, edge.other.id)):
-        # The protocol wants the ranges in the caller's file, whichever end declares the edge.
-        caller = edge.other if direction == "in" else node
-        path = caller.path or edge.locations[0].path
-        spans = [place.span for place in edge.locations if place.path == path] or [caller.span]
-        ranges = list(map(session.mapper(project, path).range, spans))
-        yield _item(session, project, edge.other, edge.locations[0], edge.wording, anchor), ranges
+    anchor = str(data.get("uri", item.uri))
+    if (project := await Question(session, anchor).project()) is None:
+        return []
+
+    def work() -> list[_Row]:
+        ties = session.engine.features(project).ties(str(data.get("target", item.name)), incoming=incoming)
+        return [
+            (
+                _item(session, project, tie.other, anchor),
+                list(map(session.mapper(project, tie.path).range, tie.spans)),
+            )
+            for tie in ties
+        ]
+
+    return at_once(session, work)
 
 
-def _item(
-    session: Session, project: Project, node: Node, named_at: Location, relation: str, anchor: str
-) -> types.CallHierarchyItem:
-    location = session.location(project, named_at if node.stub else navigation.location_of(node))
+def _item(session: Session, project: Project, landmark: Landmark, anchor: str) -> types.CallHierarchyItem:
+    """`anchor` is the URI of a document in the project, since the landmark may lie in a further root."""
+    location = session.location(project, landmark.location)
     return types.CallHierarchyItem(
-        name=node.id,
-        kind=SYMBOL_KINDS[navigation.symbol_kind(node)],
+        name=landmark.name,
+        kind=SYMBOL_KINDS[landmark.kind],
         uri=location.uri,
         range=location.range,
         selection_range=location.range,
-        detail=" · ".join(filter(None, (relation, "stub" if node.stub else node.title))) or None,
-        data={"uri": session.uri(anchor), "target": lookup.target_name(project, node)},
+        detail=landmark.detail or None,
+        data={"uri": anchor, "target": landmark.target},
     )

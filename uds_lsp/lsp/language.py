@@ -1,21 +1,18 @@
 """Requests that read: hover, completion, navigation, symbols, hints and lenses."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lsprotocol import types
+from pygls.lsp.server import LanguageServer
 
-from uds_lsp import assist
-from uds_lsp.answers import Completion, Symbol, SymbolKind
-from uds_lsp.graph import lookup, navigation
+from uds_lsp.index.features import Completion, Symbol, SymbolKind
+from uds_lsp.lsp.answering import View, about_document, all_indexed, at_once
 from uds_lsp.lsp.client import Client, markup
 from uds_lsp.lsp.commands import command
 from uds_lsp.lsp.positions import Mapper
-from uds_lsp.lsp.protocol import Json
-from uds_lsp.lsp.routes import Routes
 from uds_lsp.lsp.session import Session
-from uds_lsp.syntax.text import Span
 
-routes = Routes()
 SYMBOL_KINDS: dict[SymbolKind, types.SymbolKind] = {
     "document": types.SymbolKind.Interface,
     "decision": types.SymbolKind.Constant,
@@ -32,27 +29,97 @@ _COMPLETION_KINDS = {
     "path": types.CompletionItemKind.File,
     "snippet": types.CompletionItemKind.Snippet,
 }
-_MAX_SYMBOLS = 100
+
+_Json = list[dict[str, Any]]
 
 
-@routes(types.TEXT_DOCUMENT_HOVER)
-def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
-    view = session.view(params.text_document.uri)
-    if view and (found := assist.hover(view.project, view.doc, view.mapper.offset(params.position))):
-        return types.Hover(
-            markup(found.markdown, rendered=session.client.markdown_hover), view.mapper.range(found.span)
+def register(server: LanguageServer, session: Session) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    @about_document(session)
+    def hover(view: View, params: types.HoverParams) -> types.Hover | None:
+        if found := view.features.hover(view.doc, view.offset(params.position)):
+            contents = markup(found.markdown, rendered=session.client.markdown_hover)
+            return types.Hover(contents, view.mapper.range(found.span))
+        return None
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["[", "-", ",", " ", "/"]))
+    @about_document(session)
+    def completion(view: View, params: types.CompletionParams) -> types.CompletionList | None:
+        if found := view.features.complete(view.doc, view.offset(params.position)):
+            where = view.mapper.range(found.replace)
+            items = [_item(session.client, item, rank, where) for rank, item in enumerate(found.items)]
+            return types.CompletionList(found.incomplete, items)
+        return None
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    @about_document(session)
+    def definition(view: View, params: types.DefinitionParams) -> _Json | None:
+        found = view.features.definition(view.doc, view.offset(params.position))
+        return session.locations(view.project, found) or None
+
+    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
+    @about_document(session)
+    def references(view: View, params: types.ReferenceParams) -> _Json | None:
+        found = view.features.references(
+            view.doc, view.offset(params.position), params.context.include_declaration
         )
-    return None
+        return session.locations(view.project, found) or None
 
+    @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
+    @about_document(session)
+    def implementation(view: View, params: types.ImplementationParams) -> _Json | None:
+        found = view.features.implementations(view.doc, view.offset(params.position))
+        return session.locations(view.project, found) or None
 
-@routes(types.TEXT_DOCUMENT_COMPLETION)
-def completion(session: Session, params: types.CompletionParams) -> types.CompletionList | None:
-    view = session.view(params.text_document.uri)
-    if view and (found := assist.complete(view.project, view.doc, view.mapper.offset(params.position))):
-        where = view.mapper.range(found.replace)
-        items = [_item(session.client, item, rank, where) for rank, item in enumerate(found.items)]
-        return types.CompletionList(found.incomplete, items)
-    return None
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+    @about_document(session)
+    def highlight(view: View, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
+        spans = view.features.highlights(view.doc, view.offset(params.position))
+        return [types.DocumentHighlight(view.mapper.range(span)) for span in spans] or None
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    @about_document(session)
+    def links(view: View, params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
+        tooltips = session.client.link_tooltips
+        return [
+            types.DocumentLink(
+                view.mapper.range(link.span),
+                session.uri(link.path),
+                link.tooltip if link.tooltip and tooltips else None,
+            )
+            for link in view.features.links(view.doc)
+        ] or None
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    @about_document(session)
+    def inlay_hints(view: View, params: types.InlayHintParams) -> list[types.InlayHint] | None:
+        return [
+            types.InlayHint(types.Position(*view.mapper.place(hint.offset)), hint.label, padding_left=True)
+            for hint in view.features.inlay_hints(view.doc, view.span(params.range))
+        ] or None
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    @about_document(session)
+    def lenses(view: View, params: types.CodeLensParams) -> list[types.CodeLens] | None:
+        return [
+            types.CodeLens(view.mapper.range(lens.span), command(session, lens.title, lens.command))
+            for lens in view.features.lenses(view.doc)
+        ] or None
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolOptions(label="UDS"))
+    @about_document(session)
+    def document_symbols(
+        view: View, params: types.DocumentSymbolParams
+    ) -> Sequence[types.DocumentSymbol | types.SymbolInformation] | None:
+        found = view.features.symbols(view.doc)
+        if session.client.symbol_trees:
+            return [_tree(view.mapper, symbol) for symbol in found] or None
+        return list(_flat(view.mapper, params.text_document.uri, found, None)) or None
+
+    @server.feature(types.WORKSPACE_SYMBOL)
+    async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        await all_indexed(session)
+        return at_once(session, lambda: _search(session, params.query))
 
 
 def _item(client: Client, item: Completion, rank: int, where: types.Range) -> types.CompletionItem:
@@ -78,90 +145,6 @@ def _item(client: Client, item: Completion, rank: int, where: types.Range) -> ty
     )
 
 
-@routes(types.TEXT_DOCUMENT_DEFINITION)
-def definition(session: Session, params: types.DefinitionParams) -> Json | None:
-    view = session.view(params.text_document.uri)
-    found = view and assist.definition(view.project, view.doc, view.mapper.offset(params.position))
-    return session.locations(view.project, found) if view and found else None
-
-
-@routes(types.TEXT_DOCUMENT_REFERENCES)
-def references(session: Session, params: types.ReferenceParams) -> Json | None:
-    view, declaration = session.view(params.text_document.uri), params.context.include_declaration
-    found = view and assist.references(
-        view.project, view.doc, view.mapper.offset(params.position), declaration
-    )
-    return session.locations(view.project, found) if view and found else None
-
-
-@routes(types.TEXT_DOCUMENT_IMPLEMENTATION)
-def implementation(session: Session, params: types.ImplementationParams) -> Json | None:
-    view = session.view(params.text_document.uri)
-    found = view and navigation.implementations(view.project, view.doc, view.mapper.offset(params.position))
-    return session.locations(view.project, found) if view and found else None
-
-
-@routes(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
-def highlight(
-    session: Session, params: types.DocumentHighlightParams
-) -> list[types.DocumentHighlight] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    spans = navigation.highlights(view.project, view.doc, view.mapper.offset(params.position))
-    return [types.DocumentHighlight(view.mapper.range(span)) for span in spans] or None
-
-
-@routes(types.TEXT_DOCUMENT_DOCUMENT_LINK)
-def links(session: Session, params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    return [
-        types.DocumentLink(
-            view.mapper.range(mention.span),
-            session.uri(node.path),
-            node.title if node.title and session.client.link_tooltips else None,
-        )
-        for mention, node in navigation.resolved(
-            view.project.graph, view.doc.path, Span(0, len(view.doc.text))
-        )
-        if node.extent is None  # A link opens a file at its top, and an entry of a store is further down.
-    ] or None
-
-
-@routes(types.TEXT_DOCUMENT_INLAY_HINT)
-def inlay_hints(session: Session, params: types.InlayHintParams) -> list[types.InlayHint] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    hints = navigation.title_hints(view.project, view.doc, view.mapper.span(params.range))
-    return [
-        types.InlayHint(types.Position(*view.mapper.place(at)), title, padding_left=True)
-        for at, title in hints
-    ] or None
-
-
-@routes(types.TEXT_DOCUMENT_CODE_LENS)
-def lenses(session: Session, params: types.CodeLensParams) -> list[types.CodeLens] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    found = assist.lenses(view.project, view.doc)
-    return [
-        types.CodeLens(view.mapper.range(lens.span), command(session, lens.title, lens.command))
-        for lens in found
-    ] or None
-
-
-@routes(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def document_symbols(
-    session: Session, params: types.DocumentSymbolParams
-) -> Sequence[types.DocumentSymbol | types.SymbolInformation] | None:
-    if (view := session.view(params.text_document.uri)) is None:
-        return None
-    found = assist.symbols(view.project, view.doc)
-    if session.client.symbol_trees:
-        return [_tree(view.mapper, symbol) for symbol in found] or None
-    return list(_flat(view.mapper, params.text_document.uri, found, None)) or None
-
-
 def _tree(mapper: Mapper, symbol: Symbol) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=symbol.name,
@@ -185,19 +168,19 @@ def _flat(
         yield from _flat(mapper, uri, symbol.children, symbol.name)
 
 
-@routes(types.WORKSPACE_SYMBOL)
-def workspace_symbols(session: Session, params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+def _search(session: Session, query: str) -> list[types.SymbolInformation]:
+    # Projects that share a further root each find what is in it.
     found = {
-        (node.path, node.id): (project, node)
-        for project in session.projects.by_root.values()
-        for node in lookup.search(project.graph, params.query, _MAX_SYMBOLS, project.graph.is_artifact)
+        (one.location.path, one.name): (project, one)
+        for project in session.projects.ready
+        for one in session.engine.features(project).search(query)
     }
     return [
         types.SymbolInformation(
-            location=session.location(project, navigation.location_of(node)),
-            name=f"{node.id} {node.title}".strip(),  # Editors filter by the name, so the title is in it.
-            kind=SYMBOL_KINDS[navigation.symbol_kind(node)],
-            container_name=node.status or None,
+            location=session.location(project, one.location),
+            name=f"{one.name} {one.detail}".strip(),  # Editors filter by the name, so the title is in it.
+            kind=SYMBOL_KINDS[one.kind],
+            container_name=one.status or None,
         )
-        for project, node in found.values()
+        for project, one in found.values()
     ]

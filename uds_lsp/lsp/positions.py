@@ -35,6 +35,13 @@ class Mapper:
     def range(self, span: Span) -> types.Range:
         return types.Range(types.Position(*self.place(span.start)), types.Position(*self.place(span.end)))
 
+    def range_as_json(self, span: Span) -> dict[str, dict[str, int]]:
+        (line, column), (end_line, end_column) = self.place(span.start), self.place(span.end)
+        return {
+            "start": {"line": line, "character": column},
+            "end": {"line": end_line, "character": end_column},
+        }
+
     def offset(self, position: types.Position) -> int:
         """A position past the end of its line, or of the text, means that end."""
         if position.line >= len(self._starts):
@@ -63,3 +70,10 @@ class Mapper:
         units += self._units(row[done:column]) - self._units(row[column:done])
         self._last = (line, row, column, units)
         return units
+
+
+def carried_over(offset: int, old: str, new: str) -> int | None:
+    """Return where an offset in an earlier text is now, or None if it lies among the changes."""
+    if old[: offset + 1] == new[: offset + 1] or old == new:
+        return offset
+    return len(new) - len(old[offset:]) if new.endswith(old[max(0, offset - 1) :]) else None

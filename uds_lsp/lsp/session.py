@@ -1,29 +1,34 @@
 """One client's open documents, and the translation between its terms and ours."""
 
+import asyncio
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
-from json.encoder import encode_basestring_ascii
 from multiprocessing.connection import Connection
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from uds_lsp.findings import Location
+from uds_lsp.base.errors import log_failure
+from uds_lsp.base.turns import Turns
+from uds_lsp.engine.engine import Engine
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
 from uds_lsp.lsp import uris
 from uds_lsp.lsp.client import Client
 from uds_lsp.lsp.positions import BOM, Mapper
-from uds_lsp.lsp.projects import Post, Projects
-from uds_lsp.lsp.protocol import Json
-from uds_lsp.project import Project
-from uds_lsp.workspace.document import Document
+from uds_lsp.lsp.projects import Projects
+from uds_lsp.syntax.lines import Lines
+from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.document import Location
 from uds_lsp.workspace.roles import is_indexed
 
-_LOCATION = '{"uri":%s,"range":{"start":{"line":%d,"character":%d},"end":{"line":%d,"character":%d}}}'
-_KEPT_WRITERS = 20_000
-_Place = Callable[[int], tuple[int, int]]
+_KEPT_FILES = 20_000
+# A version of a file, its URI, its mapper, and the spans that have been converted.
+_Places = tuple[File | None, str, Mapper, dict[Span, dict[str, Any]]]
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,25 +43,50 @@ class OpenFile:
     edited: bool = True  # Since then.
 
 
-@dataclass(frozen=True)
-class View:
-    """The document that a request is about."""
-
-    project: Project
-    doc: Document
-    mapper: Mapper
-
-
 class Session:
-    def __init__(self, server: LanguageServer, post: Post, head_start: Connection | None) -> None:
-        self.server = server
-        self.projects = Projects(server, post, self.disk_changed, head_start)
+    """Whoever holds the turn may use it: the main loop, or one slow request's thread."""
+
+    def __init__(self, server: LanguageServer, engine: Engine, head_start: Connection | None) -> None:
+        self.server, self.engine = server, engine
+        self.turns = Turns(lambda: (self._edits, [project.version for project in self.projects.ready]))
+        self.projects = Projects(self, head_start)
         self.open: dict[str, OpenFile] = {}  # By path.
         self.unchecked: dict[str, None] = {}  # Open files whose diagnostics may be stale, most urgent last.
         self.views_stale = False  # Lenses and hints may have changed in files that the user did not edit.
+        self.changed = asyncio.Event()  # Set when one of the two above has gained something.
+        # The commands that go on once a file is saved.
+        self.after_saving: dict[str, list[Callable[[], Coroutine[Any, Any, None]]]] = {}
+        self._edits = 0
         self._paths: dict[str, str] = {}  # By URI, for open files.
         self._unindexed: set[str] = set()
-        self._writers: dict[str, tuple[object, str, _Place]] = {}
+        self._places: dict[str, _Places] = {}
+        self._failures_shown: set[str] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> "asyncio.Task[None]":
+        """Start a task that is kept until it ends, and whose failure is logged."""
+
+        async def logged() -> None:
+            try:
+                await work
+            except Exception:
+                log_failure("a background task")
+
+        task = asyncio.create_task(logged())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(kind, message))
+
+    def show_failures(self) -> None:
+        """Tell the user, once each, of the rules and readers that have raised."""
+        for project in self.projects.ready:
+            for message in project.take_failures():
+                if message not in self._failures_shown:
+                    self._failures_shown.add(message)
+                    self.say(message, types.MessageType.Warning)
 
     @property
     def client(self) -> Client:
@@ -75,8 +105,9 @@ class Session:
             self.edited(self.open[path])
 
     def edited(self, file: OpenFile) -> None:
-        """The index catches up later, so that a burst of keystrokes is parsed once."""
+        """Note an edit. The index catches up later, so that a burst of keystrokes is parsed once."""
         file.edited = True
+        self._edits += 1
         self._unindexed.add(file.path)
         self.recheck(first=file.path)
 
@@ -91,35 +122,51 @@ class Session:
         if file:
             self._unindexed.discard(path)
             self.unchecked.pop(path, None)
-            for project in list(self.projects.by_root.values()):
+            self.after_saving.pop(path, None)
+            for project in self.projects.ready:
                 project.close(path)
-                if project.workspace.extent.depth is not None and not project.workspace.buffers:
-                    self.projects.drop(project)
+            self._drop_strays()
             self.recheck()
         return file
 
     def folders_changed(self) -> None:
         """Give each open file the project that it now belongs to, and drop the projects left unused."""
-        self._writers.clear()
-        for file in self.open.values():
-            project = self.projects.around(file.path)
-            if project is not file.project:
-                file.project.close(file.path)
-                file.project = project
-                self.edited(file)
-        used = [
+        self._places.clear()
+        self._reassign(self.open.values())
+        used = {
             *map(self.projects.around, self.projects.folders),
             *(file.project for file in self.open.values()),
-        ]
-        for project in list(self.projects.by_root.values()):
-            if project not in used:
-                self.projects.drop(project)
+        }
+        self.projects.drop_unless(used.__contains__)
 
-    def disk_changed(self, project: Project, paths: set[str]) -> None:
-        if project not in self.projects.by_root.values():
-            return
+    def indexed(self) -> None:
+        """Take note that a project is ready. A stray file may turn out to be in one of its further roots."""
+        strays = [file for file in self.open.values() if file.project.workspace.extent.depth is not None]
+        if self._reassign(strays):
+            self._drop_strays()
+        self.recheck()
+
+    def _reassign(self, files: Iterable[OpenFile]) -> bool:
+        """Give each file the project that it now belongs to, and say whether any had another."""
+        moved = [
+            (file, project)
+            for file in files
+            if (project := self.projects.around(file.path)) is not file.project
+        ]
+        for file, project in moved:
+            if file.project not in self.projects.loading:
+                file.project.close(file.path)
+            file.project = project
+            self.edited(file)
+        return bool(moved)
+
+    def _drop_strays(self) -> None:
+        used = {file.project for file in self.open.values()}
+        self.projects.drop_unless(lambda project: project.workspace.extent.depth is None or project in used)
+
+    def disk_changed(self, project: Project, paths: set[str], ignored: set[str]) -> None:
         listing = project.listing
-        project.refresh(paths)
+        project.refresh(paths, ignored)
         if project.listing is not listing:
             self.projects.watch(project)
         self.views_stale |= any(map(is_indexed, paths))
@@ -130,37 +177,34 @@ class Session:
         if first:
             del self.unchecked[first]
             self.unchecked[first] = None
+        self.changed.set()
 
     def catch_up(self) -> None:
-        while self._unindexed:
-            file = self.open[self._unindexed.pop()]
+        """Bring the open files' texts into the projects that are ready for them."""
+        for file in [self.open[path] for path in self._unindexed]:
+            if file.project in self.projects.loading:
+                continue
+            self._unindexed.discard(file.path)
             text = file.text.removeprefix(BOM)
             if not text.isascii() and _SURROGATE.search(text):
                 text = _SURROGATE.sub("\ufffd", text)  # Half an emoji, which JSON can carry and UTF-8 cannot.
-            for project in self.projects.by_root.values():
+            for project in self.projects.ready:
                 if project is file.project or file.path in project.files:
                     project.set_text(file.path, text)
 
-    def view(self, uri: str) -> View | None:
-        path = self.path_of(uri)
-        project = self.project_of(path) if path else None
-        if path is None or project is None or path not in project.files or project.files[path].unreadable:
-            return None
-        doc = project.workspace.document(path)
-        return View(project, doc, self.mapper(project, path)) if doc else None
-
-    def mapper(self, project: Project, path: str, doc: Document | None = None) -> Mapper:
-        """For a file as it is indexed, or for the given version of it."""
-        file = self.open.get(path)
-        bom = file is not None and file.text.startswith(BOM)
-        facts = None if doc else project.facts(path)
-        if facts is None:
-            given = doc or Document(path, "")
-            return Mapper(given.lines, given.text.__str__, self.client.encoding, bom)
-        return Mapper(facts.lines, partial(_text, project, path), self.client.encoding, bom)
+    def mapper(self, project: Project, path: str, text: str | None = None) -> Mapper:
+        """Return the mapper of a file as it is indexed, or of the given version of it."""
+        opened = self.open.get(path)
+        bom = opened is not None and opened.text.startswith(BOM)
+        file = project.file(path) if text is None else None
+        if file is None:
+            return Mapper(Lines.of(text or ""), (text or "").__str__, self.client.encoding, bom)
+        return Mapper(
+            project.text_facts(file).lines, partial(_text, project, path), self.client.encoding, bom
+        )
 
     def uri(self, path: str) -> str:
-        """In the client's spelling, of the file or else of its workspace folder."""
+        """Return a URI in the client's spelling, of the file or else of its workspace folder."""
         if path in self.open:
             return self.open[path].uri
         for folder, uri in self.projects.folders.items():
@@ -173,26 +217,28 @@ class Session:
             self.uri(location.path), self.mapper(project, location.path).range(location.span)
         )
 
-    def locations(self, project: Project, locations: Iterable[Location]) -> Json:
-        """Written straight to JSON: an id can have thousands, and lsprotocol takes ten times as long."""
-        parts, path = [], None
+    def locations(self, project: Project, locations: Iterable[Location]) -> list[dict[str, Any]]:
+        """Return plain JSON: an id can have thousands of places, and lsprotocol takes ten times as long."""
+        found, path = [], None
         for location in locations:
             if location.path != path:
                 path = location.path
-                uri, place = self._writer(project, path)
-            parts.append(_LOCATION % (uri, *place(location.span.start), *place(location.span.end)))
-        return Json(f"[{','.join(parts)}]")
+                _, uri, mapper, known = self._places_in(project, path)
+            if (span := location.span) not in known:
+                known[span] = {"uri": uri, "range": mapper.range_as_json(span)}
+            found.append(known[span])
+        return found
 
-    def _writer(self, project: Project, path: str) -> tuple[str, _Place]:
-        """A file's URI as JSON, and its positions. They are kept until its facts are replaced."""
-        facts, known = project.files.get(path), self._writers.get(path)
-        if known is None or facts is None or known[0] is not facts or path in self.open:
-            if len(self._writers) > _KEPT_WRITERS:
-                self._writers.clear()
-            known = facts, encode_basestring_ascii(self.uri(path)), self.mapper(project, path).place
+    def _places_in(self, project: Project, path: str) -> _Places:
+        """Return what converts the places in a file. It is kept until the file changes."""
+        file, known = project.files.get(path), self._places.get(path)
+        if known is None or file is None or known[0] is not file or path in self.open:
+            if len(self._places) > _KEPT_FILES:
+                self._places.clear()
+            known = file, self.uri(path), self.mapper(project, path), {}
             if path not in self.open:
-                self._writers[path] = known
-        return known[1], known[2]
+                self._places[path] = known
+        return known
 
 
 def _text(project: Project, path: str) -> str:

@@ -1,12 +1,14 @@
 """Start the server. Importing pygls takes half a second, so indexing begins before it, in another process."""
 
 import gc
+import json
 import os
+import re
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
-from uds_lsp.lsp.framing import read_message
+from uds_lsp.engine.engine import Engine
 from uds_lsp.lsp.uris import workspace_folders
 from uds_lsp.workspace.roots import root_of
 
@@ -14,34 +16,51 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 
+_LONGEST_PEEK = 2**20
+
+
 def serve_stdio() -> NoReturn:
     if sys.stdin.isatty():
         print(
             "uds-lsp: waiting for an editor on standard input. For the commands, see --help.", file=sys.stderr
         )
-    reader, writer = sys.stdin.buffer, sys.stdout.buffer
+    descriptor, output = sys.stdin.fileno(), sys.stdout.buffer
     sys.stdout = sys.stderr  # A stray print must not corrupt the protocol.
     gc.disable()  # Until the first index is built: imports make nothing to collect.
-    first = read_message(reader)
-    head_start = None
-    if isinstance(first, dict) and isinstance(params := first.get("params"), dict):
-        with suppress(OSError, TypeError, KeyError, AttributeError):  # The server reports bad params.
-            head_start = _fill_cache_meanwhile([folder for folder, _ in workspace_folders(params)])
+    first, head_start = _first_message(descriptor), None
+    with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):  # The server reports bad params.
+        params = json.JSONDecoder().raw_decode(first.partition(b"\r\n\r\n")[2].decode(errors="replace"))[0][
+            "params"
+        ]
+        uris = [folder["uri"] for folder in params.get("workspaceFolders") or ()]
+        folders = workspace_folders(uris, params.get("rootUri"), params.get("rootPath"))
+        head_start = _fill_cache_meanwhile([folder for folder, _ in folders])
 
-    from uds_lsp.lsp.server import Server
+    import asyncio
 
-    gc.freeze()
-    gc.enable()
-    status = Server(writer, head_start).run(reader, first)
-    sys.stderr.flush()
-    os._exit(status)  # Without waiting for threads that block on input or on the disk.
+    from uds_lsp.lsp.server import serve
+
+    asyncio.run(serve(descriptor, first, output, head_start))
+    raise AssertionError("The server ends the process.")
+
+
+def _first_message(descriptor: int) -> bytes:
+    """Read up to the end of `initialize`. This only peeks: pygls gets the same bytes."""
+    data = b""
+    while len(data) < _LONGEST_PEEK and (more := os.read(descriptor, _LONGEST_PEEK)):
+        data += more
+        header, gap, body = data.partition(b"\r\n\r\n")
+        length = re.search(rb"Content-Length: (\d{1,9})", header)
+        if gap and (length is None or len(body) >= int(length[1])):
+            break
+    return data
 
 
 def _fill_cache_meanwhile(folders: list[str]) -> "Connection | None":
-    """The other process sends its progress through the connection, and closes it when done."""
+    """Start the other process. It sends its progress through the connection, and closes it when done."""
     if not folders:
         return None
-    from uds_lsp.loading import process_context
+    from uds_lsp.index.workers import process_context
 
     context = process_context()
     receiver, sender = context.Pipe(duplex=False)
@@ -51,15 +70,10 @@ def _fill_cache_meanwhile(folders: list[str]) -> "Connection | None":
 
 
 def _fill_cache(folders: list[str], sender: "Connection", receiver: "Connection") -> None:
-    from uds_lsp.loading import load_facts
-    from uds_lsp.workspace.files import Workspace
-
     receiver.close()  # So that sending fails, and ends this process, once the server is gone.
     try:
+        engine = Engine()
         for folder in folders:
-            workspace = Workspace(root_of(folder, folder))
-            listing = workspace.listing()
-            if not listing.truncated:
-                load_facts(workspace.root, listing.files, lambda done, total: sender.send((done, total)))
+            engine.open(root_of(folder, folder), lambda done, total: sender.send((done, total))).fill_cache()
     finally:
         os._exit(0)  # The server indexes whatever is missing, and reports any failure itself.

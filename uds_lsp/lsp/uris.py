@@ -2,7 +2,6 @@
 
 import os
 import re
-from typing import Any
 from urllib.parse import quote, unquote
 
 UNTITLED = "untitled:"
@@ -12,7 +11,7 @@ _SAFE = re.compile(r"[A-Za-z0-9_./~-]*")
 
 
 def to_path(uri: str) -> str | None:
-    """None for a scheme that we do not serve, such as an editor's view of an old revision."""
+    """Return None for a scheme that we do not serve, such as an editor's view of an old revision."""
     if uri.startswith(UNTITLED):
         return UNTITLED + os.sep + unquote(uri[len(UNTITLED) :]).lstrip("/")
     found = _FILE.fullmatch(uri)
@@ -38,11 +37,8 @@ def to_uri(path: str) -> str:
     )
 
 
-def workspace_folders(params: dict[str, Any]) -> list[tuple[str, str]]:
-    """The path and URI of each folder that `initialize` names."""
-    uris = [folder["uri"] for folder in params.get("workspaceFolders") or ()]
-    if not uris and (
-        root := params.get("rootUri") or (params.get("rootPath") and to_uri(params["rootPath"]))
-    ):
+def workspace_folders(uris: list[str], root_uri: str | None, root_path: str | None) -> list[tuple[str, str]]:
+    """Return the path and URI of each folder that `initialize` names, in whichever of its three ways."""
+    if not uris and (root := root_uri or (root_path and to_uri(root_path))):
         uris = [root]
     return [(path, uri.rstrip("/")) for uri in uris if (path := to_path(uri)) and os.path.isdir(path)]

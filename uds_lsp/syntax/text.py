@@ -100,11 +100,7 @@ def next_line(text: str, offset: int) -> int:
     return end.end() if end else len(text)
 
 
-def shorten(text: str, width: int = 60) -> str:
-    """One line of at most `width` characters, for quoting users' text in a message."""
-    flat = " ".join(text[: width * 8].split())
-    return flat if len(flat) <= width else flat[: width - 1] + "…"
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def first_line(text: str) -> Span:
+    """Return the first line that is not blank, where a finding about a whole file goes."""
+    first = re.search(r"\S", text)
+    return line_at(text, first.start()) if first else Span(0, 0)

@@ -3,9 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from uds_lsp.syntax.text import Edit, apply_edits, split_lines
+from uds_lsp.syntax.text import Edit, apply_edits, edits_between, split_lines
+from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
+
+
+class Binary(Struct, frozen=True):
+    before: bytes | None  # None creates the file.
+    after: bytes
 
 
 class FileChange(Struct, frozen=True):
@@ -13,13 +20,23 @@ class FileChange(Struct, frozen=True):
     before: str | None  # The text that the edits were made for; None creates the file.
     edits: tuple[Edit, ...] = ()
     move_to: str | None = None  # After the edits.
+    # The edits alter no meaning, so whatever was in step with the file before them is so after them.
+    keeps_meaning: bool = False
+    # It takes in text that later files of the change give up, so those wait until it is saved.
+    safekeeps: bool = False
+    binary: Binary | None = None  # In place of edits, for a file that is not text.
+    executable: bool | None = None  # None leaves the mode as it is.
+
+    @property
+    def creates(self) -> bool:
+        return (self.binary or self).before is None
 
     @property
     def after(self) -> str:
         return apply_edits(self.before or "", self.edits)
 
 
-# At most one entry for a path.
+# At most one entry for a path. Files are written in this order, so put first what a kill must not lose.
 Change = list[FileChange]
 
 
@@ -32,13 +49,17 @@ def created(path: str, text: str) -> Change:
     return [FileChange(path, None, (Edit(0, 0, text),))]
 
 
+def keeping_meaning(change: Change) -> Change:
+    return [replace(file, keeps_meaning=True) for file in change]
+
+
 def combined(*changes: Change) -> Change:
     """One change from several that were made for the same texts and do not overlap."""
     files: dict[str, FileChange] = {}
     for file in (file for change in changes for file in change):
         if known := files.get(file.path):
             edits = tuple(dict.fromkeys(known.edits + file.edits))
-            file = FileChange(file.path, file.before, edits, known.move_to or file.move_to)
+            file = replace(known, edits=edits, move_to=known.move_to or file.move_to)
         files[file.path] = file
     return list(files.values())
 
@@ -51,3 +72,18 @@ def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
             yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
 
     return "".join(lines())
+
+
+def diff_of(file: FileChange, folder: str, bom: str = "") -> str:
+    """Return one file's change as a patch that `git apply` takes in that folder."""
+    old = "/dev/null" if file.before is None else f"a/{relative(file.path, folder)}"
+    new = f"b/{relative(file.move_to or file.path, folder)}"
+    return unified_diff(bom + (file.before or ""), bom + file.after, old, new)
+
+
+def undone(change: Change) -> Change:
+    """Return the change that takes these edits back."""
+    return [
+        FileChange(file.path, file.after, tuple(edits_between(file.after, file.before or "")))
+        for file in change
+    ]

@@ -4,8 +4,8 @@ import codecs
 import os
 import stat
 
-from uds_lsp.errors import UserError
-from uds_lsp.limits import MAX_FILE_BYTES
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.limits import MAX_FILE_BYTES
 
 # Modification time, change time, size and inode.
 Signature = tuple[int, int, int, int]
@@ -15,6 +15,14 @@ TOO_LARGE = f"This file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB
 
 class UnreadableError(UserError):
     pass
+
+
+class NotTextError(UnreadableError):
+    """The file has another encoding than UTF-8. `salvaged` is its ASCII, which most encodings share."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.salvaged = text.replace("\0", "")
 
 
 def signature(path: str) -> Signature | None:
@@ -28,18 +36,32 @@ def signature(path: str) -> Signature | None:
     return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
 
 
-def read_text(path: str) -> str:
-    """The text of a regular file without its BOM, with its line ends as they are."""
+def read_bytes(path: str) -> bytes:
     try:
         if os.stat(path).st_size > MAX_FILE_BYTES:
             raise UnreadableError(TOO_LARGE)
         with open(path, "rb", buffering=0) as file:
-            return file.read().decode("utf-8-sig")
+            return file.read()
     except OSError as error:
         raise UnreadableError(f"This file cannot be read: {error.strerror}.") from error
+
+
+def read_text(path: str) -> str:
+    """Return the text of a regular file without its BOM, with its line ends as they are."""
+    try:
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise UnreadableError(f"This file is not UTF-8 (see line {line}). Save it as UTF-8.") from error
+        message = f"This file is not UTF-8 (see line {line}). Save it as UTF-8."
+        raise NotTextError(message, error.object.decode("ascii", "replace")) from error
+
+
+def check_text(text: str) -> None:
+    """Refuse a text that is past the limit, or that only happened to decode as UTF-8."""
+    if len(text) * 4 > MAX_FILE_BYTES and len(text.encode()) > MAX_FILE_BYTES:
+        raise UnreadableError(TOO_LARGE)
+    if "\0" in text[:64]:  # ASCII saved as UTF-16 without a BOM.
+        raise NotTextError("This file is not UTF-8 text: it holds NUL bytes. Save it as UTF-8.", text)
 
 
 def has_bom(path: str) -> bool:

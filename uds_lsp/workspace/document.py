@@ -1,24 +1,46 @@
 """One version of one file, parsed on demand."""
 
+import os
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from uds_lsp.syntax.lines import Lines
-from uds_lsp.syntax.text import Span, line_ending
-from uds_lsp.syntax.tree import Node, Problem, Yaml
+from uds_lsp.syntax.text import Edit, Span, apply_edits, line_ending
+from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
 from uds_lsp.workspace.roles import Form, place_of
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown import Markdown
 
 
+class Location(Struct, frozen=True, order=True, gc=False):
+    path: str
+    span: Span
+
+
 class Document:
     """The parsers are imported when first used: a run served from the cache needs none of them."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, base: str) -> None:
+        """`base` is the folder that the file's role counts from, as `Workspace.base_of` gives it."""
         self.path = path
         self.text = text
-        self.place = place_of(path)
+        self.base = base
+        self.place = place_of(path, base)
+
+    @property
+    def name(self) -> str:
+        """The part of the path that means something, with forward slashes."""
+        return self.path.removeprefix(self.base).lstrip(os.sep).replace(os.sep, "/")
+
+    def with_text(self, text: str) -> "Document":
+        return Document(self.path, text, self.base)
+
+    def with_edits(self, edits: Iterable[Edit]) -> "Document":
+        return self.with_text(apply_edits(self.text, edits))
 
     @cached_property
     def lines(self) -> Lines:
@@ -51,7 +73,7 @@ class Document:
         span = self.yaml_span
         if span is None:
             return Yaml([], [])
-        from uds_lsp.syntax.yaml import parse
+        from uds_lsp.syntax.yaml.read import parse
 
         parsed = parse(self.text[span.start : span.end], span.start)
         frontmatter = self.markdown.frontmatter if self.place.form is Form.MARKDOWN else None

@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from uds_lsp.errors import UserError
-from uds_lsp.limits import MAX_FILE_BYTES
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.turns import checkpoint
 from uds_lsp.workspace.disk import (
-    TOO_LARGE,
     Signature,
     UnreadableError,
     is_under,
@@ -16,7 +15,8 @@ from uds_lsp.workspace.disk import (
     signature,
 )
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import SETTINGS_FILE
+from uds_lsp.workspace.git import tracked_but_ignored
+from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
 from uds_lsp.workspace.settings import Settings, read_settings
 from uds_lsp.workspace.walk import Listing, walk
@@ -31,14 +31,14 @@ class Workspace:
     def __init__(self, root: Root) -> None:
         self.extent = root
         self.root = root.path
+        self._inside = self.root + os.sep
         self.settings_path = os.path.join(self.root, SETTINGS_FILE)
         self.buffers: dict[str, Document] = {}
         self._recent: dict[str, tuple[Signature, Document]] = {}
         self._derived: dict[tuple[str, object], tuple[object, Any]] = {}
         self._excluded: dict[str, bool] = {}
         self.settings = Settings()
-        # Long work reads many files, so this is where a front end can interrupt it by raising.
-        self.before_read: Callable[[], None] | None = None
+        self._tracked: list[str] | None = None  # Files that git tracks although its rules ignore them.
         self.further_roots: list[str] = []
         self.load_settings()
 
@@ -57,13 +57,30 @@ class Workspace:
         return folder if usable else None
 
     def listing(self, only: Collection[str] | None = None) -> Listing:
+        """List the project's files; with `only`, just those of these paths that a whole listing has."""
         listing = Listing()
-        walk(self.extent, self.settings.exclude, listing, only=only)
+        if only is None or self._tracked is None:
+            self._tracked = tracked_but_ignored(self.root) if self.extent.depth is None else []
+        walk(self.extent, self.settings.exclude, listing, only=only, tracked=self._tracked)
         nested = list(dict.fromkeys(listing.nested_projects))
         for folder in self.further_roots:
-            walk(Root(folder), (), listing, only=only)
+            walk(Root(folder), (), listing, only=only, tracked=tracked_but_ignored(folder))
         listing.nested_projects = nested
         return listing
+
+    def base_of(self, path: str) -> str:
+        """Return the folder that a file's role counts from: the root or further root that holds it."""
+        for folder in self.further_roots:
+            if is_under(path, folder):
+                return folder
+        return self.extent.base if path.startswith(self._inside) else ""
+
+    def place_of(self, path: str) -> Place:
+        return place_of(path, self.base_of(path))
+
+    def with_text(self, path: str, text: str) -> Document:
+        """Return a document for a text that the file does not have, or does not have yet."""
+        return Document(path, text, self.base_of(path))
 
     def owns(self, path: str) -> bool:
         """Whether we report on this path and may write it."""
@@ -89,9 +106,9 @@ class Workspace:
         real = os.path.realpath(path.replace("\0", ""))
         return real if any(is_under(real, top) for top in (self.root, *self.further_roots)) else None
 
-    def own_path(self, name: str) -> str:
-        """The real path of a file or folder that a user names, from the project's root."""
-        path = self.resolve(os.path.join(self.root, name))
+    def own_path(self, name: str, folder: str = "") -> str:
+        """Return the real path of a file or folder that a user names, from a folder or the root."""
+        path = self.resolve(os.path.join(folder or self.root, name))
         if path is None or not self.owns(path):
             raise UserError(f"{name} lies outside the project, so it is not read.")
         if not os.path.exists(path):
@@ -106,7 +123,7 @@ class Workspace:
         return relative(path, self.root)
 
     def document(self, path: str) -> Document | None:
-        """None if the file is missing, unreadable or outside the project."""
+        """Return the text of a file, or None if it is missing, unreadable or outside the project."""
         if path in self.buffers:
             return self.buffers[path]
         real = self.resolve(path)
@@ -114,14 +131,13 @@ class Workspace:
 
     def read(self, path: str) -> Document:
         """Like `document`, but raises an error that names the cause."""
-        if self.before_read:
-            self.before_read()
+        checkpoint()
         if doc := self.document(path):
             return doc
         try:
             if not self.exists(path):
                 raise UnreadableError("There is no such file in the project.")
-            return Document(path, read_text(path))
+            return self.with_text(path, read_text(path))
         except UnreadableError as error:
             raise UnreadableError(f"{self.relative(path)}: {error}") from error
 
@@ -136,7 +152,7 @@ class Workspace:
         return result
 
     def set_buffer(self, path: str, text: str) -> Document:
-        doc = self.buffers[path] = Document(path, text)
+        doc = self.buffers[path] = self.with_text(path, text)
         return doc
 
     def forget(self, path: str) -> None:
@@ -151,15 +167,10 @@ class Workspace:
         known = self._recent.pop(real, None)
         if known is None or known[0] != current:
             try:
-                known = current, Document(real, read_text(real))
+                known = current, self.with_text(real, read_text(real))
             except UnreadableError:
                 return None
         self._recent[real] = known
         if len(self._recent) > _KEPT_DOCUMENTS:
             del self._recent[next(iter(self._recent))]
         return known[1]
-
-
-def check_size(doc: Document) -> None:
-    if len(doc.text) * 4 > MAX_FILE_BYTES and len(doc.text.encode()) > MAX_FILE_BYTES:
-        raise UnreadableError(TOO_LARGE)

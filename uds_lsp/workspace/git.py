@@ -2,13 +2,15 @@
 
 import os
 import re
-import shutil
-import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
-from uds_lsp.errors import UserError
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.turns import waiting_for
+from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.roles import is_indexed
 
 _MAX_REVISIONS = 300
 _TIMEOUT_SECONDS = 20
@@ -47,7 +49,66 @@ def revisions_of(path: str) -> Iterator[Revision]:
             yield Revision(commit.decode()[:10], date.decode(), text)
 
 
+def tracked_but_ignored(root: str) -> list[str]:
+    """Return the files below a folder that git tracks although one of its ignore rules names them."""
+    if not in_repository(root):
+        return []
+    with suppress(UserError):  # Without git, the rules are all that we have.
+        listed = _run(root, ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard"))
+        return _paths(root, listed)
+    return []
+
+
+def files_that_decide_ignoring(root: str) -> list[str]:
+    """Return the files outside the work tree that change what git ignores: its index and its own rules."""
+    if not in_repository(root):
+        return []
+    with suppress(UserError):
+        names = _run(root, ("rev-parse", "--git-path", "index", "--git-path", "info/exclude")).splitlines()
+        home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        named = os.fsdecode(_run(root, ("config", "--path", "core.excludesFile")).strip())
+        paths = (*map(os.fsdecode, names), named or os.path.join(home, "git", "ignore"))
+        return [os.path.realpath(os.path.join(root, path)) for path in paths]
+    return []
+
+
+def deleted_texts(root: str, path: str) -> dict[str, str] | None:
+    """Return the last text of each file at or below a path that git's index or last commit still has.
+
+    It is None if git knows no such file, and leaves out those of a kind that we do not read.
+    """
+    if not in_repository(root):
+        return None
+    name, known, texts = os.path.relpath(path, root), False, {}
+    for revision, command in (("HEAD", ("ls-tree", "-r", "--name-only", "HEAD")), ("", ("ls-files",))):
+        paths = _paths(root, run_git(root, *command, "-z", "--", name))
+        known |= bool(paths)
+        for gone in filter(is_indexed, paths):
+            blob = run_git(root, "cat-file", "blob", f"{revision}:./{relative(gone, root)}")
+            texts[gone] = blob.decode("utf-8-sig", "replace")
+    return texts if known else None
+
+
+def in_repository(folder: str) -> bool:
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return False
+    return True
+
+
 def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+    """Return what git prints, or nothing if it fails. A server goes on with other work meanwhile."""
+    return waiting_for(lambda: _run(folder, arguments, stdin), (folder, arguments, stdin))
+
+
+def _paths(root: str, listed: bytes) -> list[str]:
+    return [os.path.normpath(os.path.join(root, os.fsdecode(name))) for name in listed.split(b"\0")[:-1]]
+
+
+def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"") -> bytes:
+    import shutil
+    import subprocess
+
     git = shutil.which("git")
     if git is None or not os.path.isabs(git):  # A relative one could be the workspace's own.
         raise UserError("This needs git, which is not on the PATH.")
@@ -62,5 +123,7 @@ def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
             timeout=_TIMEOUT_SECONDS,
             check=False,
         ).stdout
+    except OSError as error:
+        raise UserError(f"git cannot be run: {error.strerror}.") from error
     except subprocess.TimeoutExpired as error:
         raise UserError(f"git did not answer within {_TIMEOUT_SECONDS} seconds.") from error

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from uds_lsp.errors import UserError
-from uds_lsp.syntax.text import Edit, apply_edits, line_at, next_line
-from uds_lsp.syntax.tree import Node, same_key
-from uds_lsp.syntax.yaml_write import scalar
+from uds_lsp.base.errors import UserError
+from uds_lsp.syntax.text import Edit, line_at, next_line
+from uds_lsp.syntax.yaml.tree import Node, same_key
+from uds_lsp.syntax.yaml.write import scalar
 from uds_lsp.workspace.document import Document
 
 FIRST = "^"
@@ -50,7 +50,7 @@ def _checked(doc: Document, edits: list[Edit], keys: Collection[str]) -> list[Ed
             (key.value, _data(value)) for key, value in one.header.pairs() if same_key(key.value) not in named
         ]
 
-    trial = Document(doc.path, apply_edits(doc.text, edits))
+    trial = doc.with_edits(edits)
     sound = len(trial.yaml.problems) <= len(doc.yaml.problems) and all(map(trial.header.get, keys))
     if not (sound and others(trial) == others(doc)):
         raise UserError(f"Setting {', '.join(keys)} here would change other YAML, so it is left to you.")

@@ -1,4 +1,4 @@
-"""A file's role, which comes from its path alone and never from the editor's language id."""
+"""A file's role, which comes from its path inside the project and never from the editor's language id."""
 
 import os
 import re
@@ -98,15 +98,17 @@ def is_indexed(path: str) -> bool:
     return form_of(path) is not Form.OTHER or path.endswith(os.sep + ADR_DIR_FILE)
 
 
-def place_of(path: str) -> Place:
-    form = form_of(path)
+def place_of(path: str, base: str) -> Place:
+    """Return a file's role. The folder `base` and those above it mean nothing; with "", all folders count."""
+    inner = path.removeprefix(base)
+    form = form_of(inner)
     parts = path.split(os.sep)
-    *folders, name = path.lower().split(os.sep)
+    *folders, name = (os.sep * base.count(os.sep) + inner.lower()).split(os.sep)
 
     def above(index: int) -> str:
         return os.sep.join(parts[:index]) or os.sep
 
-    if path.endswith(os.sep + SETTINGS_FILE):
+    if inner.endswith(os.sep + SETTINGS_FILE):
         return Place(Role.SETTINGS, form, tree=above(-2))
     if MEMORY_FOLDER in folders and form in (Form.YAML, Form.JSONL):
         return Place(Role.MEMORY, form, tree=above(folders.index(MEMORY_FOLDER)))
@@ -146,3 +148,9 @@ def _genre(folders: list[str], name: str, spelled: str) -> tuple[Genre, int]:
     if name == "instructions.md" and folders[-3:-1] == [".opencode", "plugins"]:
         return Genre.PLUGIN, 4
     return Genre.OTHER, 0
+
+
+def store_folder(path: str, place: Place) -> str:
+    """Return the `.memory` folder of a file that is in a store."""
+    tree = place.tree
+    return os.path.join(tree, path[len(tree) :].lstrip(os.sep).partition(os.sep)[0])

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from uds_lsp.syntax.text import shorten
-from uds_lsp.syntax.tree import Node, Problem, same_key
+from uds_lsp.base.wording import shorten
+from uds_lsp.syntax.yaml.tree import Node, Problem, same_key
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.memory_settings import MemorySettings
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import rignore
 from msgspec import Struct
 
-from uds_lsp.limits import MAX_FILES
+from uds_lsp.base.limits import MAX_FILES
 from uds_lsp.workspace.disk import Signature
 from uds_lsp.workspace.roles import MEMORY_FOLDER, SETTINGS_FILE, is_indexed
 from uds_lsp.workspace.roots import Root, starts_project
@@ -23,6 +23,11 @@ class Listing(Struct):
     nested_projects: list[str] = []
     truncated: bool = False
 
+    def changes_since(self, known: dict[str, Signature]) -> tuple[set[str], set[str]]:
+        """Return the files that differ from an earlier listing, and those of them that are now ignored."""
+        changed = {path for path, _ in self.files.items() ^ known.items()}
+        return changed, set(filter(os.path.isfile, changed - self.files.keys()))
+
 
 def walk(
     root: Root,
@@ -31,8 +36,12 @@ def walk(
     *,
     only: Collection[str] | None = None,
     git_ignores: bool = True,
+    tracked: Collection[str] = (),
 ) -> None:
-    """Add a root's files to `listing`; with `only`, just those of these paths that a walk would reach."""
+    """Add a root's files to `listing`; with `only`, just those of these paths that a walk would reach.
+
+    The `tracked` files are listed whatever git's ignore rules say, since those do not apply to them.
+    """
     if root.depth == 0:
         return
     wanted = None if only is None else _with_folders(only)
@@ -49,7 +58,7 @@ def walk(
             except OSError:
                 continue
             if stat.S_ISREG(info.st_mode):
-                if is_indexed(path):
+                if is_indexed(path[len(top) :]):
                     listing.files[path] = (info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino)
                     if len(listing.files) > MAX_FILES:
                         listing.truncated = True
@@ -68,8 +77,8 @@ def walk(
     kept = {store for store in stores if os.path.isdir(store)}
     if os.path.isfile(settings := os.path.join(root.path, SETTINGS_FILE)):
         kept.add(os.path.dirname(settings))
-    if kept and git_ignores and root.depth is None and not listing.truncated:
-        way, below = _with_folders(kept), tuple(folder + os.sep for folder in kept)
+    if (kept or tracked) and git_ignores and root.depth is None and not listing.truncated:
+        way, below = _with_folders([*kept, *tracked]), tuple(folder + os.sep for folder in kept)
         visit(
             root.path,
             False,

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.memory.store import TODAY
-
-
-@pytest.fixture(autouse=True)
-def _fixed_day(monkeypatch):
-    monkeypatch.setenv("UDS_LSP_TODAY", TODAY.isoformat())

@@ -1,0 +1,140 @@
+"""Installing over what a user has edited or written."""
+
+import shutil
+
+import pyromark
+import pytest
+
+from tests.subjects.adopter.scenarios import (
+    BREW,
+    ENGLISH,
+    LOG,
+    SOURCES,
+    append,
+    edited_files,
+    folder_manifest,
+    write_all,
+)
+
+MINE = "---\nname: plan\ndescription: Our own planning.\n---\n"
+PLAN = ".claude/skills/plan/SKILL.md"
+
+
+def changed_lines(tree):
+    lines = tree.read(LOG).splitlines()
+    return [line for line in lines if line[:1] in "+-" and line and not line.startswith(("+++ b/", "--- a/"))]
+
+
+def test_the_log_gets_the_users_edit_alone_though_the_tree_has_moved_on(tree, source, install):
+    install()
+    tree.write(BREW, ENGLISH.replace("Brews tea.", "泡茶。"))
+    append(source, "skills/brew/SKILL.md", "New upstream.\n")
+    assert BREW in install("--locale", "ja").stdout
+    assert changed_lines(tree) == ["-description: Brews tea.", "+description: 泡茶。"]
+    assert "お湯を沸かします" in tree.read(BREW)
+    assert tree.findings() == []
+
+
+def test_without_the_installed_text_the_edit_is_still_saved(tree, source, install, monkeypatch):
+    install()
+    append(tree, BREW, "Ours.\n")
+    append(source, "skills/brew/SKILL.md", "New upstream.\n")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tree.root.parent / "empty"))
+    install()
+    assert changed_lines(tree) == ["-New upstream.", "+Ours."]
+    assert "its own changes show here too" in tree.read(LOG)
+
+
+def test_an_untouched_file_is_renewed_without_an_entry(tree, source, install):
+    install()
+    append(source, "skills/brew/SKILL.md")
+    install()
+    assert tree.read(BREW) == source.read("skills/brew/SKILL.md")
+    assert LOG not in tree.snapshot()
+
+
+@pytest.mark.parametrize("log", ["# Ours", "\ufeff# Ours\r\n", "# Ours\n\n`````\nleft open\n"])
+def test_an_edit_stays_text_and_what_the_log_held_stays_too(tree, install, log):
+    install()
+    tree.write(LOG, log)
+    for edit in ("```\n# Out\n``````\n<b>[[SPEC-404]]</b>\n", "Second.\n", "Second.\n"):
+        append(tree, BREW, edit)
+        install()
+    text = tree.read(LOG)
+    assert text.startswith(log)
+    assert changed_lines(tree) == ["+```", "+# Out", "+``````", "+<b>[[SPEC-404]]</b>", "+Second."]
+    assert text.count("\r") == (text.count("\n") if "\r" in log else 0)
+    html = pyromark.html(text)
+    assert (html.count("<h2>"), html.count('class="language-diff"'), html.count("<b>")) == (2, 2, 0)
+    assert tree.findings() == []
+
+
+@pytest.mark.parametrize("fault", ["read-only", "not UTF-8", "a link"])
+def test_nothing_is_replaced_if_the_edit_cannot_be_saved(tree, install, fault):
+    install()
+    append(tree, BREW)
+    tree.write("../outside.md", "")
+    if fault == "a link":
+        (tree.root / LOG).symlink_to("../outside.md")
+    else:
+        tree.write(LOG, b"\xff" if fault == "not UTF-8" else b"")
+        (tree.root / LOG).chmod(0o444)
+    before = tree.snapshot()
+    assert LOG in install("--locale", "ja", status=2).stderr
+    assert tree.snapshot() == before
+
+
+def test_a_file_that_cannot_be_read_or_is_a_link_is_left_as_it_is(tree, install):
+    install()
+    guide = tree.root / ".claude/skills/brew/guide.md"
+    write_all(tree, {BREW: ENGLISH.encode("utf-16"), "notes.md": "Ours.\n"})
+    guide.unlink()
+    guide.symlink_to("../../../notes.md")
+    before = tree.snapshot()
+    warnings = install().stderr
+    assert "not UTF-8" in warnings
+    assert "symbolic link" in warnings
+    assert tree.snapshot() == before
+
+
+@pytest.mark.parametrize("version", [None, "5.1.0-beta.5"])
+def test_an_own_skill_is_skipped_now_and_later(tree, source, install, version):
+    write_all(source, {"skills/plan/SKILL.md": ENGLISH, "skills/plan/guide.md": "Theirs.\n"})
+    write_all(tree, {PLAN: MINE, ".standards/pots.md": "Our pots.\n"})
+    if version:
+        folder_manifest(tree, version)
+    for locale in ("en", "ja"):
+        assert ".claude/skills/plan is your own" in install("--locale", locale).stderr
+        assert [name for name in tree.snapshot() if "/plan/" in name] == [PLAN]
+        assert (tree.read(PLAN), tree.read(".standards/pots.md")) == (MINE, "Our pots.\n")
+        assert tree.findings() == []
+    tree.write(".uds/lsp.yaml", "roots: [../source]\n")
+    assert edited_files(tree) == []
+    shutil.rmtree(tree.root / ".claude/skills/plan")
+    install()
+    assert tree.read(PLAN) == ENGLISH
+
+
+def test_a_skill_that_upstream_installed_is_migrated(tree, source, install):
+    source.write("skills/plan/SKILL.md", ENGLISH)
+    folder_manifest(tree, "6.8.0")
+    write_all(tree, {PLAN: ENGLISH + "Ours.\n", ".claude/skills/plan/notes.md": "Ours too.\n"})
+    install()
+    assert (tree.read(PLAN), changed_lines(tree)) == (ENGLISH, ["+Ours."])
+    assert tree.read(".claude/skills/plan/notes.md") == "Ours too.\n"
+    assert tree.findings() == []
+
+
+def test_a_copy_made_by_hand_is_taken_over(tree, install):
+    tree.write(BREW, ENGLISH)
+    install("--locale", "ja")
+    assert "お茶" in tree.read(BREW)
+    assert LOG not in tree.snapshot()
+
+
+def test_a_project_installs_its_own_tree(tree):
+    write_all(tree, SOURCES | {BREW: ENGLISH + "Ours.\n"})
+    tree.run("install", "--from", ".", "--locale", "ja", status=0)
+    assert changed_lines(tree) == ["+Ours."]
+    assert {name: tree.read(name) for name in SOURCES} == SOURCES
+    assert edited_files(tree) == []

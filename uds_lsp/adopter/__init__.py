@@ -1,1 +1,0 @@
-"""Installed copies of UDS files: whether they were edited, and installing them."""

@@ -1,0 +1,68 @@
+"""`uds-lsp mcp` and `uds-lsp serve`, which start a front end and are no operations."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.engine.engine import Engine
+from uds_lsp.workspace.roots import Root, root_around
+
+
+def _configure_mcp(parser: ArgumentParser, engine: Engine) -> None:
+    _add_folder(parser)
+    parser.set_defaults(run=partial(_run_mcp, engine))
+
+
+def _configure_serve(parser: ArgumentParser, engine: Engine) -> None:
+    _add_folder(parser)
+    parser.add_argument(
+        "--port", type=int, default=8737, metavar="N", help="0 takes any free one (default: 8737)"
+    )
+    parser.set_defaults(run=partial(_run_serve, engine))
+
+
+def _add_folder(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        default=".",
+        metavar="FOLDER",
+        help="The project (default: the one around this folder)",
+    )
+
+
+def _root_named(folder: str) -> Root:
+    if not os.path.isdir(folder):
+        raise UserError(f"{folder} is not a folder.")
+    return root_around(os.path.realpath(folder), os.path.realpath(os.getcwd()))
+
+
+def _run_mcp(engine: Engine, arguments: Namespace) -> int:
+    from uds_lsp.engine.live import LiveProject
+
+    live = LiveProject(engine, _root_named(arguments.folder))
+    from uds_lsp.mcp.server import serve  # The SDK is slow to import, and indexing goes on meanwhile.
+
+    serve(live)
+    return 0
+
+
+def _run_serve(engine: Engine, arguments: Namespace) -> int:
+    from uds_lsp.engine.live import LiveProject
+    from uds_lsp.http.server import Server
+
+    if not 0 <= arguments.port <= 65535:
+        raise UserError("The port must be from 0 to 65535.")
+    root = _root_named(arguments.folder)
+    with Server(arguments.port) as server:
+        server.answer_from(LiveProject(engine, root))
+        print(f"ENGRAM_URL={server.url}", flush=True)
+        server.serve_forever()
+    return 0
+
+
+COMMANDS = {
+    "mcp": ("Serve checks, the graph and the memory to an AI assistant over stdio", _configure_mcp),
+    "serve": ("Answer impact queries over HTTP on loopback", _configure_serve),
+}

@@ -1,0 +1,95 @@
+"""Run the rules on files, under the project's settings."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
+
+from uds_lsp.base.errors import UserError, failure_message
+from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
+from uds_lsp.base.turns import checkpoint
+from uds_lsp.base.wording import did_you_mean
+from uds_lsp.index.facts import TextFacts
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
+
+_RANK = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+def findings(
+    project: Project, path: str, only: Collection[str] | None = None, *, hints: bool = False
+) -> list[Finding]:
+    """Return a file's findings in the order of its text. `hints` adds those that only editors show.
+
+    A rule that raises costs only its own findings, and leaves a message in `project.failures`.
+    """
+    checkpoint()
+    file = project.file(path)
+    if file is None or not project.workspace.owns(path) or project.is_excluded(path):
+        return []
+    levels = project.workspace.settings.rules
+    found: list[Finding] = []
+    for rule in project.subjects.rules_by_role[file.place.role]:
+        level = levels.get(rule.id, rule.severity)
+        if level == "off" or (level == "hint" and not hints) or (only is not None and rule.id not in only):
+            continue
+        facts = project.facts(rule.kind, file)
+        if facts is None and not rule.without_facts:
+            continue
+        try:
+            room = len(found) + MAX_FINDINGS_PER_FILE
+            results = rule.check(project, file, facts)
+            text = project.text_facts(file)
+            for finding in _unsuppressed(rule, text, results) if text.suppressions else results:
+                finding.rule, finding.severity = rule.id, Severity(level)
+                found.append(finding)
+                if len(found) > room:
+                    break
+        except Exception as error:
+            project.failures[failure_message(f"the rule {rule.id}", path, error)] = None
+    if file.failure:
+        project.failures[file.failure] = None
+    if len(found) > MAX_FINDINGS_PER_FILE:
+        found.sort(key=lambda finding: (_RANK[finding.severity], finding.span))
+        message = f"This file has more than {MAX_FINDINGS_PER_FILE} findings. The others are not shown."
+        rest = Finding(found[MAX_FINDINGS_PER_FILE].span, message, rule=TOO_MANY, severity=Severity.INFO)
+        found[MAX_FINDINGS_PER_FILE:] = [rest]
+    return sorted(found, key=lambda finding: (finding.span.start, finding.rule))
+
+
+def findings_by_file(
+    project: Project, paths: Collection[str], only: Collection[str] | None = None
+) -> dict[str, list[Finding]]:
+    """Return the findings of each file that has some."""
+    read_for_rules(project, paths, only)
+    return {path: found for path in paths if (found := findings(project, path, only))}
+
+
+def read_for_rules(project: Project, paths: Collection[str], only: Collection[str] | None) -> None:
+    """Read in one pass the facts that the chosen rules take. Whatever else they ask for is read then."""
+    levels = project.workspace.settings.rules
+    kinds = {
+        rule.kind
+        for rule in project.subjects.rules.values()
+        if (only is None or rule.id in only) and levels.get(rule.id, rule.severity) not in ("off", "hint")
+    }
+    project.read_ahead(kinds, list(filter(None, map(project.file, paths))))
+
+
+def rules_named(rules: Mapping[str, Rule], names: Collection[str]) -> set[str]:
+    """Return the ids of the rules named in full, or by the part before the colon, such as `graph`."""
+    chosen: set[str] = set()
+    for name in names:
+        matches = {known for known in rules if name.lower().rstrip(":*") in (known, known.partition(":")[0])}
+        if not matches:
+            raise UserError(f"There is no rule `{name}`.{did_you_mean(name, rules)}")
+        chosen |= matches
+    return chosen
+
+
+def _unsuppressed(rule: Rule, text: TextFacts, found: Iterable[Finding]) -> Iterator[Finding]:
+    silenced = sorted({silence.span for silence in text.suppressions if rule.id in silence.rules})
+    reach = list(accumulate((span.end for span in silenced), max, initial=-1))
+    starts = [span.start for span in silenced]
+    return (
+        finding for finding in found if finding.span.start > reach[bisect_right(starts, finding.span.start)]
+    )

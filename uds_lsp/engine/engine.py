@@ -1,0 +1,85 @@
+"""The one object that front ends ask."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.engine.subjects import SUBJECTS
+from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
+from uds_lsp.index.project import Progress, Project
+from uds_lsp.index.subject import Subject, Subjects
+from uds_lsp.workspace.roots import Root
+
+if TYPE_CHECKING:
+    from uds_lsp.engine.applying import Editor
+    from uds_lsp.engine.features import EditorFeatures
+    from uds_lsp.index.rules import Finding
+
+# What works across all subjects is declared as one more, so that front ends treat it like the others.
+_OWN = Subject("", operations=[f"uds_lsp.engine.operations.{name}" for name in ("check", "explain")])
+
+
+class Engine:
+    """Its parts are imported when first used, since a command needs few of them."""
+
+    def __init__(self) -> None:
+        self.subjects = Subjects([_OWN, *SUBJECTS])
+
+    def open(self, root: Root, progress: Progress | None = None) -> Project:
+        return Project(root, self.subjects, progress)
+
+    def operations(self, module: str = "") -> Sequence[Operation]:
+        """Return every operation, or only those in the modules with this last name."""
+        return self.subjects.operations(module)
+
+    def findings(self, project: Project, path: str) -> "list[Finding]":
+        """Return what an editor shows in a file."""
+        from uds_lsp.engine.checking import findings
+
+        return findings(project, path, hints=True)
+
+    def features(self, project: Project) -> "EditorFeatures":
+        from uds_lsp.engine.features import EditorFeatures
+
+        return EditorFeatures(project)
+
+    def run(
+        self,
+        operation: Operation,
+        call: Call,
+        arguments: Arguments,
+        editor: "Editor | None" = None,
+        *,
+        resuming: bool = False,
+    ) -> Outcome[Any]:
+        """Run an operation and apply its change. Raise a UserError that says why, if it is refused."""
+
+        def plan() -> Outcome[Any]:
+            try:
+                outcome = operation.run(call, arguments)
+            finally:  # This is the cause of whatever else went wrong. An editor goes on with its open files.
+                for project in call.projects if call.caller is not Caller.EDITOR else ():
+                    project.refuse_if_too_large()
+            return replace(outcome, project=outcome.project or call.project) if outcome.change else outcome
+
+        if operation.effect == "reads":
+            outcome = plan()
+        else:
+            from uds_lsp.engine.applying import apply
+
+            outcome = apply(plan, call.projects, editor, resuming=resuming)
+        return outcome if call.caller is Caller.EDITOR else _with_failures(outcome, call)
+
+
+def _with_failures(outcome: Outcome[Any], call: Call) -> Outcome[Any]:
+    """An answer that a rule or a reader is missing from must not pass for a whole one."""
+    failures = [message for project in call.projects for message in project.take_failures()]
+    if failures and call.caller is Caller.SERVICE and not outcome.change:
+        raise UserError(" ".join(failures))
+    return (
+        replace(outcome, warnings=[*outcome.warnings, *map("uds-lsp: {}".format, failures)], status=2)
+        if failures
+        else outcome
+    )

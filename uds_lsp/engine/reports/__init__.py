@@ -1,0 +1,1 @@
+"""Findings as rows of data, as text for a person, and in the formats of CI."""

@@ -1,0 +1,90 @@
+"""From the paths that a user names to the projects and files to check."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.engine.checking import findings_by_file
+from uds_lsp.index.operations import Call
+from uds_lsp.index.project import Project
+from uds_lsp.workspace.disk import is_under
+from uds_lsp.workspace.git import deleted_texts
+from uds_lsp.workspace.roles import is_indexed
+from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
+
+
+def named_on_the_command_line(
+    call: Call, names: Sequence[str], only: Collection[str] | None, *, writing: bool
+) -> Iterator[tuple[Project, list[str]]]:
+    """Yield each project that the paths touch, with the files to check in it."""
+    wanted: dict[Root, list[str]] = {}
+    for name in names:
+        written = os.path.join(call.path, name)
+        if writing:
+            _refuse_link_out(name, os.path.normpath(written), call.path)
+        path = os.path.realpath(written)
+        wanted.setdefault(root_around(path, call.path), []).append(path)
+    if not names:
+        root = root_around(call.path, call.path)
+        wanted[root] = [root.path]
+    while wanted:
+        root = min(wanted, key=lambda root: root.path)
+        project, paths = call.project_at(root), set[str]()
+        gone: dict[str, str] = {}
+        for top in wanted.pop(root):
+            if os.path.isdir(top):
+                paths.update(project.paths_under(top))
+                nested = (inner for inner in project.listing.nested_projects if is_under(inner, top))
+                wanted |= {Root(inner): [inner] for inner in nested}
+            elif not os.path.exists(top):
+                if (texts := deleted_texts(project.root, top)) is None:
+                    raise UserError(f"{os.path.relpath(top, call.path)} does not exist.")
+                gone |= texts
+            elif is_indexed(top):
+                project.include(top)  # A file named outright is checked even if git ignores it.
+                paths.add(top)
+        yield project, sorted(paths.union(_hurt_by_deleting(project, gone, only)))
+
+
+def named_in_a_service(
+    project: Project, names: Sequence[str], set_text: Callable[[str, str], None]
+) -> list[str]:
+    """Return the files to check. `set_text` puts one that git ignores into the index for this call."""
+    paths: set[str] = set()
+    for name in names or (".",):
+        path = project.own_path(name)
+        if os.path.isdir(path):
+            paths.update(project.paths_under(path))
+        elif path in project.files or is_indexed(path):
+            if path not in project.files:
+                set_text(path, project.workspace.read(path).text)
+            paths.add(path)
+    return sorted(paths)
+
+
+def _refuse_link_out(name: str, path: str, here: str) -> None:
+    """A link in a project belongs to that project, whatever other one it leads into."""
+    while path != (folder := os.path.dirname(path)):
+        if os.path.islink(path):
+            root = root_of(os.path.realpath(folder), here)
+            is_project = has_sign(root.path) or is_under(here, root.path)
+            if root.depth is None and is_project and not is_under(os.path.realpath(path), root.path):
+                raise UserError(f"{name} lies outside the project, behind a link, so it is not written.")
+        path = folder
+
+
+def _hurt_by_deleting(project: Project, texts: dict[str, str], only: Collection[str] | None) -> list[str]:
+    """Return the files with a finding that they would not have if these files were still there."""
+    if not texts:
+        return []
+    paths = project.paths_under(project.root)
+
+    def reported() -> set[tuple[str, str, int, str]]:
+        found = findings_by_file(project, paths, only)
+        return {(path, one.rule, one.span.start, one.message) for path in found for one in found[path]}
+
+    now = reported()
+    with project.draft() as set_text:
+        for path, text in texts.items():
+            set_text(path, text)
+        return [path for path, *_ in now - reported()]

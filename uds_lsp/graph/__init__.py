@@ -1,1 +1,0 @@
-"""The knowledge-graph standard: artifact ids, the edges between them, and code that implements them."""

@@ -1,0 +1,1 @@
+"""The HTTP interface that UDS's knowledge-graph skill calls."""

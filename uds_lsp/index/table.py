@@ -1,0 +1,30 @@
+"""A view across files, such as the graph, which the project builds on demand and then keeps current."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+
+from uds_lsp.index.facts import Facts
+from uds_lsp.workspace.files import Workspace
+from uds_lsp.workspace.roles import Place, Role
+
+if TYPE_CHECKING:
+    from uds_lsp.index.project import Project
+
+F = TypeVar("F", bound=Facts)
+
+
+class Table(Generic[F]):
+    kind: ClassVar[type[Facts]]  # The facts that it is built from.
+    roles: ClassVar[Collection[Role]] = tuple(Role)  # The files whose facts it takes.
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    @classmethod
+    def of(cls, project: "Project") -> Self:
+        """Return the project's table. The first call lists the project and reads these facts of it."""
+        return project.table(cls)
+
+    def update(self, path: str, place: Place | None, facts: F | None) -> None:
+        """Take in a new version of a file. Both are None for a file that is gone."""
+        raise NotImplementedError

@@ -1,0 +1,92 @@
+"""Reading many files, on every core."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.subject import Reader, imported
+
+if TYPE_CHECKING:
+    from multiprocessing.context import ForkContext, SpawnContext
+
+# A file's path, the folder that its role counts from, and the readers to run on it.
+Order = tuple[str, str, Sequence[Reader]]
+
+_CHUNK = 48
+_YOUNG_OBJECTS = 100_000  # So that one large answer does not set off collection after collection.
+_FILES_PER_PROCESS = 150  # With fewer, starting a process costs more than it saves.
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Indexing makes many objects and no cycles, so collecting meanwhile only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
+        gc.enable()
+
+
+def process_context() -> "ForkContext | SpawnContext":
+    """Forking spares a worker its imports, but is safe only on Linux and before any thread starts."""
+    import multiprocessing
+    import threading
+
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return multiprocessing.get_context("fork")
+    # A spawned Python would otherwise import its first modules from the current folder: the workspace.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    return multiprocessing.get_context("spawn")
+
+
+def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:
+    """Yield the files in order, some at a time."""
+    from uds_lsp.index.reading import read_file
+
+    for function in {reader.function for _, _, readers in orders for reader in readers}:
+        imported(function)  # Once here, and not in each forked worker.
+    chunks = [orders[start : start + _CHUNK] for start in range(0, len(orders), _CHUNK)]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    processes = min(cores, 8, len(orders) // _FILES_PER_PROCESS)
+    done = 0
+    if processes > 1:
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+        try:
+            with ProcessPoolExecutor(processes, process_context(), initializer=follow_parent) as pool:
+                for packed in pool.map(_read_packed, chunks):
+                    yield msgspec.msgpack.decode(packed, type=list[File])
+                    done += 1
+        except (OSError, BrokenExecutor):
+            pass  # A sandbox that allows no more processes: read the rest here.
+    for chunk in chunks[done:]:
+        yield [read_file(*order) for order in chunk]
+
+
+def follow_parent() -> None:
+    """End this worker process when the one that started it ends, however that happens."""
+    import multiprocessing
+    import signal
+    import threading
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _read_packed(orders: Sequence[Order]) -> bytes:
+    from uds_lsp.index.reading import read_file
+
+    return msgspec.msgpack.encode([read_file(*order) for order in orders])

@@ -1,1 +1,0 @@
-"""The developer-memory standard: the store in `.memory/`."""

@@ -1,1 +1,0 @@
-"""Service mode: a running index for AI assistants, over MCP and HTTP."""

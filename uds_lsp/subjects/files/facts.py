@@ -1,0 +1,8 @@
+"""What the index keeps of a file whose YAML is at fault."""
+
+from uds_lsp.index.facts import Facts
+from uds_lsp.syntax.yaml.tree import Problem
+
+
+class SyntaxFacts(Facts, frozen=True):
+    problems: tuple[Problem, ...]

@@ -1,0 +1,21 @@
+"""The knowledge-graph standard: artifact ids, the edges between them, and code that implements them."""
+
+from uds_lsp.index.subject import Reader, Subject
+from uds_lsp.subjects.graph.facts import GraphFacts
+from uds_lsp.workspace.roles import Role
+
+SUBJECT = Subject(
+    "Graph",
+    readers=[
+        Reader(
+            GraphFacts,
+            f"{__name__}.read:read_graph",
+            set(Role) - {Role.SETTINGS},
+            salvage=f"{__name__}.read:read_unreadable",
+        )
+    ],
+    tables=[f"{__name__}.graph:Graph"],
+    rules=f"{__name__}.rules:RULES",
+    features=f"{__name__}.features:FEATURES",
+    operations=[f"{__name__}.operations.{name}" for name in ("lookup", "impact", "graph", "feedback")],
+)

@@ -1,0 +1,158 @@
+"""Write graph documents: a stub's missing one, a decision's successor, relations as frontmatter."""
+
+import os
+import re
+from collections import Counter
+
+from uds_lsp.base.clock import today
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import Mention, Node, Origin
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines
+from uds_lsp.subjects.graph.lookup import next_free, with_prefix
+from uds_lsp.subjects.graph.read import relation_lines
+from uds_lsp.subjects.graph.relations import field_named
+from uds_lsp.subjects.graph.rename import rename
+from uds_lsp.syntax.markdown import escape
+from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line, with_line_ending
+from uds_lsp.syntax.yaml.write import scalar
+from uds_lsp.workspace.changes import Change, combined, created, edited
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.header import add_to_list, set_fields
+from uds_lsp.workspace.roles import Form, Role
+
+_NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
+_HOMES = {ids.SPEC: "docs/specs", ids.DECISION: "docs/decisions", ids.CONTEXT: ".project-context"}
+
+
+def create_document(project: Project, stub: Node, origin: str, id: str) -> Change:
+    """Create a stub's document. Under another id, its mentions follow."""
+    return combined(
+        rename(project, stub, id, origin), _new_document(project, id, _model(project, id), origin)
+    )
+
+
+def supersede(project: Project, old: Node) -> Change:
+    """A new decision with the next free number that supersedes this one, which then says so."""
+    new = next_free(Graph.of(project), old.id)
+    doc = project.workspace.read(old.path)
+    creation = _new_document(
+        project, new, old, old.path, old.title, {"supersedes": f"[{scalar(old.id, in_flow=True)}]"}
+    )
+    status = next((line for line in header_lines(doc.markdown) if line.is_status), None)
+    if doc.header.get("status") or status is None or doc.place.form is Form.YAML:
+        marked = doc.with_edits(set_fields(doc, {"status": "superseded"}))
+        edits = edits_between(doc.text, apply_edits(marked.text, add_to_list(marked, "superseded_by", [new])))
+    else:
+        link = f"Superseded by [{new}]({os.path.basename(creation[0].path)})"
+        written = doc.text[status.value.start : status.value.end].rstrip()
+        # A bare status gives way. Anything longer may hold a reason or a link, so it stays after ours.
+        kept = "" if re.fullmatch(r"[\w*]*\.?", written) else f". Before: {written}"
+        edits = [Edit(status.value.start, status.value.start + len(written), link + kept)]
+    return combined(edited(doc, edits), creation)
+
+
+def header_relations(project: Project, doc: Document) -> list[tuple[HeaderLine, list[Mention]]]:
+    """The header lines that name an id which the frontmatter lacks."""
+    graph, body = Graph.of(project), doc.markdown.body_start
+    mentions = sorted((one for one in graph.mentions_in(doc.path) if one.field), key=lambda one: one.start)
+    listed = {(one.field, ids.key(one.name)) for one in mentions if one.start < body}
+    found = []
+    for line in relation_lines(doc, list(header_lines(doc.markdown))):
+        named = [one for one in mentions if line.value.holds(one.start) and graph.target(doc.path, one)]
+        if any((one.field, ids.key(_id(project, doc, one))) not in listed for one in named):
+            found.append((line, named))
+    return found
+
+
+def relations_to_frontmatter(project: Project, doc: Document) -> Change:
+    """A line goes away only if it holds nothing but ids, so that no remark is lost."""
+    fields: dict[str, list[str]] = {}
+    removals = []
+    for line, named in header_relations(project, doc):
+        fields.setdefault(field_named(line.label), []).extend(_id(project, doc, one) for one in named)
+        rest = apply_edits(doc.text[: line.value.end], (Edit(one.start, one.end, "") for one in named))[
+            line.value.start :
+        ]
+        end = next_line(doc.text, line.line.end)
+        alone = _NEXT_ITEM.match(doc.text, end) and doc.text[line.line.start] != "|"
+        if alone and not line.in_status and not re.search(r"\w", rest):
+            removals.append(Edit(line.line.start, end, ""))
+    draft = doc.with_edits(removals)
+    for field, names in fields.items():
+        value = draft.header.get(field)
+        have = draft.text[value.start : value.end] if value else ""
+        new = [
+            name
+            for name in dict.fromkeys(names)
+            if not re.search(rf"(?<![\w-]){re.escape(name)}(?!\d)", have)
+        ]
+        draft = draft.with_edits(add_to_list(draft, field, new) if new else [])
+    return edited(doc, edits_between(doc.text, draft.text))
+
+
+def _id(project: Project, doc: Document, mention: Mention) -> str:
+    target = Graph.of(project).target(doc.path, mention)
+    return target.id if target else mention.name
+
+
+def _model(project: Project, id: str) -> Node | None:
+    """A document in the folder where most of this series, prefix or kind are kept."""
+    graph, series = Graph.of(project), ids.split(id)[0]
+    typical = graph.node_views.typical
+    if series not in typical:
+        near = [node for node in with_prefix(graph, id).values() if project.workspace.owns(node.path)]
+        same_kind = (node for node in graph.documents() if node.kind == graph.kind_of(id) != ids.DOCUMENT)
+        alike = (
+            [node for node in near if ids.split(node.id)[0] == series]
+            or near
+            or [node for node in same_kind if project.workspace.owns(node.path)]
+        )
+        folders = Counter(node.path.rpartition(os.sep)[0] for node in alike)
+        typical[series] = max(
+            alike, key=lambda node: (folders[node.path.rpartition(os.sep)[0]], node.path), default=None
+        )
+    return typical[series]
+
+
+def _new_document(
+    project: Project,
+    id: str,
+    model: Node | None,
+    origin: str,
+    title: str = "",
+    fields: dict[str, str] | None = None,
+) -> Change:
+    kind, beside = Graph.of(project).kind_of(id), project.files[origin].place
+    if kind == ids.MEMORY:
+        raise UserError("Record a memory with `uds-lsp memory add`.")
+    if model:
+        folder = os.path.dirname(model.path)
+    elif beside.form is Form.MARKDOWN and beside.role is Role.OTHER and os.path.isabs(origin):
+        folder = os.path.dirname(origin)
+    else:
+        folder = os.path.normpath(os.path.join(project.root, _HOMES.get(kind, "docs")))
+    slug = "-".join(re.findall(r"[^\W_]+", title.lower())[:8])[:80]
+    numbered = model is not None and model.origin is Origin.RECORD and ids.prefix(id) == "ADR"
+    stem = f"{ids.split(id)[1]:0>4}-{slug or 'untitled'}" if numbered else f"{id}-{slug}".rstrip("-")
+    path = os.path.join(folder, f"{stem}.md")
+    if os.path.lexists(path):
+        raise UserError(f"{project.workspace.relative(path)} already exists.")
+    keys = {
+        **({} if numbered else {"id": id}),
+        "title": scalar(title or "Untitled"),
+        "status": "proposed" if kind == ids.DECISION else "draft",
+        "date": today().isoformat(),
+        **(fields or {}),
+    }
+    lines = [
+        "---",
+        *(f"{key}: {value}" for key, value in keys.items()),
+        "---",
+        "",
+        f"# {escape(title or 'Untitled')}",
+        "",
+    ]
+    return created(path, with_line_ending("\n".join(lines), project.workspace.read(origin).newline))

@@ -1,0 +1,152 @@
+"""The identities that a document could have, best first."""
+
+import re
+from collections.abc import Iterator
+
+from uds_lsp.base.wording import shorten
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.header_lines import HeaderLine
+from uds_lsp.subjects.graph.scan import stem_of
+from uds_lsp.syntax.markdown import Heading
+from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.yaml import tree
+from uds_lsp.workspace.document import Document
+
+RECORD_NAME = re.compile(r"(?:(\d{4}-\d\d-\d\d|\d{8})|(\d{3,5}))-\w")
+_ID = re.compile(rf"[\[`*]*({ids.SHAPE}){ids.END}")
+_SPACED_ID = re.compile(r"\[?(ADR|DEC|SPEC) #?(\d{1,6})\b(?=\]|\s*[:：.—–-]|$)")
+_ID_LABEL = re.compile(
+    r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I
+)
+_TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
+_PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
+_TEMPLATE_FOLDERS = {"template", "templates"}
+
+
+def is_template(path: str) -> bool:
+    """Say whether a path from the project's root is a template's.
+
+    `templates/adr.md`, `adr-template.md` and `0000-template.md` are; `SPEC-012-email-template.md` is not.
+    """
+    if "template" not in path.lower():
+        return False
+    *folders, name = path.lower().split("/")
+    stem = stem_of(name)
+    numbered = ids.leading(stem) or (stem if RECORD_NAME.match(stem) else "")
+    if folders[-1:] and folders[-1].strip("._") in _TEMPLATE_FOLDERS:
+        return True
+    if re.search("[1-9]", numbered):
+        return False
+    in_templates = any(folder.strip("._") in _TEMPLATE_FOLDERS for folder in folders[-3:])
+    return in_templates or re.search(r"(?:^|[-_.])template$", stem) is not None
+
+
+def value_span(doc: Document, node: tree.Node) -> Span:
+    """A scalar without its quotes."""
+    start = doc.text.find(node.text, node.start, node.end)
+    return Span(start, start + len(node.text)) if start >= 0 else node.span
+
+
+def confidence_of(header: tree.Node) -> float | None:
+    try:
+        value = float(header.text_at("confidence") or "nan")
+    except ValueError:
+        return None
+    return value if value == value else None  # NaN differs from itself.
+
+
+def bounded(confidence: float) -> float:
+    """Keep a confidence within the standard's range, whose floor keeps failures from erasing an artifact."""
+    return min(1.0, max(0.1, confidence))
+
+
+def bounded_confidence(header: tree.Node) -> float:
+    stated = confidence_of(header)
+    return 1.0 if stated is None else bounded(stated)
+
+
+def candidates(doc: Document, heading: Heading | None, lines: list[HeaderLine]) -> tuple[Node, ...]:
+    stem = stem_of(doc.path)
+    found = list(_identities(doc, stem, heading, lines))
+    if not found:
+        return ()
+    header = doc.header
+    status = header.text_at("status") or next(
+        (doc.text[line.value.start : line.value.end] for line in lines if line.is_status), ""
+    )
+    status = shorten(re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", status[:300]).strip("*_` "), 80)
+    title = header.text_at("title") or _title(heading) or header.text_at("summary") or header.text_at("name")
+    return tuple(
+        Node(
+            id,
+            doc.path,
+            origin,
+            span,
+            shorten(title, 200),
+            status,
+            bounded_confidence(header),
+            stem=stem,
+            keys=tuple(dict.fromkeys((ids.key(id), ids.key(stem)))),
+        )
+        for id, origin, span in found
+    )
+
+
+def standard(doc: Document) -> Node:
+    """An `.ai.yaml` file, known by its id, its file's stem and the `core/` file that it sums up."""
+    header, stem = doc.header, stem_of(doc.path)
+    top = header.get("standard") or header
+    node = header.get("id") or top.get("id") or header.get("meta", "id")
+    id = node.text if node and node.text else stem
+    source = stem_of(top.text_at("meta", "source") or header.text_at("meta", "source"))
+    title = top.text_at("name") or top.text_at("meta", "description") or top.text_at("description")
+    return Node(
+        id,
+        doc.path,
+        Origin.STANDARD,
+        value_span(doc, node) if node and node.text else Span(0, 0),
+        shorten(title, 200),
+        kind=ids.STANDARD,
+        stem=stem,
+        keys=tuple(dict.fromkeys(ids.key(name) for name in (id, stem, source) if name)),
+    )
+
+
+def _identities(
+    doc: Document, stem: str, heading: Heading | None, lines: list[HeaderLine]
+) -> Iterator[tuple[str, Origin, Span]]:
+    declared = doc.header.get("id")
+    if declared and declared.text:
+        if not _PLACEHOLDER.search(declared.text) and len(declared.text) <= 200 and "\n" not in declared.text:
+            yield declared.text, Origin.FRONTMATTER, value_span(doc, declared)
+        return
+    written: list[tuple[str, Origin, Span]] = []
+    if heading and (found := _ID.match(doc.text, heading.text_start)):
+        written.append((found[1], Origin.HEADING, Span(*found.span(1))))
+    elif heading and (found := _SPACED_ID.match(doc.text, heading.text_start, heading.span.end)):
+        written.append((f"{found[1]}-{found[2]}", Origin.HEADING, Span(found.start(1), found.end(2))))
+    for line in lines:
+        if _ID_LABEL.fullmatch(line.label) and (found := _ID.match(doc.text, line.value.start)):
+            written.append((found[1], Origin.HEADER, Span(*found.span(1))))
+            break
+
+    def named(id: str, origin: Origin) -> tuple[str, Origin, Span]:
+        top = Span(heading.text_start, heading.text_start + len(heading.text)) if heading else Span(0, 0)
+        return id, origin, next((span for other, _, span in written if ids.key(other) == ids.key(id)), top)
+
+    if (id := ids.leading(stem)) and (id.isupper() or ids.KINDS.get(ids.prefix(id)) == ids.DECISION):
+        yield named(id.upper(), Origin.NAME)
+    elif record := RECORD_NAME.match(stem):
+        yield named(stem if record[1] else f"ADR-{record[2]}", Origin.RECORD)
+    yield from written
+
+
+def _title(heading: Heading | None) -> str:
+    if heading is None:
+        return ""
+    text = heading.text[:400]
+    if lead := _ID.match(text) or _SPACED_ID.match(text) or re.match(r"\d+(?=\. )", text):
+        separator = _TITLE_LEAD.match(text, lead.end())
+        return text[separator.end() if separator else lead.end() :]
+    return text

@@ -1,0 +1,131 @@
+"""Edges, derived from the mentions when asked for. One declared from both ends is still one."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from uds_lsp.base.turns import checkpoint
+from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, Mention, Node
+from uds_lsp.subjects.graph.graph import Graph, identity, same_node
+from uds_lsp.subjects.graph.ids import DECISION, SPEC
+from uds_lsp.subjects.graph.relations import RELATED, RELATED_STANDARDS, SUPERSEDING, WORDING, relation
+from uds_lsp.workspace.document import Location
+
+Direction = Literal["out", "in", "both"]
+_REMEMBERED = 10_000
+_NOT_IN_FORCE = ("proposed", "draft", "rejected", "withdrawn")
+
+
+class Edge(Struct, gc=False):
+    """As seen from one of its ends."""
+
+    kind: str
+    direction: Direction
+    other: Node
+    places: list[tuple[str, Mention]]  # Where it is declared.
+
+    @property
+    def wording(self) -> str:
+        return WORDING[self.kind][self.direction == "in"]
+
+    @property
+    def locations(self) -> list[Location]:
+        return [Location(path, mention.span) for path, mention in self.places]
+
+
+def edges_of(graph: Graph, node: Node, *, related: bool = True) -> list[Edge]:
+    """Return a node's edges, the RELATED ones last.
+
+    Most edges are those, so leaving them out saves resolving them."""
+    checkpoint()
+    kept = graph.node_views.edges
+    if node not in kept:
+        if node not in graph.nodes.get(node.path, ()) or graph.main_of(node) is not node:
+            return _edges(graph, node, related)
+        if len(kept) > _REMEMBERED:
+            kept.clear()
+        kept[node] = {}
+    known = kept[node]
+    if related not in known:
+        known[related] = _edges(graph, node, related)
+    return known[related]
+
+
+def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
+    edges: dict[object, Edge] = {}
+
+    def add(path: str, mention: Mention, other: Node | None, own: bool) -> None:
+        if other is None or other is node:
+            return
+        kind, direction = _edge(mention.field, node.kind, other.kind, own)
+        if related or kind != RELATED:
+            key = (kind, direction, identity(other))
+            if edge := edges.get(key):
+                edge.places.append((path, mention))
+            else:
+                edges[key] = Edge(kind, direction, other, [(path, mention)])
+
+    for member in graph.family(node):
+        passed = ("",) if related else _unnamed_fields(node.kind, DECISION)
+        for mention in _owned(graph, member):
+            if mention.field not in passed:
+                add(member.path, mention, graph.target(member.path, mention), True)
+    passed = ("",) if related else _unnamed_fields(node.kind, SPEC)
+    for path, mention in graph.mentions_of(node, passed):
+        add(path, mention, graph.node_of(path, mention), False)
+    return sorted(edges.values(), key=lambda edge: (edge.kind == RELATED, edge.kind, edge.direction))
+
+
+def _unnamed_fields(kind: str, impacting_end: str) -> tuple[str, ...]:
+    """The fields that make no edge but RELATED. A wiki-link in the body may make IMPACTS at one end."""
+    return ("", "related", RELATED_STANDARDS, WIKI, *(() if kind == impacting_end else (BODY_WIKI,)))
+
+
+@cache
+def _edge(field: str, kind: str, other_kind: str, own: bool) -> tuple[str, Direction]:
+    """`own` says whether the node that we look from declares it."""
+    meant = relation(field, kind, other_kind) if own else relation(field, other_kind, kind)
+    return meant.edge, "both" if meant.edge == RELATED else "out" if own != meant.reverse else "in"
+
+
+def _owned(graph: Graph, node: Node) -> list[Mention]:
+    """The mentions that speak for a node. Those of a store or a source file are sorted out once."""
+    nodes = graph.nodes.get(node.path, ())
+    if len(nodes) < 2:
+        return graph.mentions_in(node.path) if node in nodes else []
+    owned = graph.mention_views.owned
+    if node.path not in owned:
+        owners = owned[node.path] = {}
+        for mention in graph.mentions_in(node.path):
+            owners.setdefault(nodes[mention.owner], []).append(mention)
+    return owned[node.path].get(node, [])
+
+
+def replacements(graph: Graph, node: Node) -> Iterator[tuple[Node, Node]]:
+    """The `SUPERSEDES` edges at a node, as (new, old). Quick however often the node is mentioned."""
+    facts = graph.files.get(node.path)
+    places = [(node.path, key) for key in dict.fromkeys(facts.replacing if facts else ())]
+    places += [
+        (path, key) for key in node.keys for path in sorted(graph.replacing.get(key, ())) if path != node.path
+    ]
+    for path, key in places:
+        for mention in graph.mentioned[key][path]:
+            if mention.field in SUPERSEDING:
+                own, other = graph.node_of(path, mention), graph.target(path, mention)
+                if own and other and (own is node or same_node(other, node)):
+                    yield (own, other) if mention.field == "supersedes" else (other, own)
+
+
+def successors(graph: Graph, node: Node) -> list[Node]:
+    """What replaces a node. A proposal replaces nothing yet."""
+    newer = (
+        new for new, old in replacements(graph, node) if same_node(old, node) and not same_node(new, node)
+    )
+    in_force = (new for new in newer if node.superseded or not new.status.lower().startswith(_NOT_IN_FORCE))
+    return list({identity(new): new for new in in_force}.values())
+
+
+def is_superseded(graph: Graph, node: Node) -> bool:
+    return node.superseded or bool(successors(graph, node))

@@ -1,0 +1,233 @@
+"""The graph's index: which artifact a name means."""
+
+import os
+import re
+from collections.abc import Container, Iterator
+from itertools import chain, takewhile
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
+from uds_lsp.subjects.graph.names import Names
+from uds_lsp.subjects.graph.relations import FIELDS, RELATED_STANDARDS
+from uds_lsp.workspace.files import Workspace
+from uds_lsp.workspace.roles import Place
+
+if TYPE_CHECKING:
+    from uds_lsp.subjects.graph.edges import Edge
+
+_COMPANION = r"[-_.](?:(?i:a?tdd|bdd|traceability|acceptance|tests?|test-plan|tasks)|[a-z]{2}-[A-Z]{2})$"
+# A prefix is kept in another repository once this many of its ids are missing, from this many files.
+_ELSEWHERE_IDS, _ELSEWHERE_FILES = 5, 3
+_STUB_CONFIDENCE = 0.5
+
+
+class NodeViews(Struct):
+    """What is derived from the nodes alone. It holds until one comes, goes or reads differently."""
+
+    # Each node's edges, with and without the RELATED ones. A change at either end drops them too.
+    edges: "dict[Node, dict[bool, list[Edge]]]" = {}
+    ranked: list[tuple[str, Node]] | None = None  # The documents in search order, with the text to match.
+    by_prefix: dict[str, dict[str, Node]] = {}
+    highest_number: dict[str, str | None] = {}  # By series.
+    typical: dict[str, Node | None] = {}  # The document to imitate, by series.
+
+
+class MentionViews(Struct):
+    """What is derived from the mentions. It holds until any file changes."""
+
+    owned: dict[str, dict[Node, list[Mention]]] = {}  # In files with several nodes.
+    kept_elsewhere: dict[str, bool] = {}  # By prefix.
+    superseded: dict[object, list[Node]] = {}  # What a node replaces, by identity.
+
+
+class Graph(Names):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._node_views: NodeViews | None = None
+        self._mention_views: MentionViews | None = None
+
+    @property
+    def node_views(self) -> NodeViews:
+        self._node_views = self._node_views or NodeViews()
+        return self._node_views
+
+    @property
+    def mention_views(self) -> MentionViews:
+        self._mention_views = self._mention_views or MentionViews()
+        return self._mention_views
+
+    def update(self, path: str, place: Place | None, facts: GraphFacts | None) -> None:
+        old = self.files.get(path)
+        if old is None and facts is None:
+            return
+        self._mention_views = None
+        if self._replace(path, facts):
+            self._node_views = None
+        elif self._node_views and (edges := self._node_views.edges):
+            keys = {key for version in (old, facts) if version for key in version.mentions}
+            for node in chain(self.nodes.get(path, ()), *(self.declared.get(key, ()) for key in keys)):
+                edges.pop(self.main_of(node), None)
+
+    def is_id(self, name: str) -> bool:
+        """Whether a name starts with an id of a prefix in use, so that `UTF-8` is none."""
+        return self.is_prefix(ids.prefix(name)) and bool(ids.leading(name))
+
+    def is_artifact(self, node: Node) -> bool:
+        """False for a site's page, whose `id` is a slug and which has no relation field."""
+        if node.origin is not Origin.FRONTMATTER or node.id.isupper() or ids.leading(node.id).isupper():
+            return True
+        return any(mention.field in FIELDS for mention in self.mentions_in(node.path))
+
+    def names_document(self, path: str) -> bool:
+        """Whether a file's name alone makes it a document of the graph."""
+        folder, name = os.path.split(path)
+        return self.is_id(name) or (name[:3].isdigit() and self._holds_records(folder))
+
+    def node_of(self, path: str, mention: Mention | None = None) -> Node | None:
+        """The node that a file, or a mention in it, speaks for. A companion speaks for its spec."""
+        nodes = self.nodes.get(path)
+        return self.main_of(nodes[mention.owner if mention else 0]) if nodes else None
+
+    def main_of(self, node: Node) -> Node:
+        if node.keys and len(self.declared[node.keys[0]]) > 1 and is_companion(node):
+            return self.named(node.id, node.path)[0]
+        return node
+
+    def named(self, name: str, origin: str = "") -> list[Node]:
+        """The documents that a name may mean, best first. `origin` is the file that names it."""
+        nodes = self.declared.get(ids.key(name))
+        if not nodes:
+            return []
+        if len(nodes) == 1 and nodes[0].id == name:
+            return nodes
+        lower, id = name.lower(), ids.leading(name)
+        same = [
+            node for node in nodes if ids.key(node.id) == ids.key(name) and ids.leading(node.id) == node.id
+        ]
+        found = (
+            [node for node in nodes if node.id == name]
+            or [node for node in nodes if lower == node.id.lower()]
+            or [node for node in nodes if lower == node.stem.lower()]
+            or [node for node in same if node.id == id.upper()]
+            or same
+            # The start of longer ids (`CHG-0812` of `CHG-0812-Search`), or a standard's `core/` name.
+            or [node for node in nodes if id == name or (not id and node.origin is Origin.STANDARD)]
+        )
+        return self._best_first(found, origin) if len(found) > 1 else found
+
+    def resolve(self, path: str, mention: Mention) -> list[Node]:
+        if mention.link:
+            base = self.workspace.root if mention.link.startswith("/") else os.path.dirname(path)
+            target = self.node_of(os.path.normpath(os.path.join(base, mention.link.lstrip("/"))))
+            return [target] if target and target.keys else []
+        found = self.named(mention.name, path)
+        if found and (found[0].origin is Origin.STANDARD or mention.field == RELATED_STANDARDS):
+            # `related: [testing]` in a blog post does not mean the standard of that name.
+            wanted = mention.field == RELATED_STANDARDS
+            return [node for node in found if (node.origin is Origin.STANDARD) == wanted]
+        if found and not mention.field and not self.is_prefix(ids.prefix(mention.name)):
+            return []
+        return found
+
+    def target(self, path: str, mention: Mention) -> Node | None:
+        """The document that a mention means, or else a stub, or None if it is no id or could mean several."""
+        if found := self.resolve(path, mention):
+            if found[0].id == mention.name:
+                return found[0]
+            ambiguous = len(found) > 1 and ids.leading(found[0].id) != found[0].id != found[1].id
+            return None if ambiguous and ids.leading(mention.name) else self.main_of(found[0])
+        return self.stub(mention.name) if not mention.link and self.is_id(mention.name) else None
+
+    def stub(self, name: str) -> Node:
+        id = ids.leading(name).upper()
+        return Node(id, confidence=_STUB_CONFIDENCE, kind=self.kind_of(id), keys=(ids.key(id),))
+
+    def mentions_of(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
+        """Every place that names a node or one of its companions, but for those in the `passed` fields."""
+        found = []
+        for key in {key: None for member in self.family(node) for key in member.keys}:
+            alone = self.declared.get(key) == [node] and node.origin is not Origin.STANDARD
+            certain = node.id if alone else None  # A name that needs no resolving.
+            found += [
+                (path, mention)
+                for path, mentions in self.mentioned.get(key, {}).items()
+                for mention in mentions
+                if mention.field not in passed
+                and (
+                    (mention.name == certain and not mention.link)
+                    or same_node(self.target(path, mention), node)
+                )
+            ]
+        return found
+
+    def mentions_in(self, path: str) -> list[Mention]:
+        """In no particular order."""
+        facts = self.files.get(path)
+        return [mention for group in facts.mentions.values() for mention in group] if facts else []
+
+    def twins(self, node: Node) -> list[Node]:
+        """The other documents that declare the same id, companions aside."""
+        if not node.keys or len(self.declared.get(node.keys[0], ())) < 2 or node.origin is Origin.STANDARD:
+            return []
+        same = self.named(node.id, node.path)
+        return [other for other in same if other is not node and other.id == node.id] if node in same else []
+
+    def family(self, node: Node) -> list[Node]:
+        """A node and its companions."""
+        others = self.declared.get(node.keys[0], []) if node.keys else []
+        if len(others) < 2:
+            return [node]
+        return [node, *(other for other in others if other is not node and self.main_of(other) is node)]
+
+    def documents(self) -> Iterator[Node]:
+        """Every declared artifact but code and companions."""
+        for nodes in self.nodes.values():
+            yield from (node for node in nodes if node.keys and self.main_of(node) is node)
+
+    def kept_elsewhere(self, name: str) -> bool:
+        """Whether most ids with this name's prefix have no document here, so that they live elsewhere."""
+        prefix = ids.prefix(name)
+        missing = self._missing.get(prefix, ())
+        if len(missing) < _ELSEWHERE_IDS or len(missing) <= self._present[prefix]:
+            return False
+        known = self.mention_views.kept_elsewhere
+        if prefix not in known:
+            known[prefix] = len({path for key in missing for path in self.mentioned[key]}) >= _ELSEWHERE_FILES
+        return known[prefix]
+
+    def _best_first(self, nodes: list[Node], origin: str) -> list[Node]:
+        def shared(node: Node) -> int:
+            pairs = zip(node.path.split(os.sep), origin.split(os.sep), strict=False)
+            return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+        nodes = [node for node in nodes if not is_companion(node)] or nodes
+        nodes.sort(
+            key=lambda node: (
+                -shared(node),
+                node.stem not in origin.removeprefix(self.workspace.root),
+                node.path.count(os.sep),
+                node.path,
+                node.span,
+            )
+        )
+        if nodes[0].origin is Origin.RECORD:  # Each folder numbers its own.
+            folder = os.path.dirname(nodes[0].path)
+            return [node for node in nodes if os.path.dirname(node.path) == folder]
+        return nodes
+
+
+def is_companion(node: Node) -> bool:
+    """Whether a file is named like a spec's tests or notes. With no such spec, it is a document itself."""
+    return node.origin is not Origin.STANDARD and re.search(_COMPANION, node.stem) is not None
+
+
+def identity(node: Node) -> object:
+    """Stubs are made on demand, so they go by name."""
+    return node if node.path else node.keys
+
+
+def same_node(one: Node | None, other: Node) -> bool:
+    return one is not None and identity(one) == identity(other)

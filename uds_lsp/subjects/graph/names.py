@@ -1,0 +1,167 @@
+"""Who declares and who mentions each name. An update touches only the names in that one file."""
+
+import os
+from collections import Counter
+
+from msgspec.structs import replace
+
+from uds_lsp.index.table import Table
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
+from uds_lsp.workspace.disk import is_under
+from uds_lsp.workspace.files import Workspace
+
+_RECORD_FOLDERS = ("adr", "adrs", "decisions")
+_RECORDS = ".adr-dir"
+_TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
+
+
+class Names(Table[GraphFacts]):
+    kind = GraphFacts
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.files: dict[str, GraphFacts] = {}
+        self.nodes: dict[str, list[Node]] = {}  # By path.
+        self.declared: dict[str, list[Node]] = {}  # By key.
+        self.mentioned: dict[str, dict[str, list[Mention]]] = {}  # By key, then path.
+        self.replacing: dict[str, set[str]] = {}  # Who names a key under `supersedes` or `superseded_by`.
+        self.salvaged: dict[str, tuple[str, ...]] = {}  # The keys in each file that is not UTF-8.
+        self._kinds: dict[str, str] = {**ids.KINDS, **workspace.settings.prefixes}
+        self._taught: Counter[str] = Counter()
+        self._waiting: dict[str, set[str]] = {}  # Files whose id depends on a prefix, or on `.adr-dir`.
+        self._record_folders: dict[str, str] = {}
+        self._present: Counter[str] = Counter()  # Keys with a document, by prefix.
+        self._missing: dict[str, set[str]] = {}  # Keys that are only mentioned, by prefix.
+
+    def is_prefix(self, prefix: str) -> bool:
+        return prefix in self._kinds or self._taught[prefix] > 0
+
+    def kind_of(self, id: str) -> str:
+        prefix = ids.prefix(id)
+        return self._kinds.get(prefix, ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
+
+    def _replace(self, path: str, facts: GraphFacts | None) -> bool:
+        """Say whether a node or a prefix came, went or reads differently."""
+        old = self.files.pop(path, None)
+        for key in old.replacing if old else ():
+            self.replacing.get(key, set()).discard(path)
+            if not self.replacing.get(key):
+                self.replacing.pop(key, None)
+        for key in facts.replacing if facts else ():
+            self.replacing.setdefault(key, set()).add(path)
+        self.salvaged.pop(path, None)
+        if facts:
+            self.files[path] = facts
+            if facts.salvaged:
+                self.salvaged[path] = facts.salvaged
+        self._update_mentions(path, old.mentions if old else {}, facts.mentions if facts else {})
+        affected = self._learn(path, old, -1) ^ self._learn(path, facts, +1)
+        if self._record_folders.pop(path, None):
+            affected.add(_RECORDS)
+        if facts and facts.records_folder:
+            folder = os.path.join(os.path.dirname(path), facts.records_folder)
+            self._record_folders[path] = os.path.normpath(folder)
+            affected.add(_RECORDS)
+        changed = self._declare(path)
+        for condition in affected:
+            for other in self._waiting.get(condition, ()):
+                self._declare(other)
+        return changed or bool(affected)
+
+    def _update_mentions(
+        self, path: str, old: dict[str, list[Mention]], new: dict[str, list[Mention]]
+    ) -> None:
+        for key in old.keys() - new.keys() if old else ():
+            del self.mentioned[key][path]
+            if not self.mentioned[key]:
+                del self.mentioned[key]
+                self._recount(key)
+        for key, mentions in new.items():
+            if paths := self.mentioned.get(key):
+                paths[path] = mentions
+            else:
+                self.mentioned[key] = {path: mentions}
+                self._recount(key)
+
+    def _recount(self, key: str) -> None:
+        prefix = ids.prefix(key)
+        if key in self.mentioned and key not in self.declared and key[0] != " ":
+            self._missing.setdefault(prefix, set()).add(key)
+        elif prefix in self._missing:
+            self._missing[prefix].discard(key)
+            if not self._missing[prefix]:
+                del self._missing[prefix]
+
+    def _learn(self, path: str, facts: GraphFacts | None, step: int) -> set[str]:
+        """Count a file's prefixes in or out, and give the conditions that this flips."""
+        flipped = set()
+        for node in (*facts.candidates, *facts.nodes) if facts else ():
+            if node.origin in _TEACHES:
+                prefix = ids.prefix(node.id)
+                if node.keys[0][0] != " " and node.id.startswith(prefix):
+                    self._taught[prefix] += step
+                    if self._taught[prefix] == max(step, 0):
+                        flipped.add(prefix)
+                    if not self._taught[prefix]:
+                        del self._taught[prefix]
+            elif node.origin in (Origin.NAME, Origin.HEADING, Origin.RECORD):
+                condition = _RECORDS if node.origin is Origin.RECORD else ids.prefix(node.id)
+                waiting = self._waiting.setdefault(condition, set())
+                (waiting.add if step > 0 else waiting.discard)(path)
+                if not waiting:
+                    del self._waiting[condition]
+        return flipped
+
+    def _declare(self, path: str) -> bool:
+        old, new = self.nodes.get(path, []), self._nodes_in(path)
+        if len(old) == len(new) and list(map(_reading, old)) == list(map(_reading, new)):
+            for kept, fresh in zip(old, new, strict=True):  # Most edits only move them.
+                kept.span, kept.extent = fresh.span, fresh.extent
+            return False
+        self.nodes.pop(path, None)
+        if new:
+            self.nodes[path] = new
+        for node in old:
+            for key in node.keys:
+                self.declared[key].remove(node)
+                if not self.declared[key]:
+                    del self.declared[key]
+                    self._present[ids.prefix(key)] -= 1
+                    self._recount(key)
+        for node in new:
+            for key in node.keys:
+                if key in self.declared:
+                    self.declared[key].append(node)
+                else:
+                    self.declared[key] = [node]
+                    self._present[ids.prefix(key)] += 1
+                    self._recount(key)
+        return True
+
+    def _nodes_in(self, path: str) -> list[Node]:
+        facts = self.files.get(path)
+        if facts is None:
+            return []
+        for node in facts.candidates:
+            if node.origin is Origin.RECORD:
+                if self._holds_records(os.path.dirname(path)):
+                    return [replace(node, kind=ids.DECISION)]
+            elif node.origin not in (Origin.NAME, Origin.HEADING) or self.is_prefix(ids.prefix(node.id)):
+                return [replace(node, kind=node.kind or self.kind_of(node.id))]
+        return [self.placed(node) if node.origin is Origin.CODE else replace(node) for node in facts.nodes]
+
+    def placed(self, code: Node) -> Node:
+        """Return a code node with its full id: `path` or `path:Class.method`."""
+        path = self.workspace.relative(code.path)
+        return replace(code, id=f"{path}:{code.id}" if code.id else path)
+
+    def _holds_records(self, folder: str) -> bool:
+        # MADR sorts records into categories, one folder down.
+        names = folder.removeprefix(self.workspace.base_of(folder + os.sep)).lower().split(os.sep)[-2:]
+        named = any(is_under(folder, top) for top in self._record_folders.values())
+        return named or any(name in _RECORD_FOLDERS for name in names)
+
+
+def _reading(node: Node) -> tuple[object, ...]:
+    return node.id, node.title, node.status, node.confidence, node.kind, node.origin, node.keys

@@ -1,0 +1,71 @@
+"""`uds-lsp impact`"""
+
+import re
+from typing import Annotated
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from uds_lsp.base.wording import count
+from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
+from uds_lsp.subjects.graph.artifacts import pointer_to
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, Impact, Unreadable, as_tree, decisions_on, walk
+from uds_lsp.subjects.graph.lookup import unreadable_with
+from uds_lsp.subjects.graph.operations.common import TARGET, Hops, start_of
+from uds_lsp.subjects.graph.relations import WORDING
+
+_NAMED = 8  # In an editor's one-line summary.
+
+
+class ImpactQuery(Arguments, frozen=True):
+    target: Annotated[
+        str,
+        argument(
+            TARGET,
+            longest=1000,
+            positional=True,
+            tool_name="nodeId",
+            required=[Caller.COMMAND, Caller.SERVICE],
+        ),
+    ] = ""
+    max_hops: Hops = DEFAULT_HOPS
+    locations: Annotated[bool, argument(only=[Caller.EDITOR])] = False
+    offset: Offset = 0
+
+
+@operation(
+    "Show what a change to an id, a file or a function may affect",
+    command="impact",
+    tool="impact_analysis",
+    editor_command="uds.showImpact",
+    request="uds/impact",
+)
+def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
+    """What a change to an artifact, a file or a function may affect: the chain from code through specs
+    to decisions. Nodes come nearest first. `decisions` holds those that bear on the spec, and the ones
+    that supersede them."""
+    graph, start = Graph.of(call.project), start_of(call, asked.target)
+    reached = walk(graph, start, asked.max_hops)
+    nodes = [
+        replace(step, location=pointer_to(node), wording=WORDING[str(step.edge)][step.direction == "in"])
+        if asked.locations
+        else step
+        for node, step in reached[asked.offset :]
+    ]
+    keys = (
+        {key for node in (start, *(node for node, _ in reached)) for key in node.keys}
+        if graph.salvaged
+        else ()
+    )
+    unreadable = [Unreadable(*one) for one in unreadable_with(call.project, keys)]
+    mode = "degraded" if call.caller is Caller.COMMAND else "service"
+    decisions = decisions_on(graph, start, asked.max_hops)
+    result = Impact(start.id, asked.max_hops, mode, nodes, decisions, unreadable or UNSET)
+    names = ", ".join(step.id for step in nodes[:_NAMED]) + (", …" if len(nodes) > _NAMED else "")
+    return Outcome(
+        result,
+        lambda: as_tree(result, start),
+        report=f"impact-{re.sub(r'[^A-Za-z0-9-]+', '_', start.id)[-80:]}.txt",
+        summary=f"{start.id} reaches {count(len(nodes), 'node')}" + (f": {names}" if names else ""),
+    )

@@ -1,0 +1,126 @@
+"""Read a file's part of the graph."""
+
+import os
+import re
+from functools import partial
+from urllib.parse import unquote
+
+from uds_lsp.subjects.graph import declarations, ids
+from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Node
+from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
+from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
+from uds_lsp.subjects.graph.scan import Scanner, may_hold_id, plain_ids
+from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.yaml import tree
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
+
+_YAML_ID = re.compile(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
+
+
+def read_graph(doc: Document) -> GraphFacts | None:
+    place = doc.place
+    if doc.path.endswith(os.sep + ADR_DIR_FILE):
+        return GraphFacts(records_folder=doc.text.strip()[:1000])
+    if place.role is Role.INSTALLED and not place.under_skills:
+        return None
+    # Translations, installed copies and templates mention artifacts, but declare none and make no edge.
+    speaks = place.role not in (Role.VARIANT, Role.INSTALLED) and not declarations.is_template(doc.name)
+    if place.form is Form.MARKDOWN:
+        facts = _markdown(doc, speaks)
+    elif place.form is Form.YAML:
+        facts = _yaml(doc, speaks)
+    else:
+        from uds_lsp.subjects.graph.code import read_code
+
+        facts = read_code(doc, speaks)
+    return facts if facts.candidates or facts.mentions or facts.linked else None
+
+
+def read_unreadable(doc: Document) -> GraphFacts | None:
+    """Return the ids in a file that is not UTF-8, so that an answer which they bear on can name the file."""
+    names = (doc.text[start:end] for start, end in plain_ids(doc.text))
+    keys = tuple(dict.fromkeys(map(ids.key, names)))
+    return GraphFacts(salvaged=keys) if keys else None
+
+
+def declares_id(doc: Document) -> bool:
+    """Say whether a YAML file has an id at its top level, without parsing it."""
+    return _YAML_ID.search(doc.text) is not None
+
+
+def _markdown(doc: Document, speaks: bool) -> GraphFacts:
+    markdown = doc.markdown
+    scanner = Scanner(markdown.text)
+    found: tuple[Node, ...] = ()
+    if speaks:
+        heading = next(markdown.headings(), None)
+        declares = may_hold_id(doc.text) or declarations.candidates(doc, heading, [])
+        lines = list(header_lines(markdown)) if declares else []
+        found = declarations.candidates(doc, heading, lines) if declares else ()
+        _fields(doc, scanner, doc.header)
+        for line in relation_lines(doc, lines) if found else ():
+            scanner.relation(line.value.start, line.value.end, field_named(line.label), words=False)
+    if "[[" in doc.text:
+        scanner.wiki_links(0, markdown.body_start, WIKI if speaks else "", partial(_in_backticks, doc.text))
+        scanner.wiki_links(markdown.body_start, len(doc.text), BODY_WIKI if speaks else "", markdown.is_inert)
+    if not speaks and declarations.is_template(doc.name) and (sample := doc.header.get("id")):
+        scanner.skip(declarations.value_span(doc, sample).start)
+    scanner.plain(markdown.in_fence)
+    confidence = _bad_confidence(doc) if found else None
+    return GraphFacts(found, (), scanner.mentions, confidence, _linked(doc), tuple(scanner.replacing))
+
+
+def _in_backticks(text: str, offset: int) -> bool:
+    return text[max(0, offset - 500) : offset].rpartition("\n")[2].count("`") % 2 == 1
+
+
+def relation_lines(doc: Document, lines: list[HeaderLine]) -> list[HeaderLine]:
+    statuses = (found for line in lines if line.is_status for found in superseding(doc.text, line.value))
+    return [line for line in (*lines, *statuses) if field_named(line.label)]
+
+
+def _yaml(doc: Document, speaks: bool) -> GraphFacts:
+    scanner = Scanner(doc.text)
+    found: tuple[Node, ...] = ()
+    if speaks and doc.place.genre is Genre.STANDARD:
+        found = (declarations.standard(doc),)
+        header = doc.header
+        for section in (header, header.get("meta"), header.get("standard"), header.get("standard", "meta")):
+            if section and (value := section.get(RELATED_STANDARDS)):
+                _value(scanner, value, RELATED_STANDARDS)
+    elif speaks and declares_id(doc):
+        found = declarations.candidates(doc, None, [])[:1]
+        _fields(doc, scanner, doc.header)
+    scanner.plain()
+    return GraphFacts(found, (), scanner.mentions, replacing=tuple(scanner.replacing))
+
+
+def _fields(doc: Document, scanner: Scanner, header: tree.Node) -> None:
+    for key, value in header.pairs():
+        if field := field_named(key.value):
+            _value(scanner, value, field)
+        elif key.value.lower() == "status":
+            for line in superseding(doc.text, value.span):
+                scanner.relation(line.value.start, line.value.end, field_named(line.label), words=False)
+
+
+def _value(scanner: Scanner, value: tree.Node, field: str) -> None:
+    if value.kind == "scalar":
+        scanner.relation(value.start, value.end, field)
+    elif value.kind == "list":
+        for item in value.items:
+            _value(scanner, item, field)
+    elif value.items:  # `{id: X}`, or `X: a remark`.
+        _value(scanner, value.get("id") or value.items[0], field)
+
+
+def _bad_confidence(doc: Document) -> Span | None:
+    value, node = declarations.confidence_of(doc.header), doc.header.get("confidence")
+    return node.span if node and value is not None and declarations.bounded(value) != value else None
+
+
+def _linked(doc: Document) -> str:
+    targets = "/".join(target for target in doc.markdown.link_texts() if "://" not in target)
+    names = set(unquote(re.sub("[#?][^/]*", "", targets)).lower().split("/"))
+    return "/".join(sorted(names - {""}))

@@ -1,0 +1,127 @@
+"""Find the ids that a text mentions: in relation values, in wiki-links and in plain prose."""
+
+import re
+import string
+from collections.abc import Callable, Container, Iterator
+from urllib.parse import unquote
+
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import Mention
+from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, SUPERSEDING
+
+_REST = r"(?:[-_.][A-Za-z0-9]+){0,40}"
+# Not inside a longer word, and not after `name#`, which is another project's id.
+_PLAIN = re.compile(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_#]){ids.SHAPE}{ids.END}")
+# Every id has this, and a pattern that starts with a literal is found thirty times as fast.
+_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)")
+_ID_CHARACTERS = string.ascii_uppercase + string.digits + "-"
+_STEM_REST = re.compile(r"(?:-[A-Za-z0-9]+){1,40}")
+_WIKI = re.compile(r"\[\[[ \t]*([^\[\]\n|#\\]{1,200})(?:\\?[#|][^\[\]\n]{0,300})?\]\]")
+_LINK = re.compile(r"\[[^\[\]\n]{0,300}\]\(\s*<?([^\s()<>#]{1,500})[^()\n]{0,300}\)")
+_NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
+_WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
+_PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|[與与和及]")
+_REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
+_ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
+
+
+def stem_of(path: str) -> str:
+    return _ENDING.sub("", path.replace("\\", "/").rpartition("/")[2])
+
+
+class Scanner:
+    """Collects a file's mentions. Where two readings start at one offset, the first one given wins."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._taken: set[int] = set()
+        self.mentions: dict[str, list[Mention]] = {}
+        self.replacing: list[str] = []
+
+    def add(self, mention: Mention) -> None:
+        if mention.start not in self._taken:
+            self._taken.add(mention.start)
+            key = ids.key(mention.name)
+            self.mentions.setdefault(key, []).append(mention)
+            if mention.field in SUPERSEDING and key not in self.replacing[-1:]:
+                self.replacing.append(key)
+
+    def skip(self, offset: int) -> None:
+        self._taken.add(offset)
+
+    def relation(self, start: int, end: int, field: str, owner: int = 0, *, words: bool = True) -> None:
+        """Read a relation's value: items apart by commas, each an id or a link, perhaps with a remark.
+
+        `words` also takes items of any other shape, since a frontmatter id may have any.
+        """
+        text, at = self._text, start
+        while at < end:
+            if found := _NAME.match(text, at, end):
+                if not text.startswith(("/", "#"), found.end()) or _NAME.match(text, found.end() + 1, end):
+                    name = _ENDING.sub("", found[0])
+                    self.add(Mention(name, at, at + len(name), field, owner))
+                    at = found.end()
+                    continue
+            elif found := _WIKI.match(text, at, end):
+                self._wiki(found, field, owner)
+                at = found.end()
+                continue
+            elif found := _LINK.match(text, at, end):
+                self._link(found, field, owner)
+                at = found.end()
+                continue
+            elif found := _PADDING.match(text, at, end):
+                at = found.end()
+                continue
+            elif (
+                words
+                and (found := _WORD.match(text, at, end))
+                and (field == RELATED_STANDARDS or "/" not in found[1])
+            ):
+                self.add(Mention(stem_of(found[1]), *found.span(1), field, owner))
+            remark = _REMARK.match(text, at, end)
+            at = max(at + 1, remark.end() if remark else at)
+
+    def wiki_links(self, start: int, end: int, field: str, hidden: Callable[[int], bool]) -> None:
+        for found in _WIKI.finditer(self._text, start, end):
+            if not hidden(found.start()):
+                self._wiki(found, field, 0)
+
+    def plain(self, hidden: Callable[[int], bool] | None = None) -> None:
+        for start, end in plain_ids(self._text, self._taken):
+            if not (hidden and hidden(start)):
+                rest = _STEM_REST.match(self._text, end)
+                self.add(Mention(self._text[start : rest.end() if rest else end], start, end))
+
+    def _wiki(self, found: re.Match[str], field: str, owner: int) -> None:
+        written = found[1].rstrip()
+        name = written
+        if "/" in written or "." in written:
+            name = _ENDING.sub("", written) if ids.leading(written) else stem_of(written)
+        start = found.start(1) + written.rfind(name)
+        # After the id comes a title, unless the name is a file's stem with spaces in it.
+        end = start + len(name.split(" ", 1)[0] if " " in name and ids.leading(name) else name)
+        if name:
+            self.add(Mention(name, start, end, field, owner))
+
+    def _link(self, found: re.Match[str], field: str, owner: int) -> None:
+        target = unquote(found[1])
+        if "://" not in target and _ENDING.search(target):
+            start = found.start(1) + found[1].rfind("/") + 1
+            self.add(Mention(stem_of(target), start, found.end(1), field, owner, target))
+
+
+def may_hold_id(text: str) -> bool:
+    return _NUMBER.search(text) is not None
+
+
+def plain_ids(text: str, taken: Container[int] = ()) -> Iterator[tuple[int, int]]:
+    done = 0
+    for number in _NUMBER.finditer(text):
+        if (at := number.start()) >= done:
+            reach = max(done, at - ids.LONGEST)
+            start = reach + len(text[reach:at].rstrip(_ID_CHARACTERS))
+            found = None if start in taken else _PLAIN.search(text, start, at + ids.LONGEST_NUMBER)
+            if found and found.start() < at and found.start() not in taken:
+                yield found.span()
+            done = found.end() if found and found.start() < at else at

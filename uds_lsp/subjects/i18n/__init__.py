@@ -1,0 +1,29 @@
+"""The i18n standard: canonical files, their locale variants, chimeras and drift."""
+
+from uds_lsp.index.subject import Reader, Subject
+from uds_lsp.subjects.i18n.facts import LanguageFacts, Stamp, Tracing
+from uds_lsp.workspace.roles import Role
+
+SUBJECT = Subject(
+    "Languages and translations",
+    readers=[
+        Reader(
+            LanguageFacts,
+            f"{__name__}.read:read_language",
+            (Role.CANONICAL, Role.VARIANT, Role.ROOT_INSTRUCTIONS),
+        ),
+        Reader(Tracing, f"{__name__}.read_versions:read_tracing", (Role.VARIANT,)),
+        # Any file may have a translation, but few do that are not canonical.
+        Reader(
+            Stamp,
+            f"{__name__}.read_versions:stamp_of",
+            on_demand=set(Role) - {Role.CANONICAL},
+            along_with=Tracing,
+        ),
+    ],
+    tables=[f"{__name__}.variants:Variants"],
+    rules=f"{__name__}.rules:RULES",
+    features=f"{__name__}.features:FEATURES",
+    follow_up=f"{__name__}.stamping:restamped",
+    operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift")],
+)

@@ -1,0 +1,138 @@
+"""Traditional characters in a Simplified Chinese file, and the other way round."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from uds_lsp.subjects.i18n.facts import Value, WrongScript
+from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script, subtags
+from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form
+
+if TYPE_CHECKING:
+    from opencc import OpenCC
+
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+# A language is called by its own name, in its own script, in a language switcher and anywhere else.
+_OWN_NAMES = re.compile(r"繁體中文|正體中文|简体中文|繁體|简体|日本語|簡體中文")
+_SWITCHER_LINK = re.compile(
+    r"\[[^\[\]\n]{1,20}\]\([^()\s]{0,300}zh[-_](?:tw|cn|hk|han)[^()\s]{0,300}\)", re.I
+)
+_ADDRESS = re.compile(r"://[^\s<>()（）「」，。]{1,500}|\[\[[^\[\]|\n]{1,200}")
+_FILE_ENDING = re.compile(r"[\w/-]{0,100}\.(?:md|png|jpe?g|gif|svg|pdf|html?|ya?ml|json|txt|csv)\b", re.ASCII)
+_SHOWN = 8
+_REACH = 200
+
+
+def wrong_script(doc: Document) -> WrongScript | None:
+    script = chinese_script(doc.place.locale)
+    name = os.path.basename(doc.path).lower()
+    if not script or (TRADITIONAL if script == SIMPLIFIED else SIMPLIFIED).lower() in name:
+        return None
+    wrong = _wrong_characters(_OWN_NAMES.sub("", "".join(_HAN.findall(doc.text))), doc.place.locale)
+    if not wrong:
+        return None
+    found = [
+        offset
+        for han in _chinese(doc)
+        if not wrong.isdisjoint(han[0]) and not _on_purpose(doc, han)
+        for offset, char in enumerate(han[0], han.start())
+        if char in wrong
+    ]
+    first = tuple(Value(doc.text[offset], Span(offset, offset + 1)) for offset in found[:_SHOWN])
+    return WrongScript(len(found), first) if found else None
+
+
+def converted(doc: Document) -> list[Edit]:
+    script = chinese_script(doc.place.locale)
+    edits = []
+    for han in _chinese(doc):
+        # Traditional text that is right stays as it is: converting it again would turn 台 into 臺.
+        if (script == SIMPLIFIED or _wrong_characters(han[0], doc.place.locale)) and not _on_purpose(
+            doc, han
+        ):
+            new = _convert(han[0], doc.place.locale)
+            left = _wrong_characters(new, doc.place.locale)  # Those that OpenCC keeps in some phrases.
+            new = "".join(_convert(char, doc.place.locale) if char in left else char for char in new)
+            edits += [Edit(han.start(), han.end(), new)] if new != han[0] else []
+    return edits
+
+
+def _chinese(doc: Document) -> Iterator[re.Match[str]]:
+    for span in _prose(doc):
+        yield from _HAN.finditer(doc.text, span.start, span.end)
+
+
+def _on_purpose(doc: Document, han: re.Match[str]) -> bool:
+    """A file's name, a quotation from the other script's locale, or a table row that has both scripts."""
+    if _FILE_ENDING.match(doc.text, han.end()):
+        return True
+    before = doc.text[max(0, han.start() - _REACH) : han.start()].rpartition("\n")[2]
+    line = before + doc.text[han.start() : han.end() + _REACH].partition("\n")[0]
+    if before.count("「") > before.count("」") or before.count("“") > before.count("”"):
+        named = map(chinese_script, re.findall(r"zh-[A-Za-z]+", line))
+        if any(script != chinese_script(doc.place.locale) for script in named):
+            return True
+    if len(before) == _REACH or not before.lstrip().startswith("|"):
+        return False
+    cells = line.split("|")
+    own = cells.pop(before.count("|"))
+    wanted = _convert("".join(_HAN.findall(own)), doc.place.locale)
+    # The two may differ in a word here and there, as 回覆 and 回复 do.
+    others = ("".join(_HAN.findall(cell)) for cell in cells)
+    return any(
+        len(other) == len(wanted) and sum(map(str.__eq__, other, wanted)) * 3 >= len(wanted) * 2
+        for other in others
+    )
+
+
+@lru_cache(maxsize=4096)
+def _convert(text: str, locale: str) -> str:
+    hong_kong = not {"hk", "mo"}.isdisjoint(subtags(locale))
+    name = "t2s" if chinese_script(locale) == SIMPLIFIED else "s2hk" if hong_kong else "s2tw"
+    return str(_converter(name).convert(text))
+
+
+def _wrong_characters(han: str, locale: str) -> set[str]:
+    """Those outside the script's national character set that OpenCC would also change."""
+    simplified = chinese_script(locale) == SIMPLIFIED
+    charset = "gb2312" if simplified else "cp950"
+    if b"?" not in han.encode(charset, "replace"):
+        return set()
+    outside = set(han).difference(han.encode(charset, "ignore").decode(charset))
+    return {
+        char
+        for char in outside
+        if (simplified or char.encode("gb2312", "ignore")) and _convert(char, locale) != char
+    }
+
+
+@cache
+def _converter(name: str) -> "OpenCC":
+    from opencc import OpenCC
+
+    return OpenCC(name)
+
+
+def _prose(doc: Document) -> Iterator[Span]:
+    """The text without code, paths, language switchers and the names of languages."""
+    text = doc.text
+    skipped = [
+        Span(*found.span())
+        for pattern in (_OWN_NAMES, _SWITCHER_LINK, _ADDRESS)
+        for found in pattern.finditer(text)
+    ]
+    skipped += [node.span for key in ("source", "name") if (node := doc.header.get(key))]
+    if doc.place.form is Form.MARKDOWN:
+        markdown = doc.markdown
+        skipped += [*markdown.code_spans, *(fence.span for fence in markdown.fences)]
+        skipped += [span for span in markdown.link_targets() if text[span.start] != "#"]
+    done = 0
+    for span in sorted(skipped):
+        if span.start > done:
+            yield Span(done, span.start)
+        done = max(done, span.end)
+    yield Span(done, len(text))

@@ -1,0 +1,110 @@
+"""A variant's canonical file, and whether the translation has fallen behind it."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.i18n.facts import Stamp, Tracing, Value
+from uds_lsp.subjects.i18n.variants import Variants, source_paths
+
+STALE_STATUSES = ("stale", "outdated")
+NEEDS_REVIEW = "needs-review"
+_MINOR_VERSIONS_ALLOWED = 2
+_VERSION = re.compile(r"[vV]?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?(?![\d.]*-\d\d-)")
+_SHORTEST_HASH = 7
+
+
+class Drift(Struct, frozen=True):
+    at: Value
+    reason: str
+
+
+def tracing(project: Project, file: File) -> Tracing:
+    return project.facts(Tracing, file) or Tracing()
+
+
+def filled(value: Value | None) -> Value | None:
+    return value if value and value.text else None
+
+
+def named_source(project: Project, file: File) -> File | None:
+    source = tracing(project, file).source
+    paths = source_paths(file.path, file.place, source.text if source else "")
+    found = next(filter(None, map(project.file, paths)), None)
+    return None if found is None or found.path == file.path else found
+
+
+def canonical_of(project: Project, file: File) -> File | None:
+    """Return the mirrored file where it exists, else the one that `source` names."""
+    return (project.file(file.place.mirror) or named_source(project, file)) if file.place.mirror else None
+
+
+def variants_of(project: Project, path: str) -> list[File]:
+    named = (project.files[variant] for variant in Variants.of(project).naming(path))
+    return [file for file in named if (canonical := canonical_of(project, file)) and canonical.path == path]
+
+
+def convention(written: str, stamp: Stamp) -> int | None:
+    """Return which of the stamp's hashes a `source_hash` is, if any.
+
+    It may be longer or shorter than ours.
+    """
+    digits = written.lower().removeprefix("sha256:")[:12]
+    matches = (index for index, known in enumerate(stamp.hashes) if known.startswith(digits))
+    return next(matches, None) if len(digits) >= _SHORTEST_HASH else None
+
+
+@lru_cache(maxsize=1024)
+def version(text: str) -> tuple[int, ...] | None:
+    found = _VERSION.match(text)
+    return tuple(int(part or 0) for part in found.groups()) if found else None
+
+
+def version_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
+    source, translation = filled(keys.source_version), filled(keys.translation_version)
+    canonical = current.version if current else ""
+    comparisons = [
+        (source, "`source_version`", canonical, "the canonical file's"),
+        (translation, "`translation_version`", canonical, "the canonical file's"),
+        (translation, "`translation_version`", source.text if source else "", "`source_version`"),
+        (
+            None if source or translation else keys.stated_version,
+            "Version",
+            canonical,
+            "the canonical file's",
+        ),
+    ]
+    for value, name, newer, other in comparisons:
+        if value and (gap := _gap(value.text, newer)):
+            return Drift(value, f"{name} {value.text} is {gap} behind {other} {newer}")
+    if keys.status and keys.status.text.lower() in STALE_STATUSES:
+        return Drift(keys.status, f"This translation is marked {keys.status.text.lower()}")
+    return None
+
+
+def content_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
+    recorded = filled(keys.source_hash)
+    if recorded and current and convention(recorded.text, current) is None:
+        return Drift(recorded, "The canonical file has changed since this was translated")
+    return None
+
+
+def staleness(project: Project, file: File) -> str:
+    """Return why a variant is not current, or "" if it is."""
+    keys, current = tracing(project, file), project.facts(Stamp, canonical_of(project, file))
+    if drift := version_drift(keys, current) or content_drift(keys, current):
+        return drift.reason
+    status = keys.status
+    return "This translation awaits review" if status and status.text.lower() == NEEDS_REVIEW else ""
+
+
+def _gap(older: str, newer: str) -> str:
+    old, new = version(older), version(newer)
+    if old is None or new is None or old[0] > new[0]:
+        return ""
+    if old[0] < new[0]:
+        return "a major version" if new[0] - old[0] == 1 else f"{new[0] - old[0]} major versions"
+    return f"{new[1] - old[1]} minor versions" if new[1] - old[1] > _MINOR_VERSIONS_ALLOWED else ""

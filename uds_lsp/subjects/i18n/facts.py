@@ -1,0 +1,80 @@
+"""What the index keeps about a file's languages and its ties to a canonical file."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from uds_lsp.index.facts import Facts
+from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.yaml.tree import Node
+
+
+class Value(Struct, frozen=True, array_like=True, gc=False):
+    text: str
+    span: Span
+
+
+class Stamp(Facts, frozen=True):
+    """What a translation records of its canonical file."""
+
+    version: str
+    # By git's convention and by SHA-256, then the same two for the file saved with a BOM.
+    hashes: tuple[str, ...]
+
+
+class Tracing(Facts, frozen=True):
+    """A variant's traceability keys. Each is None if absent, and has no text if empty."""
+
+    source: Value | None = None
+    source_version: Value | None = None
+    translation_version: Value | None = None
+    source_hash: Value | None = None
+    last_synced: Value | None = None
+    status: Value | None = None
+    stated_version: Value | None = None  # `meta.version`, or a version line under the title.
+    top: Span = Span(0, 0)  # The first line, where a finding about an absent key goes.
+
+
+class Remedy(StrEnum):
+    TYPOGRAPHY = "typography"
+    REMOVAL = "removal"
+    NONE = "none"
+
+
+class NonAscii(Struct, frozen=True, array_like=True, gc=False):
+    found: Value
+    foreign: bool
+    remedy: Remedy
+
+
+class Description(Struct, frozen=True, array_like=True, gc=False):
+    value: Value
+    non_ascii: NonAscii | None = None  # In a canonical file.
+    lacks_script: bool = False  # In a variant.
+
+
+class Template(Struct, frozen=True, array_like=True, gc=False):
+    """An output template in the wrong language."""
+
+    span: Span
+    wanted: str  # The language that it should be in.
+
+
+class WrongScript(Struct, frozen=True, array_like=True, gc=False):
+    total: int
+    first: tuple[Value, ...]
+
+
+class LanguageFacts(Facts, frozen=True):
+    top: Span = Span(0, 0)  # The first line, where a finding about something absent goes.
+    name: Value | None = None
+    descriptions: tuple[Description, ...] = ()
+    has_keys: bool = False  # Whether a variant has any frontmatter.
+    templates: tuple[Template, ...] = ()
+    foreign_metadata: tuple[Value, ...] = ()
+    foreign_body: Span | None = None
+    wrong_script: WrongScript | None = None
+
+
+def value_of(node: Node | None) -> Value | None:
+    return Value(node.text, node.span) if node else None

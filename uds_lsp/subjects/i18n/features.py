@@ -1,0 +1,119 @@
+"""The translator's editor features."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from uds_lsp.index.features import Action, Command, Features, Hover, Lens
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding
+from uds_lsp.subjects.i18n import drift, keys
+from uds_lsp.subjects.i18n.coverage import Translation, translations
+from uds_lsp.subjects.i18n.operations.coverage import show_variants
+from uds_lsp.subjects.i18n.operations.drift import show_drift
+from uds_lsp.subjects.i18n.stamping import mark_as_synced
+from uds_lsp.subjects.i18n.tables import locale_list, tally
+from uds_lsp.subjects.i18n.translate import follow_moves, new_variant
+from uds_lsp.subjects.i18n.variants import Variants
+from uds_lsp.syntax.markdown import escape
+from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.workspace.document import Document, Location
+from uds_lsp.workspace.roles import Form, Role
+
+_TOP = Span(0, 0)
+
+
+def _in_head(doc: Document, offset: int) -> bool:
+    """Whether a cursor is on the file as a whole: its frontmatter, its title, or its `meta`."""
+    if doc.place.form is Form.MARKDOWN:
+        title = next(doc.markdown.headings(), None)
+        return offset <= max(doc.markdown.body_start - 1, line_at(doc.text, 0).end) or bool(
+            title and title.span.holds(offset)
+        )
+    meta = doc.header.get("meta") or doc.header.get("standard", "meta")
+    return offset <= (meta.end if meta else line_at(doc.text, doc.header.start).end)
+
+
+def _translations(project: Project, doc: Document) -> dict[str, Translation]:
+    known = doc.place.role is Role.CANONICAL or Variants.of(project).naming(doc.path)
+    return translations(project, doc.path) if known and doc.place.role is not Role.VARIANT else {}
+
+
+def _hover(project: Project, doc: Document, offset: int) -> Hover | None:
+    file = project.files[doc.path]
+    source = drift.tracing(project, file).source
+    if source and source.span.holds(offset) and (canonical := drift.canonical_of(project, file)):
+        state = drift.staleness(project, file).replace("`", "") or "This translation is current"
+        return Hover(
+            source.span,
+            f"Translates {escape(project.workspace.relative(canonical.path))}\n\n{escape(state)}.",
+        )
+    found = _translations(project, doc)
+    return (
+        Hover(line_at(doc.text, offset), locale_list(project, found))
+        if found and _in_head(doc, offset)
+        else None
+    )
+
+
+def _definition(project: Project, doc: Document, offset: int) -> list[Location]:
+    pair = doc.header.pair("source") if doc.place.role is Role.VARIANT else None
+    if pair is None or not pair[0].start <= offset <= pair[1].end:
+        return []
+    file = project.files[doc.path]
+    target = drift.named_source(project, file) or drift.canonical_of(project, file)
+    return [Location(target.path, _TOP)] if target else []
+
+
+def _references(project: Project, doc: Document, offset: int, declaration: bool) -> list[Location]:
+    canonical = (
+        drift.canonical_of(project, project.files[doc.path]) if _definition(project, doc, offset) else None
+    )
+    path = canonical.path if canonical else doc.path
+    sources = ((file.path, drift.tracing(project, file).source) for file in drift.variants_of(project, path))
+    found = [Location(variant, source.span if source else _TOP) for variant, source in sources]
+    return [Location(path, _TOP), *found] if canonical and declaration else found
+
+
+def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]) -> Iterator[Action]:
+    file = project.files[doc.path]
+    drifts = [finding for finding in touched if finding.rule.endswith("drift-warn")]
+    if canonical := drift.canonical_of(project, file):
+        if drifts or _in_head(doc, span.start):
+            title = "Show what changed in the canonical since this was translated"
+            command = Command(show_drift, doc.path)
+            yield Action(
+                title,
+                "quickfix" if drifts else "refactor",
+                command=command,
+                finding=drifts[0] if drifts else None,
+            )
+            for fix in () if drifts else mark_as_synced(project, file, canonical):
+                yield Action(fix.title, "refactor", fix.plan)
+    elif doc.place.role is Role.CANONICAL or Variants.of(project).naming(doc.path):
+        for locale, one in _translations(project, doc).items():
+            if one.state == "missing" and not os.path.lexists(one.path) and _in_head(doc, span.start):
+                yield Action(
+                    f"Create the {locale} variant",
+                    "refactor",
+                    partial(new_variant, project, doc.path, one.path),
+                )
+
+
+def _lenses(project: Project, doc: Document) -> Iterator[Lens]:
+    file = project.files[doc.path]
+    if found := _translations(project, doc):
+        yield Lens(_TOP, tally(found), Command(show_variants, doc.path))
+    elif drift.canonical_of(project, file) and drift.staleness(project, file):
+        yield Lens(_TOP, "Drifted: show what changed in the canonical", Command(show_drift, doc.path))
+
+
+FEATURES = Features(
+    hover=[keys.hover, _hover],
+    complete=[keys.complete],
+    definition=[_definition],
+    references=[_references],
+    actions=[_actions],
+    lenses=[_lenses],
+    moves=[follow_moves],
+)

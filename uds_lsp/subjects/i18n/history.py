@@ -1,0 +1,62 @@
+"""What changed in a canonical file since a variant was translated, from git's history."""
+
+import re
+
+from msgspec import Struct
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.facts import Tracing
+from uds_lsp.subjects.i18n.read_versions import stamp_of
+from uds_lsp.syntax.text import with_line_ending
+from uds_lsp.workspace.changes import unified_diff
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.git import Revision, revisions_of
+
+
+class CanonicalChange(Struct, frozen=True):
+    canonical: str
+    commit: str
+    date: str
+    found_by: str  # The variant's key that identified the commit.
+    before: str
+    after: str
+    diff: str  # Empty if nothing changed.
+
+
+def canonical_change(project: Project, variant: str) -> CanonicalChange:
+    """Raises a UserError that says why, where the history does not tell."""
+    file = project.file(variant)
+    canonical = drift.canonical_of(project, file) if file else None
+    if file is None or canonical is None:
+        raise UserError(f"{project.workspace.relative(variant)} is not a variant of any canonical file.")
+    name = project.workspace.relative(canonical.path)
+    revisions = list(revisions_of(canonical.path))
+    if not revisions:
+        raise UserError(f"{name} has no git history, so there is no earlier text to compare it with.")
+    found = _translated(project.workspace.read(canonical.path), revisions, drift.tracing(project, file))
+    if found is None:
+        raise UserError(
+            f"No commit of {name} matches this variant's `source_hash`, `source_version` or `last_synced`."
+        )
+    revision, key = found
+    before, after = map(with_line_ending, (revision.text, project.workspace.read(canonical.path).text))
+    diff = unified_diff(before, after, f"{name} ({revision.commit}, {revision.date})", f"{name} (now)")
+    return CanonicalChange(canonical.path, revision.commit, revision.date, key, before, after, diff)
+
+
+def _translated(doc: Document, revisions: list[Revision], keys: Tracing) -> tuple[Revision, str] | None:
+    """`revisions` has the newest first."""
+    stamps = [(revision, stamp_of(doc.with_text(revision.text))) for revision in revisions]
+    for revision, stamp in stamps:
+        if keys.source_hash and drift.convention(keys.source_hash.text, stamp) is not None:
+            return revision, "source_hash"
+    parts = re.match(r"(\d{4})\D(\d\d?)\D(\d\d?)", keys.last_synced.text if keys.last_synced else "")
+    day = f"{parts[1]}-{parts[2]:0>2}-{parts[3]:0>2}" if parts else ""
+    stated = drift.filled(keys.source_version) or keys.stated_version
+    wanted = drift.version(stated.text) if stated else None
+    if same := [revision for revision, stamp in stamps if wanted and drift.version(stamp.version) == wanted]:
+        # With no date, the oldest: better to show a change twice than to hide one.
+        return next((revision for revision in same if revision.date <= day), same[-1]), "source_version"
+    return next(((revision, "last_synced") for revision in revisions if revision.date <= day), None)

@@ -1,0 +1,55 @@
+"""Read what a variant says it translates, and what a variant would record of a file."""
+
+import hashlib
+import re
+
+from uds_lsp.subjects.i18n.facts import Stamp, Tracing, Value, value_of
+from uds_lsp.syntax.text import Span, first_line, with_line_ending
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form, Role
+
+_VERSION = (
+    "version|versión|versão|versione|versie|versjon|versio|versi|versiune|verze|verzia|verzió|wersja|sürüm"
+    "|phiên bản|версия|версія|έκδοση|版本|バージョン|버전|เวอร์ชัน|संस्करण|الإصدار|نسخه|גרסה"
+)
+_VERSION_LINE = re.compile(
+    rf"^[ \t]*(?:(?:>[ \t]*)?\*\*(?:{_VERSION})[:：]?\*\*|>[ \t]*(?:{_VERSION}))"
+    r"[ \t]*[:：]?[ \t]*(v?\d+\.\d[\w.+-]*)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_FIRST_LINES = re.compile(r"(?:[^\n]*+\n?){0,30}")
+
+
+def stamp_of(doc: Document) -> Stamp:
+    text = with_line_ending(doc.text) if "\r" in doc.text else doc.text
+    plain, trimmed = text.encode(), text.rstrip().encode()
+    hashes: list[str] = []
+    for bom in (b"", "\ufeff".encode()):
+        blob = hashlib.sha1(b"blob %d\0%b%b" % (len(bom) + len(plain), bom, plain), usedforsecurity=False)
+        hashes += (blob.hexdigest()[:12], hashlib.sha256(bom + trimmed).hexdigest()[:12])
+    stated = _stated_version(doc)
+    return Stamp(stated.text if stated else doc.header.text_at("source_version"), tuple(hashes))
+
+
+def read_tracing(doc: Document) -> Tracing:
+    keys = (key for key in Tracing.__struct_fields__ if key not in ("stated_version", "top"))
+    return Tracing(
+        **{key: value_of(doc.header.get(key)) for key in keys},
+        stated_version=_stated_version(doc),
+        top=first_line(doc.text),
+    )
+
+
+def _stated_version(doc: Document) -> Value | None:
+    header = doc.header
+    for keys in (("meta", "version"), ("standard", "meta", "version"), ("version",)):
+        if (node := header.get(*keys)) and node.text:
+            return value_of(node)
+    if doc.place.form is not Form.MARKDOWN:
+        return None
+    text = doc.markdown.text
+    # A variant's frontmatter is longer than its canonical's, so its 30 lines count from the body.
+    start = doc.markdown.body_start if doc.place.role is Role.VARIANT else 0
+    head = _FIRST_LINES.match(text, start)
+    found = _VERSION_LINE.search(text, start, head.end() if head else start)
+    return Value(found[1].rstrip("."), Span(*found.span(1))) if found else None

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Severity, rule
+from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.facts import Description, LanguageFacts, Remedy
+from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.workspace.roles import Genre, Role
+
+
+@rule("locale:description-must-match-language", Severity.ERROR, Role.VARIANT)
+def description_must_match_language(
+    project: Project, file: File, language: LanguageFacts
+) -> Iterator[Finding]:
+    """A variant's description is not translated.
+
+    It is reported when the locale has a script of its own (zh, ja, ko, ru, th, ar and others) and the
+    description has none of it. In any locale it is also reported when it equals the canonical
+    description, or when a skill has none although its canonical has one. English locales are exempt.
+    """
+    locale = file.place.locale
+    if subtags(locale)[0] == "en":
+        return
+    canonical = project.facts(LanguageFacts, drift.canonical_of(project, file))
+    originals = canonical.descriptions if canonical else ()
+    for description in language.descriptions:
+        words = description.value.text.split()
+        if description.lacks_script:
+            yield Finding(description.value.span, f"This description has no {locale} text. Translate it.")
+        elif any(words == original.value.text.split() and not _foreign(original) for original in originals):
+            yield Finding(
+                description.value.span, f"This description is the canonical one. Translate it to {locale}."
+            )
+    if originals and not language.descriptions and file.place.genre is Genre.SKILL:
+        yield Finding(
+            language.top,
+            f"This skill has no `description`, unlike its canonical file. Add one in {locale}.",
+        )
+
+
+def _foreign(original: Description) -> bool:
+    """A canonical description written in another language is that file's fault, not the variant's."""
+    return original.non_ascii is not None and original.non_ascii.remedy is Remedy.NONE

@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Severity, rule
+from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.workspace.roles import Role
+
+
+@rule("locale:l3-language-consistency", Severity.WARN, Role.VARIANT)
+def locale_templates(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+    """An output template in a translated skill is still in English.
+
+    Templates alone decide the language of an AI's answers, so this is the part of a translation that
+    matters most. A prose fence is reported when it has English sentences and no letter of the locale's
+    script. Locales written in Latin letters are not checked.
+    """
+    for template in language.templates:
+        yield Finding(
+            template.span,
+            f"This template has no {template.wanted} text, so an AI will answer in English. Translate it.",
+        )

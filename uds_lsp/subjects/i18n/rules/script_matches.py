@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from uds_lsp.base.wording import count
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity, rule
+from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script
+from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.document import Location
+from uds_lsp.workspace.roles import Role
+
+
+@rule("locale:script-must-match", Severity.WARN, Role.VARIANT)
+def script_must_match(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+    """A Simplified Chinese variant holds Traditional characters, or the other way round.
+
+    This is what a half-finished conversion leaves behind. Code, link targets, language switchers, table
+    rows that give both forms, and characters that both scripts use are not counted. It is reported once
+    per file.
+
+    **Fix.** Converts the text outside code with OpenCC (unsafe: some characters have several forms).
+    """
+    wrong = language.wrong_script
+    if wrong is None:
+        return
+    locale = file.place.locale
+    own = chinese_script(locale)
+    other = TRADITIONAL if own == SIMPLIFIED else SIMPLIFIED
+
+    def plan() -> Change:
+        from uds_lsp.subjects.i18n.chinese import converted
+
+        doc = project.workspace.read(file.path)
+        return edited(doc, converted(doc))
+
+    samples = " ".join(dict.fromkeys(value.text for value in wrong.first))
+    yield Finding(
+        wrong.first[0].span,
+        f"This {locale} file has {count(wrong.total, f'{other} character')} ({samples}). Use {own} ones.",
+        (Fix(f"Convert to {own} Chinese", Safety.UNSAFE, plan, slow=True),),
+        tuple(
+            Related(Location(file.path, value.span), f"{value.text} is {other}") for value in wrong.first[1:]
+        ),
+    )

@@ -1,0 +1,112 @@
+"""Write a variant's traceability keys."""
+
+import os
+from collections import Counter
+
+from uds_lsp.base.clock import today
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Fix, Safety
+from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.facts import Stamp
+from uds_lsp.subjects.i18n.variants import Variants
+from uds_lsp.syntax.yaml.write import scalar
+from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.header import FIRST, set_fields
+
+FIRST_VERSION = "1.0.0"
+_ORDER = ("id", "name", "source", "source_version", "translation_version", "source_hash", "last_synced")
+
+
+def source_for(variant: str, canonical: str) -> str:
+    return relative(canonical, os.path.dirname(variant))
+
+
+def with_keys(doc: Document, keys: dict[str, str]) -> Change:
+    """Set keys that differ. New ones go beside the traceability keys that the file has."""
+    changed = {key: text for key, text in keys.items() if doc.header.text_at(key) != text}
+    missing = next((key for key in changed if not doc.header.get(key)), "")
+    earlier = _ORDER[: _ORDER.index(missing)] if missing in _ORDER else _ORDER
+    after = next(
+        (key for key in reversed(earlier) if doc.header.get(key)), FIRST if missing == "name" else ""
+    )
+    sources = {key: text if key == "last_synced" else _like(doc, key, text) for key, text in changed.items()}
+    return edited(doc, set_fields(doc, sources, after))
+
+
+def _like(doc: Document, key: str, text: str) -> str:
+    node = doc.header.get(key)
+    if node and node.style == "'" and "'" not in text:
+        return f"'{text}'"
+    return scalar(text, quoted=bool(node and node.style == '"'))
+
+
+def hash_for(project: Project, current: Stamp) -> str:
+    """Return the hash in the form that most of the project's current translations use, or else git's."""
+    votes: Counter[int] = Counter({0: 0})
+    for path in Variants.of(project).all():
+        file = project.files[path]
+        if recorded := drift.filled(drift.tracing(project, file).source_hash):
+            stamp = project.facts(Stamp, drift.canonical_of(project, file))
+            if stamp and (used := drift.convention(recorded.text, stamp)) is not None:
+                votes[used % 2] += 1
+    return current.hashes[votes.most_common(1)[0][0]]
+
+
+def synced_keys(project: Project, path: str, canonical: File, own_version: str = "") -> dict[str, str]:
+    current = project.facts(Stamp, canonical)
+    if current is None:
+        raise UserError(
+            f"{project.workspace.relative(canonical.path)}: {project.text_facts(canonical).unreadable}"
+        )
+    version = current.version or own_version or FIRST_VERSION
+    return {
+        "source": source_for(path, canonical.path),
+        "source_version": version,
+        "translation_version": version,
+        "source_hash": hash_for(project, current),
+        "last_synced": today().isoformat(),
+    }
+
+
+def mark_as_synced(project: Project, file: File, canonical: File | None) -> tuple[Fix, ...]:
+    """Return the one fix that says a translation is current. Only a person may claim that."""
+    if canonical is None:
+        return ()
+
+    def plan() -> Change:
+        had = drift.tracing(project, file)
+        own = drift.filled(had.source_version) or drift.filled(had.translation_version) or had.stated_version
+        keys = synced_keys(project, file.path, canonical, own.text if own else "")
+        if drift.filled(had.source):
+            del keys["source"]
+        translated = drift.version(had.translation_version.text if had.translation_version else "")
+        if translated and translated > (drift.version(keys["source_version"]) or ()):
+            del keys["translation_version"]  # A translation's own revisions may run ahead.
+        if had.status and had.status.text.lower() in (*drift.STALE_STATUSES, drift.NEEDS_REVIEW):
+            keys["status"] = "current"
+        return with_keys(project.workspace.read(file.path), keys)
+
+    return (Fix("Mark as synced with the canonical file", Safety.MANUAL, plan),)
+
+
+def restamped(project: Project, change: Change) -> Change:
+    """Return new hashes for the variants that matched a file before this change to it, and for no others."""
+    result: Change = []
+    for changed in change:
+        variants = drift.variants_of(project, changed.path) if changed.keeps_meaning else []
+        if not variants or changed.before is None:
+            continue
+        from uds_lsp.subjects.i18n.read_versions import stamp_of
+
+        doc = project.workspace.with_text(changed.path, changed.before)
+        before, after = stamp_of(doc), stamp_of(doc.with_edits(changed.edits))
+        for file in variants:
+            recorded = drift.filled(drift.tracing(project, file).source_hash)
+            used = drift.convention(recorded.text, before) if recorded else None
+            if used is not None and project.workspace.owns(file.path):
+                result += with_keys(project.workspace.read(file.path), {"source_hash": after.hashes[used]})
+    return result

@@ -1,0 +1,181 @@
+"""Output templates: the one layer of an instruction file that sets the language of an AI's answers."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from uds_lsp.subjects.i18n import scripts
+from uds_lsp.subjects.i18n.facts import Template
+from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.yaml.tree import Node
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form
+
+PROSE = frozenset(
+    [
+        "markdown",
+        "md",
+        "gfm",
+        "text",
+        "txt",
+        "plain",
+        "plaintext",
+        "output",
+        "response",
+        "template",
+        "example",
+        "prompt",
+        "message",
+        "reply",
+    ]
+)
+_TEMPLATE_KEY = re.compile(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
+_LATIN_WORD = re.compile(r"[A-Za-z]+")
+_NOT_WORDS = re.compile(r"`[^`\n]*`|https?://\S+")
+_FUNCTION_WORD = re.compile(r"\b(?:the|an?|is|are|was|to|of|you|your|we|that|this|with|for|be|will|and|in)\b")
+_SENTENCE = re.compile(r"(?<![\w/.-])(?:[A-Za-z][a-z']*,? ){4,12}[A-Za-z][a-z']*")
+_MOSTLY_FOREIGN_LINES = 3
+
+
+def in_canonical(doc: Document) -> Iterator[Template]:
+    if doc.text.isascii() or not _may_have_templates(doc) or not scripts.first_foreign(doc.text):
+        return
+    folder, name = os.path.split(doc.name)
+    if any(
+        scripts.subject_language(part) or "bilingual" in part.lower()
+        for part in (name, os.path.basename(folder))
+    ):
+        return
+    for span in _templates(doc):
+        if at := _foreign(doc.text, span):
+            yield Template(at, "English")
+
+
+def in_variant(doc: Document) -> Iterator[Template]:
+    if _may_have_templates(doc):
+        for span in _templates(doc):
+            if at := _untranslated(doc.text, span, doc.place.locale):
+                yield Template(at, doc.place.locale)
+
+
+def in_sections(doc: Document) -> Iterator[Template]:
+    """A root instruction file may hold several languages, each under a heading that names it."""
+    if not _may_have_templates(doc):
+        return
+    starts, sections = [0], [("", "")]
+    level = 0
+    for heading in doc.markdown.headings():
+        if language := scripts.language_called(heading.text[:80]):
+            level = heading.level
+        elif heading.level > level:
+            continue
+        starts.append(heading.span.start)
+        sections.append((language, heading.text))
+    for span in _templates(doc):
+        language, title = sections[bisect_right(starts, span.start) - 1]
+        if language and (
+            at := _foreign(doc.text, span) if language == "en" else _untranslated(doc.text, span, language)
+        ):
+            yield Template(at, title)
+
+
+def _may_have_templates(doc: Document) -> bool:
+    """Spares the Markdown parse for the many files with no tagged prose fence."""
+    if doc.place.form is Form.YAML:
+        return True
+    tags = re.findall(r"```[ \t]*([A-Za-z]+)", doc.text) + re.findall(r"~~~[ \t]*([A-Za-z]+)", doc.text)
+    return any(tag.lower() in PROSE for tag in tags)
+
+
+def _templates(doc: Document) -> Iterator[Span]:
+    if doc.place.form is Form.YAML:
+        yield from _blocks(doc, doc.header, wanted=False)
+    else:
+        yield from (fence.content for fence in doc.markdown.fences if fence.language in PROSE)
+
+
+def _blocks(doc: Document, node: Node, *, wanted: bool) -> Iterator[Span]:
+    if node.kind == "map":
+        for key, value in node.pairs():
+            if (value.items or value.style in ("|", ">")) and not _names_language(key.value):
+                yield from _blocks(doc, value, wanted=wanted or bool(_TEMPLATE_KEY.search(key.value)))
+    elif node.kind == "list":
+        for item in node.items:
+            yield from _blocks(doc, item, wanted=wanted)
+    elif wanted and node.style in ("|", ">") and not _is_code(node.value):
+        yield Span(line_at(doc.text, node.start).end, node.end)
+
+
+def _names_language(key: str) -> bool:
+    """`example_zh` and `bilingual` say that they are not English."""
+    return (
+        re.search(r"(?i)bilingual|chinese|japanese|korean|(?:^|[-_])(?:zh|ja|ko|ru)(?:$|[-_])", key)
+        is not None
+    )
+
+
+def _is_code(block: str) -> bool:
+    lines = [line.strip() for line in block.split("\n") if line.strip()]
+    return sum(line.endswith(("{", "}", ";", "});")) or line.startswith("//") for line in lines) * 4 > len(
+        lines
+    )
+
+
+def _foreign(text: str, span: Span) -> Span | None:
+    """Where the non-English text starts, if a template is in another language."""
+    block = text[span.start : span.end]
+    if block.isascii():
+        return None
+    lines = _without_bilingual(block, span.start)
+    foreign = [
+        (start, line, *scripts.foreign_size(line)) for start, line in lines if scripts.first_foreign(line)
+    ]
+    mostly = [one for one in foreign if one[3] > len(_LATIN_WORD.findall(_NOT_WORDS.sub("", one[1])))]
+    english = sum(scripts.ascii_letters(line) for _, line in lines)
+    if len(mostly) < _MOSTLY_FOREIGN_LINES and sum(letters for _, _, letters, _ in foreign) <= english:
+        return None
+    start, line, _, _ = (mostly or foreign)[0]
+    runs = scripts.foreign_runs(line)
+    return Span(start + runs[0].start(), start + runs[-1].end())
+
+
+def _without_bilingual(block: str, base: int) -> list[tuple[int, str]]:
+    """The lines with their offsets, less those that give the same thing in English too."""
+    kept = []
+    declared = False  # After an `English | 中文` line, a translation may also stand below its English.
+    untranslated = 0
+    for found in re.finditer(r"[^\r\n]+", block):
+        line = found[0]
+        if not scripts.first_foreign(line):
+            untranslated = untranslated + 1 if len(_LATIN_WORD.findall(line)) > 2 else 0
+        elif _bilingual(line):
+            declared, untranslated = True, 0
+            continue
+        elif declared and untranslated:
+            untranslated -= 1
+            continue
+        kept.append((base + found.start(), line))
+    return kept
+
+
+def _bilingual(line: str) -> bool:
+    """`English | 中文` or `English / 中文`. In a table row the bars part cells, so each cell must be."""
+    if line.lstrip(" >").startswith("|"):
+        return all(_bilingual(cell) for cell in line.split("|") if scripts.first_foreign(cell))
+    halves = re.split(r"\|| / ", line, maxsplit=1)
+    english = [half for half in halves if not scripts.first_foreign(half)]
+    return len(halves) == 2 and bool(english) and scripts.ascii_letters(english[0]) > 2
+
+
+def _untranslated(text: str, span: Span, locale: str) -> Span | None:
+    """The first sentence of a template that has sentences and none of the locale's script."""
+    script = scripts.own_script(locale)
+    if script is None or script.search(text, span.start, span.end):
+        return None
+    block = _NOT_WORDS.sub(lambda found: "\0" * len(found[0]), text[span.start : span.end])
+    for found in _SENTENCE.finditer(block):
+        if _FUNCTION_WORD.search(found[0]):
+            line = line_at(text, span.start + found.start())
+            return Span(span.start + found.start(), line.end)
+    return None

@@ -1,0 +1,30 @@
+"""`uds-lsp memory add`, and the same for a selection in an editor."""
+
+from typing import Annotated
+
+from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
+from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.subjects.memory.writing.new_entry import NewEntry, from_selection
+from uds_lsp.subjects.memory.writing.record import Recorded, record
+
+
+class NewEntryNear(NewEntry, frozen=True):
+    near: Near = ""
+
+
+@operation("Record a lesson", "writes", command="memory add", tool="memory_record")
+def add(call: Call, asked: NewEntryNear) -> Outcome[Recorded]:
+    """Save a lesson in .memory/. Show the user the wording and get their consent first, and leave out
+    project names, people and internal addresses. Text that holds a credential is refused. Give
+    `triggers`, so that it comes up by itself. If the result names a near duplicate, offer to merge."""
+    return record(call.project, store_of(call, asked.near), asked)
+
+
+class Selection(Arguments, frozen=True):
+    text: Annotated[str, argument(positional=True)]
+
+
+@operation("Record a memory", "writes", editor_command="uds.memory.record")
+def record_selection(call: Call, asked: Selection) -> Outcome[Recorded]:
+    """The protocol cannot ask for text, so we record a first version and take the user there."""
+    return record(call.project, store_of(call), from_selection(call.path, asked.text))

@@ -1,0 +1,1 @@
+"""From the text of a store's file to its entries."""

@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+
+from uds_lsp.base.wording import count, shorten
+from uds_lsp.index.facts import File, TextFacts
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Related, Severity, rule
+from uds_lsp.subjects.memory.entries.schema import HINT_RULE
+from uds_lsp.subjects.memory.store.stores import Stores
+from uds_lsp.workspace.document import Location
+
+
+@rule(HINT_RULE, Severity.HINT)
+def hint(project: Project, file: File, text: TextFacts) -> Iterator[Finding]:
+    """The text matches a trigger of a lesson in `.memory/`.
+
+    Shown in editors only, at the first match of each entry. Hover for the resolution. Entries below
+    confidence 0.5, in their cooldown, stale, or meant for another language or framework stay quiet.
+    `memory.push_level` sets how much is shown: nothing, a count, the best three, or five in full.
+
+    **Actions.** "Useful", "Not useful" and "Needs revision" give feedback. "Not now" hides all hints
+    until the server restarts.
+    """
+    doc = project.workspace.document(file.path) if Stores.of(project).all() else None
+    if doc is None or text.unreadable:
+        return
+    from uds_lsp.subjects.memory.search import surface
+
+    level, matches = surface.hints(project, doc)
+    if level == surface.SUMMARY and matches:
+        message = f"{count(len(matches), 'relevant memory', 'relevant memories')} for this file."
+        yield Finding(min(match.span for match in matches), message)
+        return
+    for match in matches:
+        entry = match.entry
+        details = {"Context": entry.context, "Avoid": entry.anti_pattern, "Resolution": entry.resolution}
+        lines = [f"{shorten(entry.insight, 300)} [{shorten(entry.id)}]"]
+        if level == surface.DETAILED:
+            details |= {"Bad": entry.bad, "Good": entry.good}
+            lines += (f"{label}: {shorten(words, 300)}" for label, words in details.items() if words)
+        source = Related(
+            Location(entry.path, entry.id_span), f"{entry.category}, confidence {entry.confidence:g}"
+        )
+        yield Finding(match.span, "\n".join(lines), related=(source,))

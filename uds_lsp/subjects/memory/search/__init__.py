@@ -1,0 +1,1 @@
+"""Finding lessons: on request, and unasked under the standard's noise control."""

@@ -1,0 +1,133 @@
+"""Surface lessons for a commit or an assistant: what to show, what to group, and counting the push."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries import lifecycle
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.languages import language_named
+from uds_lsp.subjects.memory.review.cards import Card, card
+from uds_lsp.subjects.memory.search import surface
+from uds_lsp.subjects.memory.search.surface import Match
+from uds_lsp.subjects.memory.store import lookup
+from uds_lsp.subjects.memory.store.stores import Store, Stores
+from uds_lsp.subjects.memory.writing.draft import draft_of
+from uds_lsp.subjects.memory.writing.feedback import surfacing
+from uds_lsp.workspace.changes import Change
+from uds_lsp.workspace.document import Document
+
+_NAMED = 10  # Of a group's ids.
+
+
+class Lesson(Struct, frozen=True, omit_defaults=True):
+    entry: Card
+    file: str = ""  # Where a trigger matched, from the project's root.
+    line: int = 0
+    column: int = 0
+    text: str = ""
+
+
+class Group(Struct, frozen=True):
+    """Matches that are not shown, for a reader to sum up."""
+
+    category: str
+    count: int
+    tags: list[str]  # The commonest.
+    ids: list[str]
+
+
+class Surfaced(Struct, frozen=True):
+    level: int
+    total: int
+    lessons: list[Lesson]
+    overflow: list[Group]
+    problems: list[str]
+
+
+def documents(project: Project, name: str, folder: str) -> list[Document]:
+    """Return the text of a file, or of the indexed files in a folder.
+
+    A hook may pass images, which have none.
+    """
+    path = project.workspace.own_path(name, folder)
+    paths = project.paths_under(path) if os.path.isdir(path) else [path]
+    return list(filter(None, map(project.workspace.document, paths)))
+
+
+def surfaced(
+    project: Project,
+    store: Store,
+    docs: Sequence[Document],
+    task: str = "",
+    language: str = "",
+    *,
+    level: int | None = None,
+    per_file: bool = False,
+) -> tuple[Surfaced, set[Entry]]:
+    """Return what to show, and the entries that are shown.
+
+    `level` overrides the push level, for a user who has asked to see more. `per_file` gives each file its
+    own limit.
+    """
+    store = lookup.current(project, store)
+    level = surface.push_level(project, store) if level is None else level
+    problems = lookup.problems(project, store)
+    if level == surface.SILENT:
+        return Surfaced(level, 0, [], [], problems), set()
+    sources = [list(surface.in_file(project, doc)) for doc in docs]
+    if task.strip():
+        languages = (language_named(language),) if language else ()
+        sources.append(list(surface.for_task(project, store, task.strip(), languages)))
+    everything = _joined(sources)
+    limit = surface.SHOWN[level]
+    shown = [match for matches in sources for match in matches[:limit]] if per_file else everything[:limit]
+    seen = {match.entry for match in shown}
+    lessons = [_lesson(project, match, full=level == surface.DETAILED) for match in shown]
+    rest = [match.entry for match in everything if match.entry not in seen]
+    return Surfaced(level, len(everything), lessons, _grouped(rest) if limit else [], problems), seen
+
+
+def _joined(sources: list[list[Match]]) -> list[Match]:
+    first: dict[Entry, Match] = {}
+    for match in (match for matches in sources for match in matches):
+        first.setdefault(match.entry, match)
+    return [
+        first[entry] for entry in lifecycle.best_first({entry: one.relevance for entry, one in first.items()})
+    ]
+
+
+def _lesson(project: Project, match: Match, *, full: bool) -> Lesson:
+    entry, doc, span = card(project, match.entry, match.relevance, full=full), match.doc, match.span
+    if doc is None:
+        return Lesson(entry)
+    line, column = doc.lines.position(span.start)
+    return Lesson(
+        entry, project.workspace.relative(doc.path), line + 1, column + 1, doc.text[span.start : span.end]
+    )
+
+
+def _grouped(entries: list[Entry]) -> list[Group]:
+    groups = []
+    for category, number in Counter(entry.category for entry in entries).most_common():
+        own = [entry for entry in entries if entry.category == category]
+        tags = Counter(tag for entry in own for tag in entry.tags).most_common(3)
+        groups.append(Group(category, number, [tag for tag, _ in tags], [entry.id for entry in own[:_NAMED]]))
+    return groups
+
+
+def counted(project: Project, entries: Iterable[Entry]) -> Change:
+    """Return the change that counts a push of these entries and starts their cooldown."""
+    change: Change = []
+    ids: dict[str, list[str]] = {}
+    for entry in entries:
+        ids.setdefault(entry.store, []).append(entry.id)
+    for folder, own in ids.items():
+        draft = draft_of(project, Stores.of(project).at(folder))
+        fresh = [lookup.find_entry(draft.store, id) for id in own]
+        draft.update({entry: {"stats": surfacing(entry)} for entry in fresh})
+        change += draft.change()
+    return change

@@ -1,0 +1,105 @@
+"""Which lessons to bring up for a file or a task, under the standard's noise control. It only reads."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+
+from msgspec import Struct
+
+from uds_lsp.base.clock import today
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries import lifecycle
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.languages import holds_for, languages_of
+from uds_lsp.subjects.memory.entries.schema import HINT_RULE
+from uds_lsp.subjects.memory.review import advice
+from uds_lsp.subjects.memory.search.query import relevance, triggered
+from uds_lsp.subjects.memory.store import manifests
+from uds_lsp.subjects.memory.store.lookup import store_for
+from uds_lsp.subjects.memory.store.stores import Store
+from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Role
+
+SILENT, SUMMARY, ACTIVE, DETAILED = range(4)
+SHOWN = {SILENT: 0, SUMMARY: 0, ACTIVE: 3, DETAILED: 5}
+_RELEVANT_ABOVE = 0.7
+_TOO_MANY_INVALID, _INVALID_DAYS = 3, 7
+
+
+class Match(Struct, frozen=True):
+    entry: Entry
+    relevance: float = 1.0
+    doc: Document | None = None  # The file with the trigger, and where it is.
+    span: Span = Span(0, 0)
+
+
+def push_level(project: Project, store: Store) -> int:
+    if HINT_RULE in project.muted:
+        return SILENT
+    now = today()
+    # Counted from the log, so that the editor, the command line and assistants all quieten together.
+    invalid = sum(
+        times for day, times in store.invalid_by_day.items() if lifecycle.within(day, _INVALID_DAYS, now)
+    )
+    level = project.workspace.settings.memory.push_level
+    return min(level, SUMMARY) if invalid >= _TOO_MANY_INVALID else level
+
+
+def in_file(project: Project, doc: Document) -> Iterator[Match]:
+    """The best first."""
+    store = store_for(project, doc.path)
+    if not store.entries or doc.place.role is Role.MEMORY:
+        return
+    spans = triggered(store, doc.text, doc.path)
+    languages = languages_of(doc.path) if os.path.isabs(doc.path) else ()
+    entries = (entry for entry in sorted(spans, key=store.ranks.__getitem__) if holds_for(entry, languages))
+    for entry in _due(project, entries, os.path.dirname(doc.path), doc.text):
+        yield Match(entry, 1.0, doc, spans[entry])
+
+
+def for_task(project: Project, store: Store, task: str, languages: tuple[str, ...]) -> Iterator[Match]:
+    scores = relevance(store, (entry for entry in store.entries if holds_for(entry, languages)), task)
+    relevant = {entry: score for entry, score in scores.items() if score > _RELEVANT_ABOVE}
+    return (
+        Match(entry, relevant[entry])
+        for entry in _due(project, lifecycle.best_first(relevant), store.tree, task)
+    )
+
+
+def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
+    """The push level and what it shows in a file. For a summary, all that it counts."""
+    store = store_for(project, doc.path)
+    level = push_level(project, store) if store.entries else SILENT
+    if level == SILENT:
+        return level, []
+    return level, list(islice(in_file(project, doc), SHOWN[level] or None))
+
+
+def _due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
+    """Lazy, since thousands may match and few are shown."""
+    settings, now = project.workspace.settings.memory, today()
+
+    @cache
+    def named() -> list[set[str]]:
+        return manifests.named_around(project.workspace, folder)
+
+    @cache
+    def in_use(framework: str) -> bool:
+        """With no manifest, nobody can tell, so the trigger decides."""
+        name = manifests.package_name(framework)
+        words = manifests.words_of(name)
+        return not named() or any(words <= manifest for manifest in named()) or name in text.lower()
+
+    for entry in entries:
+        if (
+            entry.id
+            and entry.insight
+            and entry.confidence >= settings.min_confidence
+            and "confidence" not in entry.faulty
+            and not lifecycle.within(entry.last_surfaced, settings.cooldown_days, now)
+            and (not entry.frameworks or any(map(in_use, entry.frameworks)))
+            and not advice.staleness(project, entry, now)
+        ):
+            yield entry

@@ -1,0 +1,1 @@
+"""Planning changes to a store. The engine applies them."""

@@ -1,0 +1,85 @@
+"""A change to a store: planned step by step on copies of its files."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.reading.layout import layout_of
+from uds_lsp.subjects.memory.reading.read import read_memory
+from uds_lsp.subjects.memory.store import lookup
+from uds_lsp.subjects.memory.store.stores import Store
+from uds_lsp.subjects.memory.writing.edits import Value, updated
+from uds_lsp.syntax.text import Edit, edits_between
+from uds_lsp.syntax.yaml.tree import Node
+from uds_lsp.workspace.changes import Change, FileChange
+from uds_lsp.workspace.disk import check_text, is_under
+from uds_lsp.workspace.document import Document
+
+
+class Draft:
+    def __init__(self, project: Project, store: Store) -> None:
+        self.project, self.store = project, store
+        self.archive = ""  # The file that takes in an entry which another gives up.
+        self._before: dict[str, str | None] = {}
+        self._docs: dict[str, Document] = {}  # In the order of their first edit.
+
+    def doc(self, path: str) -> Document:
+        if path in self._docs:
+            return self._docs[path]
+        workspace = self.project.workspace
+        return workspace.read(path) if workspace.exists(path) else workspace.with_text(path, "")
+
+    def node(self, entry: Entry) -> Node:
+        for node in layout_of(self.doc(entry.path)).entries:
+            if node.start == entry.span.start and node.text_at("id") == entry.id:
+                return node
+        raise UserError(f"{self.project.workspace.relative(entry.path)} has just changed. Try again.")
+
+    def edit(self, path: str, plan: Callable[[Document], Sequence[Edit]], *, grows: int = 0) -> None:
+        """`grows` is the number of entries that the file gains. The result is read back before it counts."""
+        doc, name = self.doc(path), self.project.workspace.relative(path)
+        try:
+            after = doc.with_edits(plan(doc))
+            check_text(after.text)
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from error
+        if after.text == doc.text:
+            return
+        old, new = self.store.files.get(path), read_memory(after)
+        gained = len(new.entries if new else ()) - len(old.entries if old else ())
+        if (new and new.broken) or gained != grows:
+            raise UserError(f"{name} is laid out in a way that this edit would break, so it is left alone.")
+        self._before.setdefault(path, doc.text if self.project.workspace.exists(path) else None)
+        self._docs[path] = after
+        files = {known: facts for known, facts in self.store.files.items() if known != path}
+        self.store = Store(self.store.folder, files | ({path: new} if new else {}))
+
+    def update(self, changes: Mapping[Entry, Mapping[str, Value]]) -> None:
+        for path in dict.fromkeys(entry.path for entry in changes):
+            own = [(self.node(entry), values) for entry, values in changes.items() if entry.path == path]
+            self.edit(path, lambda doc: [edit for one in own for edit in updated(doc, *one)])  # noqa: B023
+
+    def change(self) -> Change:
+        """Return the change. Files are written in the order of their first edit."""
+        edits = {
+            path: edits_between(text or "", self._docs[path].text) for path, text in self._before.items()
+        }
+        return [
+            FileChange(path, before, tuple(edits[path]), safekeeps=path == self.archive)
+            for path, before in self._before.items()
+        ]
+
+
+def draft_of(project: Project, store: Store) -> Draft:
+    """Start a change to the store as it is on disk now, unless it must not be written."""
+    if project.workspace.extent.depth == 0 or not is_under(store.folder, project.root):
+        raise UserError("There is no project here to keep memories in. Open a project's folder.")
+    store = lookup.current(project, store)
+    refuse_broken(project, store)
+    return Draft(project, store)
+
+
+def refuse_broken(project: Project, store: Store) -> None:
+    if found := lookup.problems(project, store):
+        raise UserError(f"The memory store cannot be read in full, so it is left alone. {found[0]}")

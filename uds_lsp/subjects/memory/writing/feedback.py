@@ -1,0 +1,90 @@
+"""Feedback on an entry: its confidence, its counts and its log."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from msgspec import Struct
+
+from uds_lsp.base.clock import today
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.operations import Outcome
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries import lifecycle
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.schema import ENTRY, INVALID, NEEDS_REVISION, RESULTS, VALID, choice
+from uds_lsp.subjects.memory.entries.secrets import storable
+from uds_lsp.subjects.memory.review.cards import STATES, Card, card
+from uds_lsp.subjects.memory.store import lookup
+from uds_lsp.subjects.memory.store.stores import Store
+from uds_lsp.subjects.memory.writing.draft import draft_of
+from uds_lsp.subjects.memory.writing.edits import Value
+
+STEPS = {VALID: Decimal("0.05"), INVALID: Decimal("-0.15"), NEEDS_REVISION: Decimal("-0.05")}
+_BONUS = Decimal("0.05")
+
+
+class Judged(Struct, frozen=True):
+    result: str
+    before: float
+    after: float
+    bonus: bool  # For a third `valid` in a row.
+    entry: Card
+
+
+def give_feedback(
+    project: Project,
+    store: Store,
+    id: str,
+    result: str,
+    note: str = "",
+    *,
+    shown: bool = False,
+) -> Outcome[Judged]:
+    """Plan a verdict.
+
+    `shown` also counts a surfacing, for an editor's hint, which wrote nothing when it appeared.
+    """
+    result, note = choice("result", result, RESULTS), storable("note", note)
+    draft = draft_of(project, lookup.holding(project, store, id))
+    entry = lookup.find_entry(draft.store, id)
+    refuse_faulty(entry)
+    bonus = result == VALID and (lifecycle.streak(entry, VALID) + 1) % lifecycle.STREAK == 0
+    moved = Decimal(str(entry.confidence)) + STEPS[result] + _BONUS * bonus
+    after = float(min(Decimal(1), max(Decimal(0), moved)).quantize(Decimal("0.01"), ROUND_HALF_UP))
+    stats = surfacing(entry) if shown else {}
+    if result == VALID:
+        stats["times_useful"] = entry.times_useful + 1
+    elif result == INVALID:
+        stats["times_not_useful"] = entry.times_not_useful + 1
+    values: dict[str, Value] = {"confidence": after, **({"stats": stats} if stats else {})}
+    values["feedback"] = [verdict(today().isoformat(), result, note)]
+    draft.update({entry: values})
+    changed = card(project, lookup.find_entry(draft.store, id), full=False)
+    judged = Judged(result, entry.confidence, after, bonus, changed)
+    return Outcome(judged, lambda: _summary(judged), draft.change())
+
+
+def _summary(outcome: Judged) -> str:
+    entry = outcome.entry
+    notes = ["with the bonus for three in a row"] if outcome.bonus else []
+    notes += ["proven"] if entry.state == "proven" else []
+    line = ", ".join([f"{entry.id}: confidence {outcome.before:g} -> {outcome.after:g}", *notes])
+    return f"{line}. Now {STATES[entry.state]}: {'; '.join(entry.reasons)}." if entry.reasons else f"{line}."
+
+
+def surfacing(entry: Entry) -> dict[str, Value]:
+    """Return the stats that one more push changes."""
+    refuse_faulty(entry)
+    return {"times_surfaced": entry.times_surfaced + 1, "last_surfaced": today().isoformat()}
+
+
+def verdict(date: str, result: str, note: str) -> dict[str, Value]:
+    return {key: text for key, text in (("date", date), ("result", result), ("note", note)) if text}
+
+
+def refuse_faulty(entry: Entry) -> None:
+    """A value that we cannot read must not be overwritten by one counted from nothing."""
+    for name in entry.faulty:
+        if name in ("confidence", "stats", "feedback", *ENTRY["stats"].fields):
+            raise UserError(
+                f"`{name}` of {entry.id} cannot be read, so it is left alone. Run `uds-lsp check`."
+            )

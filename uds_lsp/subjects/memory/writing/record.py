@@ -1,0 +1,165 @@
+"""Record a new entry."""
+
+import os
+import re
+from collections import Counter
+
+from msgspec import Struct
+
+from uds_lsp.base.clock import today
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.wording import shorten
+from uds_lsp.index.operations import Outcome
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.memory.entries.schema import (
+    CATEGORIES,
+    ENTRY,
+    ID,
+    INDEX_FILES,
+    category_of_file,
+    choice,
+    plain_word,
+)
+from uds_lsp.subjects.memory.entries.secrets import storable
+from uds_lsp.subjects.memory.reading.values import read_date
+from uds_lsp.subjects.memory.review import advice
+from uds_lsp.subjects.memory.review.cards import Card, card
+from uds_lsp.subjects.memory.store.index_file import next_id
+from uds_lsp.subjects.memory.store.stores import Store
+from uds_lsp.subjects.memory.writing import placing
+from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
+from uds_lsp.subjects.memory.writing.edits import Value
+from uds_lsp.subjects.memory.writing.new_entry import NewEntry
+from uds_lsp.subjects.memory.writing.reindex import NEW_INDEX, reindex
+from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.document import Location
+
+
+class Similar(Struct, frozen=True):
+    id: str
+    insight: str
+    similarity: float
+
+
+class Recorded(Struct, frozen=True):
+    id: str
+    path: str
+    level: int  # 1 quick, 2 contextual, 3 refined.
+    near_duplicate: Similar | None
+    entry: Card
+
+
+def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
+    values = _values(new)
+    category, now = str(values["category"]), today()
+    draft = draft_of(project, store)
+    before = draft.store
+    id = next_id(project, before, now)
+    values = {"id": id, **values, "created_at": now.isoformat()}
+    if new.related:
+        values["related"] = [_known(project, before, name) for name in new.related]
+    ordered = {name: values[name] for name in ENTRY if name in values}
+    path, alone = _file_for(before, id, category, new)
+    draft.edit(
+        path,
+        lambda doc: placing.appended(doc, placing.rendered(doc, ordered), category, alone=alone),
+        grows=1,
+    )
+    if not before.files:
+        _start_index(draft)
+    reindex(draft)
+    entry = draft.store.named(id)[0]
+    double = advice.double_of(project, before, entry)
+    similar = Similar(double.entry.id, double.entry.insight, double.similarity) if double else None
+    recorded = Recorded(id, project.workspace.relative(path), _level(values), similar, card(project, entry))
+    start = Location(path, Span(entry.span.start, entry.span.start))
+    return Outcome(recorded, lambda: _summary(recorded), draft.change(), reveal=start)
+
+
+def _summary(recorded: Recorded) -> str:
+    line = f"Recorded {recorded.id} in {recorded.path}, at level {recorded.level} of 3."
+    if (similar := recorded.near_duplicate) is None:
+        return line
+    return (
+        f"{line} It is {similar.similarity:.0%} like {similar.id}: {shorten(similar.insight, 100)}\n"
+        f"To join them: uds-lsp memory merge {similar.id} {recorded.id}"
+    )
+
+
+def _values(new: NewEntry) -> dict[str, Value]:
+    """Return what to write, nested as the standard has it."""
+    flat = {name: getattr(new, name) for name in NewEntry.__struct_fields__}
+    for name, value in flat.items():
+        if isinstance(value, str):
+            flat[name] = storable(name, value)
+        elif isinstance(value, tuple):
+            flat[name] = list(dict.fromkeys(filter(None, (storable(name, item) for item in value))))
+    if not flat["insight"]:
+        raise UserError("The insight is empty. Say the lesson in one sentence.")
+    if flat["topic"] and not re.fullmatch(r"\w[\w -]{0,60}", flat["topic"]):
+        raise UserError("A topic becomes part of a file's name, so use letters, digits and hyphens.")
+    if flat["version_bound"] and flat["expires_at"]:
+        raise UserError("An entry ages by version or by date. Give one of the two.")
+    if flat["expires_at"] and read_date(flat["expires_at"]) is None:
+        raise UserError("The expiry must be a day of the calendar, written YYYY-MM-DD.")
+    flat["category"] = choice("category", new.category, CATEGORIES)
+    flat["expires_at"] = read_date(flat["expires_at"])
+    flat["type"] = "versioned" if flat["version_bound"] else "temporal" if flat["expires_at"] else ""
+    for name, field in ENTRY.items():
+        if field.kind == "map":
+            flat[name] = {inner: flat[inner] for inner in field.fields if flat.get(inner)}
+    values = {name: flat[name] for name in ENTRY if flat.get(name)}
+    return values | {"confidence": round(float(new.confidence), 2)}
+
+
+def _level(values: dict[str, Value]) -> int:
+    if not values.keys() >= {"context", "anti_pattern", "resolution"}:
+        return 1
+    return 3 if values.keys() >= {"example", "triggers", "applicability"} else 2
+
+
+def _known(project: Project, store: Store, name: str) -> str:
+    if found := store.named(name.strip()) or Graph.of(project).named(name.strip()):
+        return found[0].id
+    raise UserError(f"`related` names `{shorten(name)}`, which is no entry or document here.")
+
+
+def _file_for(store: Store, id: str, category: str, new: NewEntry) -> tuple[str, bool]:
+    """Return the file to add to, following the store's habits, and whether it is to hold just this entry."""
+    names = {path: relative(path, store.folder) for path, facts in store.files.items() if not facts.index}
+    names = {path: name for path, name in names.items() if not name.lower().startswith("archive/")}
+    own = Counter(entry.path for entry in store.entries if entry.category == category)
+    topics = {
+        topic: path
+        for path, name in names.items()
+        for named, topic in [category_of_file(name)]
+        if named == category
+    }
+    ending = (
+        "jsonl"
+        if names and all(path.lower().endswith(".jsonl") for path in topics.values() or names)
+        else "yaml"
+    )
+    if topic := plain_word(new.topic):
+        folder = any(os.path.dirname(path) != store.folder for path in topics.values())
+        name = os.path.join(category, f"{topic}.{ending}") if folder else f"{category}-{topic}.{ending}"
+        return topics.get(topic, os.path.join(store.folder, name)), False
+    if names and all(ID.match(os.path.basename(path)) for path in names):
+        folders = [os.path.dirname(path) for path in own] or [store.folder]
+        return os.path.join(folders[0], f"{id}.{ending}"), True
+    for topic in (*map(plain_word, new.tags), ""):
+        if topic in topics:
+            return topics[topic], False
+    # A store of one file, or with names of its own, such as `lessons.yaml`.
+    unnamed = [path for path, name in names.items() if not category_of_file(name)[0]]
+    if fitting := [path for path, _ in own.most_common() if path in unnamed] or (
+        unnamed if len(names) == 1 else []
+    ):
+        return fitting[0], False
+    return os.path.join(store.folder, f"{category}.{ending}"), False
+
+
+def _start_index(draft: Draft) -> None:
+    draft.edit(os.path.join(draft.store.folder, INDEX_FILES[0]), lambda _: [Edit(0, 0, NEW_INDEX)])

@@ -1,0 +1,119 @@
+"""Retire an entry to the archive, or merge it into another and then retire it. Nothing is deleted."""
+
+import os
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from uds_lsp.base.clock import today
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.operations import Outcome
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.schema import ARCHIVE
+from uds_lsp.subjects.memory.review.cards import Card, card
+from uds_lsp.subjects.memory.store import lookup
+from uds_lsp.subjects.memory.store.stores import Store
+from uds_lsp.subjects.memory.writing import placing
+from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
+from uds_lsp.subjects.memory.writing.edits import Value
+from uds_lsp.subjects.memory.writing.feedback import refuse_faulty, verdict
+from uds_lsp.subjects.memory.writing.reindex import reindex
+from uds_lsp.workspace.disk import relative
+
+
+class Retired(Struct, frozen=True):
+    id: str
+    path: str  # In the archive.
+    merged_into: Card | None = None
+
+
+def retire(project: Project, store: Store, id: str) -> Outcome[Retired]:
+    draft = draft_of(project, lookup.holding(project, store, id))
+    entry = lookup.find_entry(draft.store, id)
+    path = _copy_to_archive(draft, entry, {})
+    _remove(draft, entry)
+    reindex(draft)
+    return _outcome(draft, Retired(entry.id, project.workspace.relative(path)))
+
+
+def merge(project: Project, store: Store, keep: str, other: str) -> Outcome[Retired]:
+    draft = draft_of(project, lookup.holding(project, store, keep))
+    kept, merged = (lookup.find_entry(draft.store, id) for id in (keep, other))
+    if kept is merged:
+        raise UserError("Name two different entries.")
+    path = _copy_to_archive(draft, merged, {"merged_into": kept.id})
+    if merged.id not in kept.merged_from:  # Else an earlier run got this far, and counts would double.
+        draft.update({kept: _joined(kept, merged)})
+    _remove(draft, lookup.find_entry(draft.store, other))
+    reindex(draft)
+    into = card(project, draft.store.named(keep.strip())[0])
+    return _outcome(draft, Retired(merged.id, project.workspace.relative(path), into))
+
+
+def _outcome(draft: Draft, retired: Retired) -> Outcome[Retired]:
+    into = retired.merged_into
+    merged = f"Merged {retired.id} into {into.id}, which has confidence {into.confidence:g}. " if into else ""
+    return Outcome(retired, lambda: f"{merged}{retired.id} is now in {retired.path}.", draft.change())
+
+
+def _copy_to_archive(draft: Draft, entry: Entry, notes: Mapping[str, Value]) -> str:
+    """Copy an entry to the archive.
+
+    This comes first, so that a kill leaves it in both places, not in neither.
+    """
+    for copy in draft.store.named(entry.id)[1:2]:  # Left by such a kill, and perhaps older.
+        _remove(draft, copy)
+    folder = draft.store.folder
+    path = draft.archive = os.path.join(folder, ARCHIVE, *relative(entry.path, folder).split("/"))
+    written, _ = placing.taken(draft.doc(entry.path), draft.node(entry))
+    draft.edit(path, lambda doc: placing.appended(doc, written, entry.category), grows=1)
+    draft.update({draft.store.named(entry.id)[-1]: {"retired_at": today().isoformat(), **notes}})
+    return path
+
+
+def _remove(draft: Draft, entry: Entry) -> None:
+    node = draft.node(entry)
+    draft.edit(entry.path, lambda doc: placing.taken(doc, node)[1], grows=-1)
+
+
+def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
+    refuse_faulty(kept)
+    refuse_faulty(merged)
+    values: dict[str, Value] = {}
+    if merged.confidence > kept.confidence:
+        values["confidence"] = merged.confidence
+    for name in ("context", "anti_pattern", "resolution"):
+        if not getattr(kept, name) and name not in kept.faulty:
+            values[name] = getattr(merged, name)
+    for name in ("tags", "triggers", "related"):
+        known = {text.casefold() for text in (*getattr(kept, name), kept.id)}
+        values[name] = [text for text in getattr(merged, name) if text.casefold() not in known]
+    values["example"] = {
+        side: getattr(merged, side)
+        for side in ("bad", "good")
+        if getattr(merged, side) and not getattr(kept, side)
+    }
+    values["applicability"] = _widened(kept, merged)
+    stats: dict[str, Value] = {
+        name: getattr(kept, name) + getattr(merged, name)
+        for name in ("times_surfaced", "times_useful", "times_not_useful")
+        if getattr(merged, name)
+    }
+    if merged.last_surfaced > kept.last_surfaced:
+        stats["last_surfaced"] = merged.last_surfaced
+    values["stats"] = stats
+    values["feedback"] = [verdict(one.date, one.result, one.note) for one in merged.feedback]
+    values["merged_from"] = [merged.id]
+    return {name: value for name, value in values.items() if value}
+
+
+def _widened(kept: Entry, merged: Entry) -> dict[str, Value]:
+    """So that the lesson still surfaces in the languages and frameworks of both. An empty list means all."""
+    values: dict[str, Value] = {}
+    for name in ("languages", "frameworks"):
+        known = {text.casefold() for text in getattr(kept, name)}
+        values[name] = [text for text in getattr(merged, name) if known and text.casefold() not in known]
+    if kept.languages and not kept.universal and (merged.universal or not merged.languages):
+        values["universal"] = True
+    return {name: value for name, value in values.items() if value}
