@@ -147,7 +147,7 @@ async def slowly(session: Session, title: str, work: Callable[[], T]) -> T:
 def _on_current_text(session: Session, work: Callable[[], T]) -> T:
     session.catch_up()
     result = work()
-    session.show_failures()
+    session.show_notices()
     return result
 
 

@@ -80,9 +80,12 @@ class Session:
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(kind, message))
 
-    def show_failures(self) -> None:
-        """Tell the user, once each, of the rules and readers that have raised."""
+    def show_notices(self) -> None:
+        """Tell the user what a request left to be said, and once each, of the rules and readers that raised."""
         for project in self.projects.ready:
+            for notice in dict.fromkeys(project.notices):  # A request that started again said it twice.
+                self.say(notice, types.MessageType.Warning)
+            project.notices.clear()
             for message in project.take_failures():
                 if message not in self._failures_shown:
                     self._failures_shown.add(message)
