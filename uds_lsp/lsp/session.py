@@ -81,7 +81,7 @@ class Session:
         self.server.window_show_message(types.ShowMessageParams(kind, message))
 
     def show_notices(self) -> None:
-        """Tell the user what a request left to be said, and once each, of the rules and readers that raised."""
+        """Tell the user what a request left to be said, and once each of the rules that raised."""
         for project in self.projects.ready:
             for notice in dict.fromkeys(project.notices):  # A request that started again said it twice.
                 self.say(notice, types.MessageType.Warning)
