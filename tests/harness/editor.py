@@ -47,6 +47,7 @@ class Editor:
     def __init__(self, tree, capabilities):
         self.tree, self.capabilities = tree, capabilities
         self.buffers, self.versions = {}, {}
+        self.accepts_edits = True
         self.client = _Client(protocol_cls=_Protocol, converter_factory=lambda: CONVERTER)
         self.client.received = []
         self._counter = itertools.count(1)
@@ -158,11 +159,14 @@ class Editor:
             types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(self.uri(name)))
         )
 
+    def save(self, name):
+        self._store(name, self.buffers[name])
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.document(name)))
+
     def save_all(self):
-        for name, text in self.buffers.items():
+        for name in self.buffers:
             if ":" not in name:
-                self._store(name, text)
-                self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.document(name)))
+                self.save(name)
 
     # Requests
 
@@ -315,8 +319,9 @@ class Editor:
         self.tree.write(name, "\ufeff" * had_bom + text.removeprefix("\ufeff"))
 
     def _on_apply_edit(self, params):
-        self.apply(params.edit)
-        return types.ApplyWorkspaceEditResult(applied=True)
+        if self.accepts_edits:
+            self.apply(params.edit)
+        return types.ApplyWorkspaceEditResult(applied=self.accepts_edits)
 
     def _on_diagnostics(self, params):
         if params.version in (None, self.versions.get(self.name(params.uri))):

@@ -1,4 +1,4 @@
-"""The protocol's edges, and each thing that pygls gets wrong."""
+"""The protocol's edges. test_pygls_faults.py shows which of them plain pygls gets wrong."""
 
 import os
 import subprocess
@@ -179,22 +179,6 @@ def test_a_request_waits_for_the_index_and_can_be_cancelled_meanwhile(tree):
         assert server.others == []
         tree.write("go", "")
         assert server.answer("kept")["result"][0]["uri"].endswith("SPEC-001.md")
-
-
-def test_a_running_rename_can_be_cancelled(tree):
-    for number in range(400):
-        tree.write(f"n{number}.md", "SPEC-001")
-    slow = (
-        "import time\nfrom uds_lsp.subjects.graph import rename\nedit = rename._in_file\n"
-        f"rename._in_file = lambda *given: (open({str(tree.root / 'began')!r}, 'w'), time.sleep(0.1), edit(*given))[2]"
-    )
-    with Raw(patched(slow)) as server:
-        params = at((tree.root / "n0.md").as_uri(), 0, 0) | {"newName": "SPEC-002"}
-        server.start(tree.root).send({"id": "long", "method": "textDocument/rename", "params": params})
-        while not (tree.root / "began").exists():
-            server.tell("$/setTrace", {"value": "off"})
-        server.tell("$/cancelRequest", {"id": "long"})
-        assert server.answer("long")["error"]["code"] == -32800
 
 
 async def test_indexing_reports_progress(editor):

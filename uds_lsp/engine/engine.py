@@ -64,22 +64,28 @@ class Engine:
                     project.refuse_if_too_large()
             return replace(outcome, project=outcome.project or call.project) if outcome.change else outcome
 
-        if operation.effect == "reads":
-            outcome = plan()
-        else:
-            from uds_lsp.engine.applying import apply
+        try:
+            if operation.effect == "reads":
+                outcome = plan()
+            else:
+                from uds_lsp.engine.applying import apply
 
-            outcome = apply(plan, call.projects, editor, resuming=resuming)
-        return outcome if call.caller is Caller.EDITOR else _with_failures(outcome, call)
+                outcome = apply(plan, call.projects, editor, resuming=resuming)
+        except UserError as error:
+            if failures := _failures(call):  # They may be why something was not found.
+                raise UserError(" ".join([*failures, str(error)])) from error
+            raise
+        # An answer that a rule or a reader is missing from must not pass for a whole one.
+        if not (failures := _failures(call)):
+            return outcome
+        if call.caller is Caller.SERVICE and not outcome.change:
+            raise UserError(" ".join(failures))
+        return replace(
+            outcome, warnings=[*outcome.warnings, *(f"uds-lsp: {one}" for one in failures)], status=2
+        )
 
 
-def _with_failures(outcome: Outcome[Any], call: Call) -> Outcome[Any]:
-    """An answer that a rule or a reader is missing from must not pass for a whole one."""
-    failures = [message for project in call.projects for message in project.take_failures()]
-    if failures and call.caller is Caller.SERVICE and not outcome.change:
-        raise UserError(" ".join(failures))
-    return (
-        replace(outcome, warnings=[*outcome.warnings, *map("uds-lsp: {}".format, failures)], status=2)
-        if failures
-        else outcome
-    )
+def _failures(call: Call) -> list[str]:
+    """Return the messages about rules and readers that raised. An editor shows those itself, once each."""
+    projects = () if call.caller is Caller.EDITOR else call.projects
+    return [message for project in projects for message in project.take_failures()]

@@ -1,0 +1,110 @@
+"""A slow request does not hold up typing, and its answer is for the text as it is when it ends."""
+
+import os
+import shutil
+import time
+
+from tests.harness.raw import Raw, at, patched
+
+# A rename that goes on, giving way like any long loop, until a file appears.
+HELD_RENAME = """
+import os, time
+from uds_lsp.base.turns import checkpoint
+from uds_lsp.engine.features import EditorFeatures
+rename = EditorFeatures.rename
+def held(*given, **named):
+    open("began", "w").close()
+    while not os.path.exists("go"):
+        checkpoint()
+        time.sleep(0.002)
+    return rename(*given, **named)
+EditorFeatures.rename = held
+"""
+
+
+def wait_for(path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def renaming(server, tree, **capabilities):
+    uri = (tree.add("== SPEC-001.md\n== n.md\n").root / "n.md").as_uri()
+    server.start(tree.root, **capabilities).open(uri, "See SPEC-001.\n")
+    server.send(
+        {"id": "slow", "method": "textDocument/rename", "params": at(uri, 0, 6) | {"newName": "SPEC-002"}}
+    )
+    wait_for(tree.root / "began")
+    return uri
+
+
+def test_typing_gets_its_diagnostics_during_a_rename_which_then_fits_the_new_text(tree):
+    capabilities = {
+        "textDocument": {"diagnostic": {}},
+        "workspace": {"workspaceEdit": {"resourceOperations": ["rename"]}},
+    }
+    with Raw(patched(HELD_RENAME), cwd=tree.root) as server:
+        uri = renaming(server, tree, capabilities=capabilities)
+        server.change(uri, "[[SPEC-404]]\nSee SPEC-001.\n")
+        assert len(server.diagnostics(uri)) == 1
+        assert server.ask("textDocument/definition", at(uri, 1, 6))["result"][0]["uri"].endswith(
+            "SPEC-001.md"
+        )
+        tree.write("go", "")
+        edit = server.answer("slow")["result"]["documentChanges"][0]
+        assert (edit["textDocument"], edit["edits"][0]["range"]["start"]["line"]) == (
+            {"uri": uri, "version": 1},
+            1,
+        )
+
+
+def test_a_request_whose_own_place_was_retyped_says_so(tree):
+    with Raw(patched(HELD_RENAME), cwd=tree.root) as server:
+        server.change(renaming(server, tree), "Other words\n")
+        assert server.answer("slow")["error"]["code"] == -32801
+
+
+def test_a_running_request_can_be_cancelled(tree):
+    with Raw(patched(HELD_RENAME), cwd=tree.root) as server:
+        uri = renaming(server, tree)
+        server.tell("$/cancelRequest", {"id": "slow"})
+        assert server.answer("slow")["error"]["code"] == -32800
+        assert server.ask("uds/impact", at(uri, 0, 6))["result"]["nodeId"] == "SPEC-001"
+
+
+def test_a_slow_request_shows_progress_and_can_be_cancelled_there(tree):
+    with Raw(patched(HELD_RENAME), cwd=tree.root) as server:
+        renaming(server, tree, capabilities={"window": {"workDoneProgress": True}})
+        begun = None
+        while begun is None:
+            message = server.receive(
+                lambda one: one.get("method") in ("window/workDoneProgress/create", "$/progress")
+            )
+            if "id" in message:
+                server.send({"id": message["id"], "result": None})
+            elif message["params"]["value"].get("cancellable"):
+                begun = message["params"]
+        server.tell("window/workDoneProgress/cancel", {"token": begun["token"]})
+        assert (begun["value"]["title"], server.answer("slow")["error"]["code"]) == ("Renaming", -32800)
+
+
+def test_typing_goes_on_while_git_is_slow_and_git_is_not_asked_again(tree, tmp_path):
+    tree.add(
+        "== core/a.md\n**Version**: 1.0.0\n== locales/ja/core/a.md\n---\nsource_version: 1.0.0\n---\n"
+    ).commit()
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").write_text(
+        f'#!/bin/sh\ncase "$*" in *" log "*) echo >>{tmp_path}/began; until [ -e {tmp_path}/go ]; do sleep 0.01; done;; esac\n'
+        f'exec {shutil.which("git")} "$@"\n'
+    )
+    (tmp_path / "bin/git").chmod(0o755)
+    canonical, variant = ((tree.root / name).as_uri() for name in ("core/a.md", "locales/ja/core/a.md"))
+    with Raw(env=os.environ | {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}) as server:
+        server.start(tree.root).send(
+            {"id": "slow", "method": "uds/drift", "params": {"textDocument": {"uri": variant}}}
+        )
+        wait_for(tmp_path / "began")
+        server.open(canonical, "**Version**: 1.0.0\n[[SPEC-404]]\n")
+        assert len(server.diagnostics(canonical)) == 1
+        (tmp_path / "go").touch()
+        assert "+[[SPEC-404]]" in server.answer("slow")["result"]["diff"]
+    assert (tmp_path / "began").read_text() == "\n"
