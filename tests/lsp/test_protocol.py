@@ -9,6 +9,7 @@ import pytest
 from lsprotocol import types
 
 from tests.harness.raw import Raw, at, patched
+from tests.harness.tree import EXECUTABLE
 
 STUB = "graph:unresolved-reference"
 
@@ -235,3 +236,11 @@ def test_memory_does_not_grow_with_edits(examples, edits):
         server.start(examples.root).open(uri, "")
         before = resident_after(range(500))
         assert resident_after(range(500, 500 + edits)) < before * 1.1
+
+
+@pytest.mark.parametrize(
+    "words", [["--stdio", "--clientProcessId", "123"], ["--clientProcessId=123", "--stdio"]]
+)
+def test_it_starts_with_the_arguments_that_clients_add(words):
+    with Raw([EXECUTABLE, *words]) as server:
+        assert server.ask("initialize", {"capabilities": {}})["result"]["serverInfo"]["name"] == "uds-lsp"

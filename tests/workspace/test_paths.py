@@ -157,3 +157,32 @@ async def test_an_assistant_sees_at_once_what_it_has_just_written(tree):
             assert (await call("check_files"))["total"] == number
         tree.write(".uds/lsp.yaml", f"rules:\n  {ASCII}: off\n")
         assert (await call("check_files"))["total"] == 0
+
+
+async def test_folders_that_come_go_and_come_again_are_followed(editor, tree):
+    ed = await editor("== old/deep/SPEC-001.md\n== n.md\n[[SPEC-001]] [[SPEC-002]] [[SPEC-003]]\n")
+
+    async def missing(*numbers):
+        await ed.settles("n.md", [("graph:unresolved-reference", f"SPEC-00{number}") for number in numbers])
+
+    await missing(2, 3)
+    tree.write("new/a/b/SPEC-002.md", "")
+    await missing(3)
+    tree.write("new/a/b/SPEC-003.md", "")
+    await missing()
+    shutil.rmtree(tree.root / "old")
+    tree.write("old/deep/other.md", "")
+    await missing(1)
+    tree.write("old/deep/SPEC-001.md", "")
+    await missing()
+    (tree.root / "new").rename(tree.root / "moved")
+    (tree.root / "moved/a/b/SPEC-002.md").unlink()
+    await missing(2)
+    tree.write("moved/a/.gitignore", "b/\n")
+    await missing(2, 3)
+    for number in range(250):
+        tree.write(f"many/{number}/x.md", "")
+    (tree.root / "moved/a/.gitignore").unlink()
+    await missing(2)
+    tree.write("many/249/SPEC-002.md", "")
+    await missing()

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from typing import NoReturn
 
@@ -11,7 +12,7 @@ from uds_lsp.base.wording import printable
 
 def main() -> NoReturn:
     words = sys.argv[1:]
-    if all(word == "--stdio" or word.startswith("--clientProcessId") for word in words):
+    if re.fullmatch(r"(?: --stdio| --clientProcessId(?:[= ]\S*)?)*", "".join(f" {word}" for word in words)):
         from uds_lsp.lsp.start import serve_stdio
 
         serve_stdio()

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.limits import MAX_ARGUMENT_CHARACTERS
 from uds_lsp.base.wording import camel_case
 from uds_lsp.index.operations import Arguments, Caller, Operation, Usage
 
@@ -73,6 +74,12 @@ def _name(field: str, usage: Usage, caller: Caller) -> str:
 
 
 def _converted(parameter: Parameter, value: Any, *, strict: bool) -> Any:
+    # A list of files may be as long as it likes, but any other list counts as one text.
+    texts = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
+    if (max if parameter.usage.positional else sum)([0, *map(len, texts)]) > MAX_ARGUMENT_CHARACTERS:
+        raise ArgumentError(
+            f"`{parameter.name}` is past the limit of {MAX_ARGUMENT_CHARACTERS:,} characters."
+        )
     if isinstance(value, str) and parameter.kind is str and not parameter.meta.max_length:
         return value
     try:

@@ -64,6 +64,7 @@ class Project:
     def files(self) -> dict[str, File]:
         """Every listed, open or included file, by path."""
         _ = self.listing
+        self._consult(Listing)
         return self._files
 
     @property
@@ -81,6 +82,7 @@ class Project:
 
     def file(self, path: str) -> File | None:
         """Return a file without listing the project. It may be one that git ignores."""
+        self._consult(path)
         if path in self._files:
             return self._files[path]
         real = self.workspace.resolve(path)
@@ -121,6 +123,7 @@ class Project:
         """Return one kind of a file's facts, reading them if need be, or None if it has none."""
         if file is None:
             return None
+        self._consult(file.path)
         name = kind.__name__
         if name not in file.facts:
             reader = self.subjects.readers[file.place.role].get(kind)
@@ -174,6 +177,7 @@ class Project:
                     self.progress(done, len(orders))
 
     def table(self, kind: type[T]) -> T:
+        self._consult(kind)
         if kind not in self._tables:
             files = [file for file in self.files.values() if file.place.role in kind.roles]
             self.read_ahead([kind.kind], files)
@@ -223,6 +227,23 @@ class Project:
     def set_text(self, path: str, text: str) -> None:
         """Put an editor's buffer over the file on disk."""
         self._put(path, File(path, self.workspace.set_buffer(path, text).place))
+
+    def edit(self, path: str, text: str) -> set[object]:
+        """Do `set_text`, and return what that changed, in the terms of `consulting`."""
+        changed: set[object] = {path} if path in self._files else {path, Listing}
+        role = self.workspace.place_of(path).role
+        before = {kind: table.outward(path) for kind, table in self._tables.items() if role in table.roles}
+        self.set_text(path, text)
+        return changed | {kind for kind, seen in before.items() if self._tables[kind].outward(path) != seen}
+
+    @contextmanager
+    def consulting(self) -> Iterator[set[object]]:
+        """Yield a set that gains each path and table that is asked for, which is what an answer rests on."""
+        consulted = self.workspace.consulted = set()
+        try:
+            yield consulted
+        finally:
+            self.workspace.consulted = None
 
     def close(self, path: str) -> None:
         if self.workspace.buffers.pop(path, None):
@@ -278,7 +299,8 @@ class Project:
         if self._listing and not self._listing.truncated:
             self.refresh(self.outdated([self.workspace.settings_path]))
             known, now = self.listing, self.workspace.listing()
-            known.folders, known.nested_projects = now.folders, now.nested_projects
+            known.folders.update(now.folders)
+            known.nested_projects = now.nested_projects
             self.refresh(*now.changes_since(known.files))
 
     def outdated(self, paths: Iterable[str]) -> set[str]:
@@ -302,6 +324,10 @@ class Project:
         for path in changed & on_disk:
             self.include(path)
         return bool(changed)
+
+    def _consult(self, what: object) -> None:
+        if self.workspace.consulted is not None:
+            self.workspace.consulted.add(what)
 
     def _list(self) -> Listing:
         workspace = self.workspace

@@ -25,6 +25,13 @@ class Table(Generic[F]):
         """Return the project's table. The first call lists the project and reads these facts of it."""
         return project.table(cls)
 
+    def outward(self, path: str) -> object:
+        """Return what the findings of other files can see of this one, to compare over an update.
+
+        Unless a table knows better, every update counts.
+        """
+        return object()
+
     def update(self, path: str, place: Place | None, facts: F | None) -> None:
         """Take in a new version of a file. Both are None for a file that is gone."""
         raise NotImplementedError

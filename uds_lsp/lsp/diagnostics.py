@@ -40,7 +40,12 @@ def diagnostic(session: Session, project: Project, mapper: Mapper, finding: Find
 
 
 def _current(session: Session, project: Project, path: str) -> list[types.Diagnostic]:
-    found = session.engine.findings(project, path)
+    with project.consulting() as consulted:
+        found = session.engine.findings(project, path)
+    if path in session.open:
+        # A related place moves with the text of its file.
+        places = {one.location.path for finding in found for one in finding.related}
+        session.open[path].consulted = consulted | places
     mapper = session.mapper(project, path)
     return [diagnostic(session, project, mapper, finding) for finding in found]
 

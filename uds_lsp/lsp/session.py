@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import threading
 from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -41,6 +42,7 @@ class OpenFile:
     text: str  # As the client has it, which may be newer than the index and may start with a BOM.
     reported: object = None  # The diagnostics that the client has.
     edited: bool = True  # Since then.
+    consulted: set[object] | None = None  # What they rest on, as `Project.consulting` gives it.
 
 
 class Session:
@@ -53,6 +55,7 @@ class Session:
         self.open: dict[str, OpenFile] = {}  # By path.
         self.unchecked: dict[str, None] = {}  # Open files whose diagnostics may be stale, most urgent last.
         self.views_stale = False  # Lenses and hints may have changed in files that the user did not edit.
+        self._loop, self._thread = asyncio.get_running_loop(), threading.get_ident()
         self.changed = asyncio.Event()  # Set when one of the two above has gained something.
         # The commands that go on once a file is saved.
         self.after_saving: dict[str, list[Callable[[], Coroutine[Any, Any, None]]]] = {}
@@ -112,7 +115,9 @@ class Session:
         file.edited = True
         self._edits += 1
         self._unindexed.add(file.path)
-        self.recheck(first=file.path)
+        self.unchecked.pop(file.path, None)
+        self.unchecked[file.path] = None
+        self.changed.set()
 
     def closed(self, uri: str) -> OpenFile | None:
         path = self.path_of(uri) or ""
@@ -175,12 +180,13 @@ class Session:
         self.views_stale |= any(map(is_indexed, paths))
         self.recheck()
 
-    def recheck(self, first: str | None = None) -> None:
-        self.unchecked = dict.fromkeys(self.open) | self.unchecked
-        if first:
-            del self.unchecked[first]
-            self.unchecked[first] = None
-        self.changed.set()
+    def recheck(self, paths: Iterable[str] | None = None) -> None:
+        """Have these open files, or all, checked again after those that already wait."""
+        self.unchecked = dict.fromkeys(self.open if paths is None else paths) | self.unchecked
+        if threading.get_ident() == self._thread:
+            self.changed.set()
+        else:
+            self._loop.call_soon_threadsafe(self.changed.set)
 
     def catch_up(self) -> None:
         """Bring the open files' texts into the projects that are ready for them."""
@@ -193,7 +199,14 @@ class Session:
                 text = _SURROGATE.sub("\ufffd", text)  # Half an emoji, which JSON can carry and UTF-8 cannot.
             for project in self.projects.ready:
                 if project is file.project or file.path in project.files:
-                    project.set_text(file.path, text)
+                    changed = project.edit(file.path, text)
+                    self.recheck(
+                        other.path
+                        for other in self.open.values()
+                        if other.project is project
+                        and other.consulted
+                        and not changed.isdisjoint(other.consulted)
+                    )
 
     def mapper(self, project: Project, path: str, text: str | None = None) -> Mapper:
         """Return the mapper of a file as it is indexed, or of the given version of it."""

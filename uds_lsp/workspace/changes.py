@@ -1,11 +1,12 @@
 """A change to files, as data. The editor and the command line apply the same one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from uds_lsp.syntax.text import Edit, apply_edits, edits_between, split_lines
+from uds_lsp.syntax.diff import unified_diff as unified_diff
+from uds_lsp.syntax.text import Edit, apply_edits, edits_between
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
@@ -62,16 +63,6 @@ def combined(*changes: Change) -> Change:
             file = replace(known, edits=edits, move_to=known.move_to or file.move_to)
         files[file.path] = file
     return list(files.values())
-
-
-def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
-    import difflib
-
-    def lines() -> Iterator[str]:
-        for line in difflib.unified_diff(split_lines(before), split_lines(after), old_name, new_name):
-            yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
-
-    return "".join(lines())
 
 
 def diff_of(file: FileChange, folder: str, bom: str = "") -> str:

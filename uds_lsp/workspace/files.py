@@ -19,7 +19,7 @@ from uds_lsp.workspace.git import tracked_but_ignored
 from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
 from uds_lsp.workspace.settings import Settings, read_settings
-from uds_lsp.workspace.walk import Listing, walk
+from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 T = TypeVar("T")
 _KEPT_DOCUMENTS = 32
@@ -38,12 +38,14 @@ class Workspace:
         self._derived: dict[tuple[str, object], tuple[object, Any]] = {}
         self._excluded: dict[str, bool] = {}
         self.settings = Settings()
-        self._tracked: list[str] | None = None  # Files that git tracks although its rules ignore them.
+        self._tracked: dict[str, list[str]] = {}  # By root, the files that git tracks and would ignore.
+        # While a set is here, it gains each path whose text or existence is asked for.
+        self.consulted: set[object] | None = None
         self.further_roots: list[str] = []
         self.load_settings()
 
     def load_settings(self) -> None:
-        """Settings take effect when saved, so that the editor and the command line agree."""
+        """Read the settings as they are saved, so that the editor and the command line agree."""
         saved = self._saved(self.settings_path)
         self.settings = read_settings(saved)[0] if saved else Settings()
         folders = map(self.further_root, self.settings.roots)
@@ -51,22 +53,34 @@ class Workspace:
         self._excluded = {}
 
     def further_root(self, written: str) -> str | None:
-        """The folder that an entry of `roots` names, if it is one that we may read."""
+        """Return the folder that an entry of `roots` names, if it is one that we may read."""
         folder = os.path.realpath(os.path.join(self.root, written.replace("\0", "")))
         usable = os.path.isdir(folder) and not holds_home(folder) and not is_under(self.root, folder)
         return folder if usable else None
 
-    def listing(self, only: Collection[str] | None = None) -> Listing:
-        """List the project's files; with `only`, just those of these paths that a whole listing has."""
-        listing = Listing()
-        if only is None or self._tracked is None:
-            self._tracked = tracked_but_ignored(self.root) if self.extent.depth is None else []
-        walk(self.extent, self.settings.exclude, listing, only=only, tracked=self._tracked)
+    def listing(self, only: Collection[str] | None = None, below: Collection[str] | None = None) -> Listing:
+        """List the project's files, or of a whole listing `only` some, or those at and `below` some paths."""
+        if only is None and below is None:
+            self.ask_git_again()
+        listing, wanted = Listing(), filter_for(only or (), below or ()) if only or below else None
+        walk(
+            self.extent,
+            self.settings.exclude,
+            listing,
+            wanted=wanted,
+            tracked=self._tracked.get(self.root, ()),
+        )
         nested = list(dict.fromkeys(listing.nested_projects))
         for folder in self.further_roots:
-            walk(Root(folder), (), listing, only=only, tracked=tracked_but_ignored(folder))
+            walk(Root(folder), (), listing, wanted=wanted, tracked=self._tracked.get(folder, ()))
         listing.nested_projects = nested
         return listing
+
+    def ask_git_again(self) -> set[str]:
+        """Find the files that git tracks against its ignore rules, and return those that changed."""
+        known, roots = self._tracked, [self.root] * (self.extent.depth is None) + self.further_roots
+        self._tracked = {root: tracked_but_ignored(root) for root in roots}
+        return set().union(*known.values()) ^ set().union(*self._tracked.values())
 
     def base_of(self, path: str) -> str:
         """Return the folder that a file's role counts from: the root or further root that holds it."""
@@ -83,24 +97,26 @@ class Workspace:
         return Document(path, text, self.base_of(path))
 
     def owns(self, path: str) -> bool:
-        """Whether we report on this path and may write it."""
+        """Say whether we report on this path and may write it."""
         if self.further_roots and any(is_under(path, folder) for folder in self.further_roots):
             return False
         return is_under(path, self.root) or path in self.buffers
 
     def is_excluded(self, path: str) -> bool:
-        """Whether the settings leave out a file that was opened or named outright."""
+        """Say whether the settings leave out a file that was opened or named outright."""
         if not self.settings.exclude or signature(path) is None:
             return False
         if path not in self._excluded:
             reached = [Listing(), Listing()]
             for listing, exclude in zip(reached, ((), self.settings.exclude), strict=True):
-                walk(Root(self.root), exclude, listing, only=[path], git_ignores=False)
+                walk(Root(self.root), exclude, listing, wanted=filter_for([path]), git_ignores=False)
             self._excluded[path] = path in reached[0].files and path not in reached[1].files
         return self._excluded[path]
 
     def resolve(self, path: str) -> str | None:
-        """The real path, unless it leads out of the project and its further roots."""
+        """Return the real path, unless it leads out of the project and its further roots."""
+        if self.consulted is not None:
+            self.consulted.add(path)
         if path in self.buffers:
             return path
         real = os.path.realpath(path.replace("\0", ""))
@@ -124,13 +140,13 @@ class Workspace:
 
     def document(self, path: str) -> Document | None:
         """Return the text of a file, or None if it is missing, unreadable or outside the project."""
-        if path in self.buffers:
-            return self.buffers[path]
         real = self.resolve(path)
+        if self.consulted is not None:
+            self.consulted.add(real)
         return (self.buffers.get(real) or self._saved(real)) if real else None
 
     def read(self, path: str) -> Document:
-        """Like `document`, but raises an error that names the cause."""
+        """Return the text of a file, or raise an error that names the cause."""
         checkpoint()
         if doc := self.document(path):
             return doc
@@ -142,7 +158,12 @@ class Workspace:
             raise UnreadableError(f"{self.relative(path)}: {error}") from error
 
     def derived(self, path: str, compute: Callable[[Document], T]) -> T | None:
-        """`compute` of a file that is not indexed, such as a manifest, kept until the file changes."""
+        """Return `compute` of a file that is not indexed, such as a manifest.
+
+        It is kept until that changes.
+        """
+        if self.consulted is not None:
+            self.consulted.add(path)
         version = self.buffers.get(path) or signature(path) or signature(os.path.realpath(path))
         known = self._derived.get((path, compute))
         if known is None or known[0] != version:

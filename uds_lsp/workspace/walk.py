@@ -34,17 +34,16 @@ def walk(
     exclude: Sequence[str],
     listing: Listing,
     *,
-    only: Collection[str] | None = None,
+    wanted: Callable[[str], bool] | None = None,
     git_ignores: bool = True,
     tracked: Collection[str] = (),
 ) -> None:
-    """Add a root's files to `listing`; with `only`, just those of these paths that a walk would reach.
+    """Add a root's files to `listing`; with a filter, just the `wanted` ones.
 
     The `tracked` files are listed whatever git's ignore rules say, since those do not apply to them.
     """
     if root.depth == 0:
         return
-    wanted = None if only is None else _with_folders(only)
     nested: set[str] = set()
     overrides = [f"!{pattern}" for pattern in (*_NEVER, *exclude)]
 
@@ -71,19 +70,21 @@ def walk(
                     listing.folders.add(path)
 
     known = set(listing.folders)
-    visit(root.path, git_ignores, None if wanted is None else wanted.__contains__)
+    visit(root.path, git_ignores, wanted)
     # A memory store and the settings are often kept out of git, and count all the same.
     stores = [f"{folder}{os.sep}{MEMORY_FOLDER}" for folder in listing.folders - known]
     kept = {store for store in stores if os.path.isdir(store)}
     if os.path.isfile(settings := os.path.join(root.path, SETTINGS_FILE)):
         kept.add(os.path.dirname(settings))
     if (kept or tracked) and git_ignores and root.depth is None and not listing.truncated:
-        way, below = _with_folders([*kept, *tracked]), tuple(folder + os.sep for folder in kept)
-        visit(
-            root.path,
-            False,
-            lambda path: (path in way or path.startswith(below)) and (wanted is None or path in wanted),
-        )
+        special = filter_for(tracked, kept)
+        visit(root.path, False, lambda path: special(path) and (wanted is None or wanted(path)))
+
+
+def filter_for(paths: Collection[str], tops: Collection[str] = ()) -> Callable[[str], bool]:
+    """Return a filter for `walk` that lets it reach these paths, and everything below these `tops`."""
+    way, below = _with_folders([*paths, *tops]), tuple(top + os.sep for top in tops)
+    return lambda path: path in way or path.startswith(below)
 
 
 def _entries(
