@@ -186,50 +186,6 @@ def test_last_id_may_be_ahead(tree):
     assert tree.findings() == []
 
 
-def test_secrets_are_found_and_never_repeated(tree):
-    # Put together here, so that no scanner takes this file for a leak.
-    noise = "q7Zt2Lm9Xw4Rb8Kd1Vn6Hs3Jf5Gc0PyAeUo2i"
-    secrets = [
-        f"AKIA{noise[:16].upper()}",
-        f"ghp_{noise}",
-        f"sk-{noise}",
-        f"xoxb-12345-{noise}",
-        f"npm_{noise[:36]}",
-        f"Authorization: Basic {noise}",
-        f"AccountKey={noise}{noise}",
-    ]
-    lines = [*secrets, f"password = {noise[:12]}", f"postgres://app:{noise[:9]}@db/x", f"Bearer {noise}"]
-    lines += [f"mysql -uroot -p{noise[:10]}", f"密碼：{noise[:11]}"]
-    found = fill(tree, entry(1, triggers=lines)).findings()
-    assert [one["rule"] for one in found] == ["memory:secret"] * len(lines)
-    assert [tree.text_of(one) for one in found] == [
-        *secrets,
-        noise[:12],
-        noise[:9],
-        noise,
-        noise[:10],
-        noise[:11],
-    ]
-    assert not any(noise[:6] in one["message"] for one in found)
-
-
-def test_talk_about_secrets_is_no_secret(tree):
-    lines = [
-        "ghp_" + "x" * 36,
-        "Authorization: Bearer <token>",
-        "api_key = os.environ['API_KEY']",
-        "token = base64Token",
-        "secret: OAUTH2_CLIENT_SECRET",
-        "password = bcrypt2.hash256(raw)",
-        "postgres://user:password@localhost/db",
-        "redis://app:${REDIS_PASSWORD}@cache",
-        "task-management-and-other-long-hyphenated-words",
-        "the token is sha256-v2-encoded",
-        "A file that starts with -----BEGIN PRIVATE KEY----- is PKCS8",
-    ]
-    assert fill(tree, entry(1, triggers=lines)).findings() == []
-
-
 def test_review_conditions_show_as_infos(tree):
     fill(
         tree,

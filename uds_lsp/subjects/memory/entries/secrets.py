@@ -1,55 +1,37 @@
 """Text that looks like a credential. Lessons are shared and committed, so none may hold one."""
 
 import re
+import string
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.subjects.memory.entries.credentials.forms import placed_in
 from uds_lsp.subjects.memory.entries.facts import Named
 from uds_lsp.syntax.text import Span, with_line_ending
 
-# Each starts with a literal, which the regex engine finds quickly in a large store.
-_ISSUED = [
-    (kind, re.compile(pattern, re.ASCII))
-    for kind, pattern in (
-        ("an AWS access key", r"A[KS]IA[A-Z0-9]{16}\b"),
-        ("a GitHub token", r"gh[pousr]_[A-Za-z0-9]{30,}"),
-        ("a GitHub token", r"github_pat_\w{30,}"),
-        ("a GitLab token", r"glpat-[\w-]{20,}"),
-        ("a Slack token", r"xox[abeprs]-\d[A-Za-z0-9-]{10,}"),
-        ("a Slack webhook", r"hooks\.slack\.com/services/T\w+/B\w+/\w{20,}"),
-        ("a Google API key", r"AIza[\w-]{35}"),
-        ("a Stripe key", r"sk_(?:live|test)_[A-Za-z0-9]{16,}"),
-        ("an API key", r"sk-(?=[\w-]{0,200}[A-Za-z0-9]{20})[\w-]{20,}"),
-        ("an npm token", r"npm_[A-Za-z0-9]{36}"),
-        ("a PyPI token", r"pypi-AgE[\w-]{40,}"),
-        ("a Basic credential", r"Authorization: Basic [A-Za-z0-9+/]{16,}={0,2}"),
-        ("an Azure storage key", r"AccountKey=[A-Za-z0-9+/]{40,}={0,2}"),
-        ("a Hugging Face token", r"hf_[A-Za-z0-9]{34}"),
-        ("a JSON Web Token", r"eyJ[\w-]{8,500}\.eyJ[\w-]{8,4000}\.[\w-]{16,}"),
-        ("a private key", r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?=[\s\\nr]{0,40}[\w+/]{16})"),
-    )
-]
-_IN_URL = re.compile(r"://[^\s:/@]{1,100}:([^\s:/@]{4,200})@")
-_ASSIGNED = re.compile(
-    r"""(?:passw(?:or)?d|密碼|密码|secret|token|(?:api|access|private|secret)[_ -]?key)"""
-    r"""\\?["']? {0,4}(?:[:=：]>?| is) {0,4}"""
-    r"""\\?["']?([\w+/=!@#%^&~-]{8,200})(?![\w(\[]|\.\w)|bearer ([\w+/=.~-]{20,})"""
-    r"""|mysql[^\n]{0,80} -p([\w+/=!@#%^&~-]{8,200})""",
-    re.ASCII | re.IGNORECASE,
-)
-_PLACEHOLDER = re.compile(
-    r"xxxx|\*\*\*|\.\.\.|your[-_]|changeme|redacted|placeholder|^[$<{%\[]", re.IGNORECASE
-)
-_USUAL = re.compile(r"(?i)(?:my|db)?[-_]?(?:pass(?:w(?:or)?d)?|secret|token|postgres|root|guest|admin|test)")
+_SHORTEST_TOKEN = 17
+_IN_TOKENS = (string.ascii_letters + string.digits + "_+/=.~:@|%-").encode()
+_TOKEN_MARKS = bytes(ord("x") if byte in _IN_TOKENS else ord(" ") for byte in range(256))
+# The escapes of JSON and of YAML's double quotes, with YAML's way to fold a line there.
+_ESCAPE = r"""(?:\\u[\da-fA-F]{4})+|\\\r?\n[ \t]*|\\[nrt"/\\ ]"""
 
 
 def secrets_in(text: str) -> list[Named]:
-    found = {secret.span.end: secret for secret in (*_guessed(text), *_issued(text))}
-    return sorted(found.values(), key=lambda secret: secret.span)
+    """Return each credential's kind and place, in order and with no overlap."""
+    plain = _Unescaped(text)
+    merged: list[Named] = []
+    for one in sorted((*_issued_in(plain.text), *placed_in(plain.text)), key=lambda one: one.span.start):
+        span = Span(plain.source_offset(one.span.start), plain.source_offset(one.span.end))
+        if merged and span.start < (last := merged[-1]).span.end:
+            merged[-1] = Named(last.name, Span(last.span.start, max(last.span.end, span.end)))
+        else:
+            merged.append(Named(one.name, span))
+    return merged
 
 
 def storable(field: str, text: str) -> str:
-    """A user's text as it will be saved, unless it must not be."""
+    """Return a user's text as it will be saved, or raise an error if it must not be."""
     if found := secrets_in(text):
         raise UserError(
             f"`{field}` holds what looks like {found[0].name}, so nothing was saved. Take it out."
@@ -59,25 +41,44 @@ def storable(field: str, text: str) -> str:
     return with_line_ending(text).strip()
 
 
-def _issued(text: str) -> Iterator[Named]:
-    for kind, pattern in _ISSUED:
-        for found in pattern.finditer(text):
-            before = text[max(0, found.start() - 2) : found.start()]
-            starts_word = not (before[-1:].isascii() and before[-1:].isalnum()) or before[0] == "\\"
-            if starts_word and not _PLACEHOLDER.search(found[0]):
-                yield Named(kind, Span(*found.span()))
+def unescaped(text: str) -> str:
+    return _Unescaped(text).text
 
 
-def _guessed(text: str) -> Iterator[Named]:
-    for found in _IN_URL.finditer(text):
-        if not (
-            _PLACEHOLDER.search(found[1]) or _USUAL.fullmatch(found[1]) or re.fullmatch("[A-Z_]+", found[1])
-        ):
-            yield Named("a password in an address", Span(*found.span(1)))
-    for found in _ASSIGNED.finditer(text):
-        value = found[found.lastindex or 0]
-        # A name such as `base64Token` or `OAUTH2_SECRET` has one run of digits. A random value has more.
-        if len(re.findall(r"\d+|[!@#%^&]", value)) > 1 and re.search("[A-Za-z]", value):
-            in_words = all(len(part) < 8 for part in re.split("[-_/]", value)) and len(value) < 32
-            if not in_words and not _PLACEHOLDER.search(value):
-                yield Named("a password or token", Span(*found.span(found.lastindex or 0)))
+def _issued_in(text: str) -> Iterator[Named]:
+    """Try the table only at long stretches that are not plain words, so that most stores never load it."""
+    marks = text.encode("ascii", "replace").translate(_TOKEN_MARKS) + b" "
+    end = 0
+    while (start := marks.find(b"x" * _SHORTEST_TOKEN, end)) >= 0:
+        end = marks.index(b" ", start)
+        if any(map(_could_be_drawn, re.findall(r"[A-Za-z\d]{8,}", text[start:end]))):
+            from uds_lsp.subjects.memory.entries.credentials.issued import issued_in
+
+            yield from issued_in(text, Span(start, end))
+
+
+def _could_be_drawn(piece: str) -> bool:
+    """Say whether letters and digits are more than a word, a number or a name such as `useEffectOnce`."""
+    return not re.fullmatch(r"[a-z]{0,15}+(?:[A-Z][a-z]{2,15}+)*+|\d+", piece)
+
+
+class _Unescaped:
+    """A text as its reader will see it, and the way back to offsets in the source."""
+
+    def __init__(self, source: str) -> None:
+        self._ends = [0]  # Of each escape, in `text`.
+        self._shifts = [0]  # How much longer the source is up to there.
+        self.text = re.sub(_ESCAPE, self._decoded, source) if "\\" in source else source
+
+    def source_offset(self, offset: int) -> int:
+        return offset + self._shifts[bisect_right(self._ends, offset) - 1]
+
+    def _decoded(self, found: re.Match[str]) -> str:
+        letter = found[0][1]
+        if letter in "unrt":
+            meant = found[0].encode().decode("unicode_escape")
+        else:
+            meant = "" if letter in "\r\n" else letter
+        self._shifts.append(self._shifts[-1] + len(found[0]) - len(meant))
+        self._ends.append(found.end() - self._shifts[-1])
+        return meant

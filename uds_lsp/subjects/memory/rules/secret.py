@@ -11,17 +11,16 @@ from uds_lsp.workspace.roles import Role
 def secret(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding]:
     """An entry holds what looks like a key, a token or a password.
 
-    Entries are committed and handed to assistants. Placeholders such as `<token>`, `$API_KEY` and
-    `ghp_xxxx` pass.
+    Entries are committed and handed to assistants. This knows the token formats of gitleaks, long random
+    strings, and passwords after a label, in an address, in a command or in a header. Placeholders such as
+    `<token>`, `$API_KEY` and `ghp_xxxx` pass.
 
     **Fix.** Replaces it with `REDACTED` (manual). If it was real, revoke it too.
     """
     for found in facts.secrets:
-        # Of a private key we mark only the first line, and replacing that would just hide it.
         fix = Fix(
             "Replace it with REDACTED", Safety.MANUAL, project.replacing(file.path, found.span, "REDACTED")
         )
-        fixes = () if "private" in found.name else (fix,)
         yield Finding(
-            found.span, f"This looks like {found.name}. Take it out, and revoke it if it is real.", fixes
+            found.span, f"This looks like {found.name}. Take it out, and revoke it if it is real.", (fix,)
         )
