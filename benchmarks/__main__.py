@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 import uds_lsp
-from benchmarks import commands, requests, servers, services
+from benchmarks import commands, growth, requests, servers, services
 from benchmarks.projects import generate
 
-PARTS = ("server", "requests", "check", "commands", "services")
+PARTS = ("server", "requests", "check", "commands", "services", "growth")
 
 
 def main() -> None:
@@ -33,7 +33,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
-        sizes = options.sizes if set(options.only) != {"check"} else []
+        sizes = options.sizes if set(options.only) - {"check", "growth"} else []
         projects = {size: generate(scratch / f"generated-{size}", size) for size in sizes}
         names = ("uds", "project-os-cockpit", "govuk-aws") if options.corpus else ()
         corpora = [commands.unpack(options.corpus, name, scratch) for name in names]
@@ -47,6 +47,8 @@ def main() -> None:
             commands.others(corpora, projects, scratch)
         if "services" in options.only:
             services.run(projects, scratch)
+        if "growth" in options.only:
+            growth.run(scratch)
 
 
 main()

@@ -61,7 +61,6 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
         "`check` of all, after one file changed": ours,
         "First `check` of all, no cache": lambda: ours(cold=True),
     }
-    targets = dict(zip(works, (2, 2, 0.5), strict=True))
     peers: dict[str, Callable[[], float]] = {}
     if upstream:
         command = ["node", str(upstream / "cli/bin/uds.js"), "check", "--i18n", "--json"]
@@ -70,10 +69,10 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
         peers["agnix"] = lambda: peer([agnix, "."], "SKILL.md")
     times = medians(works | peers, _ROUNDS)
     if upstream:
-        rows = [compared(name, times[name], times["upstream"], target) for name, target in targets.items()]
+        rows = [compared(name, times[name], times["upstream"]) for name in works]
         table(
             "Against `uds check --i18n`, on the `uds` corpus",
-            ["Work", "uds-lsp", "uds", "Ratio", "Target"],
+            ["Work", "uds-lsp", "uds", "Ratio"],
             rows,
         )
     else:

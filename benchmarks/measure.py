@@ -26,6 +26,13 @@ def percentile_95(times: list[float]) -> float:
     return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
+def cpu_time(pid: int) -> float:
+    """The milliseconds that a process's threads have run. Linux only."""
+    return (
+        sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e6
+    )
+
+
 def new_cache(scratch: Path) -> dict[str, str]:
     """An environment in which uds-lsp has nothing cached."""
     return {**os.environ, "XDG_CACHE_HOME": tempfile.mkdtemp(dir=scratch), "UDS_NO_UPDATE_CHECK": "1"}
@@ -76,13 +83,6 @@ def table(title: str, header: list[str], rows: list[list[str]]) -> None:
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def compared(work: str, ours: float, peer: float, target: float, unit: str = "ms") -> list[str]:
-    """A row in which `target` is the ratio of the peer's figure to ours that we aim for."""
-    met = "met" if peer / ours >= target else "under 1 ms" if unit == "ms" and ours < 1 else "**missed**"
-    return [
-        work,
-        f"{number(ours)} {unit}",
-        f"{number(peer)} {unit}",
-        f"{number(peer / ours)}×",
-        f"{target:g}×, {met}",
-    ]
+def compared(work: str, ours: float, peer: float, unit: str = "ms") -> list[str]:
+    """A row with both figures, and the ratio of the peer's to ours."""
+    return [work, f"{number(ours)} {unit}", f"{number(peer)} {unit}", f"{number(peer / ours)}×"]

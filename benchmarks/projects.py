@@ -66,7 +66,7 @@ def generate(root: Path, size: int) -> Generated:
         for other in links:
             project.linked_from[other].add(id)
         relation = "impacts" if id.startswith("DEC") else "depends_on"
-        keys = f"id: {id}\ntitle: {_sentence(chance, 4)}\nstatus: accepted\n"
+        keys = f"id: {id}\ntitle: {sentence(chance, 4)}\nstatus: accepted\n"
         keys += f"{relation}: [{', '.join(chance.sample(specs, 2))}]\nrelated: [{chance.choice(ids)}]\n"
         project.path(id).write_text(f"---\n{keys}---\n\n# {id}\n\n{_body(chance, links)}", "utf-8")
     for number in range(size // 20):
@@ -77,21 +77,25 @@ def generate(root: Path, size: int) -> Generated:
     return project
 
 
-def add_memories(project: Generated, size: int) -> None:
+def add_memories(project: Generated, size: int, in_a_file: int | None = None) -> None:
+    """Write a store with one file for each category, or with topics of so many entries."""
     chance = random.Random(size)
     (project.root / ".memory").mkdir()
     for offset, category in enumerate(_CATEGORIES):
-        entries = (
+        entries = [
             f"- id: MEM-2026-{number:04}\n  category: {category}\n"
-            f"  insight: {_sentence(chance, 12)} {number}\n"
+            f"  insight: {sentence(chance, 12)} {number}\n"
             f"  confidence: 0.7\n  created_at: 2026-06-01\n  tags: [{chance.choice(_WORDS[10:])}]\n"
             f"  triggers: [call_{number}_twice]\n"
             for number in range(1 + offset, size + 1, len(_CATEGORIES))
-        )
-        (project.root / f".memory/{category}.yaml").write_text("".join(entries))
+        ]
+        step = in_a_file or size
+        for start in range(0, len(entries), step):
+            name = f"{category}-{start}" if in_a_file else category
+            (project.root / f".memory/{name}.yaml").write_text("".join(entries[start : start + step]))
 
 
-def _sentence(chance: random.Random, words: int) -> str:
+def sentence(chance: random.Random, words: int) -> str:
     return " ".join(chance.choices(_WORDS, k=words)).capitalize()
 
 
@@ -99,9 +103,9 @@ def _body(chance: random.Random, links: list[str]) -> str:
     """About 4 KB of sections, lists, code and some Chinese, as real documents have."""
     parts = []
     for link in links:
-        prose = "\n".join(f"{_sentence(chance, 14)}." for _ in range(6))
-        points = "\n".join(f"- {_sentence(chance, 6)} `{chance.choice(_WORDS)}`" for _ in range(3))
+        prose = "\n".join(f"{sentence(chance, 14)}." for _ in range(6))
+        points = "\n".join(f"- {sentence(chance, 6)} `{chance.choice(_WORDS)}`" for _ in range(3))
         lead = "參見" if chance.random() < 0.2 else "See"
-        parts.append(f"## {_sentence(chance, 3)}\n\n{prose}\n{lead} [[{link}]].\n\n{points}\n")
+        parts.append(f"## {sentence(chance, 3)}\n\n{prose}\n{lead} [[{link}]].\n\n{points}\n")
     parts.insert(2, "```python\nfor attempt in range(3):\n    send(request)\n```\n")
     return "\n".join(parts)

@@ -115,15 +115,9 @@ def run(projects: dict[int, Generated], marksman: str | None, scratch: Path) -> 
     table("The server by project size (medians)", ["Work", *(f"{size:,} documents" for size in ours)], rows)
     if 2000 in ours and 20000 in ours:
         growth = {name: ours[20000][name] / ours[2000][name] for name in (START, EDIT)}
-        print(f"\nAt ten times the size, start takes {growth[START]:.1f} times as long (target: 6 at most)")
-        print(f"and an edit {growth[EDIT]:.1f} times (target: 2 at most).")
-    targets = {START: 3, EDIT: 100, "Definition": 2, "References": 2, "Completion": 2, "Peak memory": 2}
+        print(f"\nAt ten times the size, start takes {growth[START]:.1f} times as long")
+        print(f"and an edit {growth[EDIT]:.1f} times.")
     if marksman and 2000 in ours:  # At 20,000 documents it leaves requests unanswered for minutes.
         peer = _figures([marksman, "server"], projects[2000], scratch, 10)
-        rows = [
-            compared(name, ours[2000][name], peer[name], target, units.get(name, "ms"))
-            for name, target in targets.items()
-        ]
-        again = (name for name in peer if name not in targets)
-        rows += [compared(name, ours[2000][name], peer[name], 2) for name in again]
-        table("Against marksman, 2,000 documents", ["Work", "uds-lsp", "marksman", "Ratio", "Target"], rows)
+        rows = [compared(name, ours[2000][name], peer[name], units.get(name, "ms")) for name in peer]
+        table("Against marksman, 2,000 documents", ["Work", "uds-lsp", "marksman", "Ratio"], rows)

@@ -80,7 +80,7 @@ def _suppressions(doc: Document) -> Iterator[Suppression]:
 
 
 def _reach(doc: Document, line: Span) -> int:
-    """To the end of the next line, or of the fence or block of text there, in which no comment fits."""
+    """Return where an `ignore` ends: after the next line, or after the fence or block of text there."""
     text = doc.text
     following = line_at(text, next_line(text, line.end))
     if doc.place.form is Form.MARKDOWN and (fence := doc.markdown.fence_at(following.end - 1)):

@@ -25,7 +25,7 @@ _FILES_PER_PROCESS = 150  # With fewer, starting a process costs more than it sa
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Indexing makes many objects and no cycles, so collecting meanwhile only costs time."""
+    """Pause the garbage collector. Indexing makes many objects and no cycles, so it only costs time."""
     gc.disable()
     try:
         yield
@@ -36,7 +36,7 @@ def collector_paused() -> Iterator[None]:
 
 
 def process_context() -> "ForkContext | SpawnContext":
-    """Forking spares a worker its imports, but is safe only on Linux and before any thread starts."""
+    """Choose how workers start. Forking spares their imports, but is safe only on Linux with one thread."""
     import multiprocessing
     import threading
 

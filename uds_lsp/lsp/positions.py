@@ -43,7 +43,7 @@ class Mapper:
         }
 
     def offset(self, position: types.Position) -> int:
-        """A position past the end of its line, or of the text, means that end."""
+        """Return the offset of a position. One past the end of its line, or of the text, means that end."""
         if position.line >= len(self._starts):
             return len(self._text())
         row = self._row(position.line).rstrip("\r\n")
@@ -62,7 +62,7 @@ class Mapper:
         return len(text.encode(self._codec)) // self._width
 
     def _convert(self, line: int, column: int) -> int:
-        """Goes on from the last position, so that many on one long line cost one pass over it."""
+        """Return a column in units. It goes on from the last one, so a long line costs one pass."""
         known, row, done, units = self._last
         if known != line:
             remembered = (self._remembered or {}).get(line)

@@ -32,7 +32,7 @@ def reveal(session: Session, project: Project, location: Location, text: str | N
 
 
 def show_report(session: Session, name: str, text: str, summary: str) -> None:
-    """`name` is a file name whose ending tells the report's language, and `summary` is one line."""
+    """Show a text. `name` is a file name whose ending tells its language, and `summary` is one line."""
     try:
         path = _write_report(os.path.basename(name), text)
     except OSError:
@@ -60,7 +60,7 @@ def _load(session: Session, path: str) -> bool:
 
 
 def _write_report(name: str, text: str) -> str:
-    """Each text has a path of its own, since an editor that has a file open may not read it again."""
+    """Store a report. Each text has its own path, since an editor may not read an open file again."""
     reports, data = os.path.join(cache_folder(), "reports"), text.encode()
     os.makedirs(reports, mode=0o700, exist_ok=True)
     for old in list(os.scandir(reports)):

@@ -32,7 +32,7 @@ class Lines(Struct, frozen=True, array_like=True, gc=False):
         return memoryview(self.packed_starts).cast("I")
 
     def position(self, offset: int) -> tuple[int, int]:
-        """Line and column in code points, both from 0."""
+        """Return the line and column in code points, both from 0."""
         starts = self.starts
         line = bisect_right(starts, offset) - 1
         return line, offset - starts[line]

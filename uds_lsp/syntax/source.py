@@ -88,7 +88,7 @@ class Source:
         return bool(_COMMENT_START.search(before)) or (self._gherkin and before.lstrip().startswith("@"))
 
     def owner(self, offset: int) -> Definition | None:
-        """The definition that the offset is in, or that its comment stands on."""
+        """Return the definition that the offset is in, or that its comment stands on."""
         return None
 
     def definitions(self) -> Iterator[Definition]:
@@ -152,7 +152,7 @@ class _Parsed(Source):
         return None
 
     def _below(self, comment: "Node") -> "Node | None":
-        """The definition right below a comment, past further comments and attributes."""
+        """Return the definition right below a comment, past further comments and attributes."""
         line = self._data[max(0, comment.start_byte - 200) : comment.start_byte].rpartition(b"\n")[2]
         if comment.type == "string" or line.strip() or self._data.startswith(b"//!", comment.start_byte):
             return None
@@ -205,7 +205,7 @@ class _Parsed(Source):
 
 
 def _name(node: "Node") -> "Node | None":
-    """The node that names a definition; None for any other node."""
+    """Return the node that names a definition, or None for any other node."""
     field = node.child_by_field_name
     if node.type in _CLASSES or node.type in _FUNCTIONS:
         return field("name") or field("type")

@@ -17,7 +17,7 @@ class Span(Struct, frozen=True, array_like=True, order=True, gc=False):
         return self.start <= other.end and other.start <= self.end
 
     def holds(self, offset: int) -> bool:
-        """True at both edges too: a cursor just after a word is on it."""
+        """Say whether an offset is inside or at an edge, since a cursor just after a word is on it."""
         return self.start <= offset <= self.end
 
 
@@ -40,12 +40,12 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike str.splitlines, only LF, CRLF and CR end a line."""
+    """Return the lines with their ends. Unlike str.splitlines, only LF, CRLF and CR end a line."""
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
 
 
 def edits_between(old: str, new: str) -> list[Edit]:
-    """Small edits that turn `old` into `new`: one per changed line or run of lines."""
+    """Return small edits that turn `old` into `new`: one per changed line or run of lines."""
     from rapidfuzz.distance import Levenshtein
 
     before, after = split_lines(old), split_lines(new)
@@ -72,7 +72,7 @@ def _trimmed(start: int, old: str, new: str) -> Edit:
 
 
 def line_ending(text: str) -> str:
-    """The line end that new lines in this text should have."""
+    """Return the line end that new lines in this text should have."""
     found = _LINE_END.search(text)
     return found[0] if found else "\n"
 
@@ -82,12 +82,12 @@ def with_line_ending(text: str, ending: str = "\n") -> str:
 
 
 def without_lone_cr(text: str) -> str:
-    """The same offsets with every line ending in LF or CRLF, so that `^` and `\\n` find all lines."""
+    """Return the text with LF for each lone CR, so that `^` and `\\n` find all lines."""
     return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
 
 def line_at(text: str, offset: int) -> Span:
-    """The line around an offset, without its end."""
+    """Return the line around an offset, without its end."""
     start = text.rfind("\n", 0, offset) + 1
     start = max(start, text.rfind("\r", start, offset) + 1)
     end = _LINE_END.search(text, offset)
@@ -95,7 +95,7 @@ def line_at(text: str, offset: int) -> Span:
 
 
 def next_line(text: str, offset: int) -> int:
-    """Where the line after the one around an offset starts, or the end of the text."""
+    """Return where the line after the one around an offset starts, or the end of the text."""
     end = _LINE_END.search(text, offset)
     return end.end() if end else len(text)
 

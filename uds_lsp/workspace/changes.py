@@ -55,7 +55,7 @@ def keeping_meaning(change: Change) -> Change:
 
 
 def combined(*changes: Change) -> Change:
-    """One change from several that were made for the same texts and do not overlap."""
+    """Return one change from several that were made for the same texts and do not overlap."""
     files: dict[str, FileChange] = {}
     for file in (file for change in changes for file in change):
         if known := files.get(file.path):

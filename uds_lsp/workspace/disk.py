@@ -26,7 +26,7 @@ class NotTextError(UnreadableError):
 
 
 def signature(path: str) -> Signature | None:
-    """None unless the path is a regular file: not a link, a folder or a pipe."""
+    """Return a regular file's signature, or None for a link, a folder, a pipe or nothing."""
     try:
         info = os.lstat(path)
     except (OSError, ValueError):
@@ -74,7 +74,7 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """A path from `folder`, with forward slashes."""
+    """Return a path from `folder`, with forward slashes."""
     if path.startswith(folder + os.sep):
         path = path[len(folder) + 1 :]
     elif os.path.isabs(path) and os.path.splitdrive(path)[0] == os.path.splitdrive(folder)[0]:

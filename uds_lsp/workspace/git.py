@@ -28,7 +28,7 @@ class Revision(Struct, frozen=True):
 
 
 def revisions_of(path: str) -> Iterator[Revision]:
-    """A file's committed texts, newest first."""
+    """Yield a file's committed texts, newest first."""
     folder, name = os.path.split(path)
     log = run_git(
         folder,

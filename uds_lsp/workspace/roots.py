@@ -33,7 +33,7 @@ def starts_project(folder: str) -> bool:
 
 
 def holds_home(folder: str) -> bool:
-    """The home folder and those above it hold a person's whole life, never one project."""
+    """Say whether this is the home folder or one above it, which is never one project."""
     return is_under(os.path.realpath(os.path.expanduser("~")), folder) or os.path.dirname(folder) == folder
 
 

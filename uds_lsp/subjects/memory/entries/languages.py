@@ -55,13 +55,13 @@ def language_named(name: str) -> str:
 
 
 def languages_of(path: str) -> tuple[str, ...]:
-    """Its own first, then any that it may hold."""
+    """Return a file's own language, and then any that it may hold."""
     ending = os.path.basename(path).rpartition(".")[2].lower()
     return language_named(ending), *_HOSTED.get(ending, ())
 
 
 def holds_for(entry: Entry, languages: tuple[str, ...]) -> bool:
-    """With no language given, every entry may hold."""
+    """Say whether an entry holds for these languages. With none given, every entry does."""
     return not languages or _holds(entry.languages, entry.exclusions, entry.universal, languages)
 
 

@@ -18,7 +18,7 @@ def days_since(day: str, now: date) -> int:
 
 
 def within(day: str, days: int, now: date) -> bool:
-    """Whether fewer than `days` have passed. A teammate's clock may be a day ahead of ours."""
+    """Say whether fewer than `days` have passed. A teammate's clock may be a day ahead of ours."""
     return bool(day and days) and -1 <= days_since(day, now) < days
 
 
@@ -31,7 +31,7 @@ def is_proven(entry: Entry) -> bool:
 
 
 def streak(entry: Entry, result: str, after: str = "") -> int:
-    """How many of the latest verdicts in a row have this result. Merged logs are not in order."""
+    """Count the latest verdicts in a row that have this result. Merged logs are not in order."""
     latest = sorted(entry.feedback, key=lambda verdict: verdict.date)[::-1]
     return len(list(takewhile(lambda one: one.result == result and (not after or one.date > after), latest)))
 

@@ -108,18 +108,18 @@ FIELDS = ENTRY | {name: field for outer in ENTRY.values() for name, field in out
 
 
 def plain_word(text: str) -> str:
-    """A choice as the standard spells it, from `Anti Pattern` or `needs_revision`."""
+    """Return a choice as the standard spells it, from `Anti Pattern` or `needs_revision`."""
     return re.sub(r"[\s_]+", "-", text.strip().lower())
 
 
 def number_of(id: str) -> tuple[int, int]:
-    """An id's year and sequence number; zeros if it is malformed."""
+    """Return an id's year and sequence number, or zeros if it is malformed."""
     found = ID.fullmatch(id.upper())
     return (int(found[1]), int(found[2])) if found else (0, 0)
 
 
 def category_of_file(name: str) -> tuple[str, str]:
-    """The category and the topic that a path within the store is named after, where it is."""
+    """Return the category and the topic that a path within the store is named after, or "" for each."""
     stem = re.sub(r"\.\w+$", "", name.lower().removeprefix(f"{ARCHIVE}/")).replace("_", "-")
     found = re.fullmatch(rf"({'|'.join(CATEGORIES)})s?(?:[-./](.+))?", stem)
     return (found[1], found[2] or "") if found else ("", "")
