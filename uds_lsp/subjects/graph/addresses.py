@@ -7,24 +7,23 @@ from collections.abc import Collection, Iterator
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.scan import stem_of
+from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import links
+from uds_lsp.workspace.links import file_link
 from uds_lsp.workspace.roles import Form
 
 _REACH = 500
-_IN_LINK = re.compile(r"(?:://|\]\((?!#))[^\s<>()\"'`]*\Z")
+_IN_WEB_ADDRESS = re.compile(r"://[^\s<>()\"'`]*\Z")
 _FOLDERS = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*/)+\Z", re.ASCII)
 _NAME = re.compile(r"[\w-]{1,200}((?:\.[a-z0-9]{1,10}){0,3}\.[a-z][a-z0-9]{1,7}(?![A-Za-z0-9]))?(/[\w.-]*)?")
-_WIKI_ANCHOR = re.compile(r"\[\[([^\[\]|#\n]{0,200})#([^\[\]|\n]{1,300})")
 
 
 def names_what_stays(doc: Document, offset: int, moving: Collection[str]) -> bool:
     """Whether the id at an offset is part of an address, or of the path of something that does not move."""
     before = doc.text[max(0, offset - _REACH) : offset].rpartition("\n")[2]
     name = _NAME.match(doc.text, offset)
-    if name is None or _IN_LINK.search(before):
+    if name is None or _IN_WEB_ADDRESS.search(before):
         return name is not None
     folders = _FOLDERS.search(before) if before.endswith("/") else None
     above = folders[0].split("/")[:-1] if folders else []
@@ -49,17 +48,19 @@ def anchors(project: Project, doc: Document, old: str, new: str) -> Iterator[Edi
     for anchor, path in _anchors(project, doc):
         found = id.search(doc.text, anchor.start, anchor.end)
         target = project.workspace.document(path) if found else None
-        if found and target and any(old in heading.text for heading in target.markdown.headings()):
+        if found and target and any(old in heading.text for heading in target.markdown.all_headings):
             yield Edit(*found.span(), new.lower() if found[0].islower() else new)
 
 
 def _anchors(project: Project, doc: Document) -> Iterator[tuple[Span, str]]:
-    paths = {link.span.start: link.path for link in links(doc, project.root)}
-    for span in doc.markdown.link_targets():
-        mark = doc.text.find("#", span.start, span.end)
-        if mark >= 0 and (span.start in paths or (mark == span.start and not doc.markdown.in_code(mark))):
-            yield Span(mark + 1, span.end), paths.get(span.start, doc.path)
-    for found in _WIKI_ANCHOR.finditer(doc.text):
-        named = Graph.of(project).named(found[1], doc.path)
-        if (named or not found[1]) and not doc.markdown.in_code(found.start()):
+    for link in doc.markdown.links:
+        mark = doc.text.find("#", link.destination.start, link.destination.end)
+        if mark >= 0 and link.kind != "reference":
+            if target := file_link(doc, link, project.root):
+                yield Span(max(mark, target.span.end) + 1, link.destination.end), target.path
+            elif mark == link.destination.start:
+                yield Span(mark + 1, link.destination.end), doc.path
+    for found in WIKI_LINK.finditer(doc.text):
+        named = Graph.of(project).named(found[1], doc.path) if found[2] else []
+        if found[2] and (named or not found[1]) and not doc.markdown.in_code(found.start()):
             yield Span(*found.span(2)), named[0].path if named else doc.path

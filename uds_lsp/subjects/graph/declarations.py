@@ -8,10 +8,11 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine
 from uds_lsp.subjects.graph.scan import stem_of
-from uds_lsp.syntax.markdown import Heading
+from uds_lsp.syntax.markdown import Heading, without_links
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form
 
 RECORD_NAME = re.compile(r"(?:(\d{4}-\d\d-\d\d|\d{8})|(\d{3,5}))-\w")
 _ID = re.compile(rf"[\[`*]*({ids.SHAPE}){ids.END}")
@@ -19,6 +20,10 @@ _SPACED_ID = re.compile(r"\[?(ADR|DEC|SPEC) #?(\d{1,6})\b(?=\]|\s*[:：.—–-]
 _ID_LABEL = re.compile(
     r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I
 )
+# A number that is no part of a date, and what must stand before it in a heading or a header line.
+_MAYBE_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)(?<![^A-Z0-9][0-9]{4}..)(?<!-[0-9]{2}..)")
+_MAYBE_DECLARED = re.compile(r"(?:^[ #]*|#\t+|[dD號号][*_ \t]*[:：|][_ \t|]*)[\[`*_ ]*[A-Z][A-Z0-9-]*\Z")
+_MAYBE_SPACED = [re.compile(f"{prefix} #?[0-9]") for prefix in ("ADR", "DEC", "SPEC")]
 _TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
 _TEMPLATE_FOLDERS = {"template", "templates"}
@@ -66,17 +71,33 @@ def bounded_confidence(header: tree.Node) -> float:
     return 1.0 if stated is None else bounded(stated)
 
 
-def candidates(doc: Document, heading: Heading | None, lines: list[HeaderLine]) -> tuple[Node, ...]:
-    stem = stem_of(doc.path)
-    found = list(_identities(doc, stem, heading, lines))
+def may_declare(doc: Document) -> bool:
+    """Say, with no parse of the body, whether a Markdown file could have an id. Most have none."""
+    stem, text = stem_of(doc.path), doc.markdown.text
+    if ids.leading(stem) or RECORD_NAME.match(stem) or doc.header.get("id"):
+        return True
+    if any(pattern.search(text) for pattern in _MAYBE_SPACED):
+        return True
+    return any(
+        _MAYBE_DECLARED.search(text[max(0, found.start() - 100) : found.start()].rpartition("\n")[2])
+        for found in _MAYBE_NUMBER.finditer(text)
+    )
+
+
+def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
+    """Return the identities that a document could have, given its header lines."""
+    stem, header = stem_of(doc.path), doc.header
+    declared, title = header.get("id"), header.text_at("title")
+    needs_heading = doc.place.form is Form.MARKDOWN and not (declared and declared.text and title)
+    heading = next(doc.markdown.headings(), None) if needs_heading else None
+    found = list(_identities(doc, stem, declared, heading, lines))
     if not found:
         return ()
-    header = doc.header
     status = header.text_at("status") or next(
         (doc.text[line.value.start : line.value.end] for line in lines if line.is_status), ""
     )
-    status = shorten(re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", status[:300]).strip("*_` "), 80)
-    title = header.text_at("title") or _title(heading) or header.text_at("summary") or header.text_at("name")
+    status = shorten(_shown(status[:300]).strip("*_` "), 80)
+    title = title or _title(heading) or header.text_at("summary") or header.text_at("name")
     return tuple(
         Node(
             id,
@@ -114,9 +135,8 @@ def standard(doc: Document) -> Node:
 
 
 def _identities(
-    doc: Document, stem: str, heading: Heading | None, lines: list[HeaderLine]
+    doc: Document, stem: str, declared: tree.Node | None, heading: Heading | None, lines: list[HeaderLine]
 ) -> Iterator[tuple[str, Origin, Span]]:
-    declared = doc.header.get("id")
     if declared and declared.text:
         if not _PLACEHOLDER.search(declared.text) and len(declared.text) <= 200 and "\n" not in declared.text:
             yield declared.text, Origin.FRONTMATTER, value_span(doc, declared)
@@ -140,6 +160,12 @@ def _identities(
     elif record := RECORD_NAME.match(stem):
         yield named(stem if record[1] else f"ADR-{record[2]}", Origin.RECORD)
     yield from written
+
+
+def _shown(status: str) -> str:
+    """Return a status as a reader sees it, without comments and link destinations."""
+    status = re.sub(r"<!--.*?(?:-->|$)", "", status) if "<" in status else status
+    return without_links(status) if "[" in status else status
 
 
 def _title(heading: Heading | None) -> str:

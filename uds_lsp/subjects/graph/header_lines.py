@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.syntax.markdown import Markdown
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, line_at, next_line
 
 _LABEL = r"[^\s*|:：\[`][^*|:：\n]{0,30}"
 _LINE = re.compile(
@@ -27,12 +27,17 @@ _IN_STATUS = re.compile(
 )
 _WRAPPED = re.compile(r"\r?\n[ \t>]*[\[`A-Z][^:：\r\n]*(?=[\r\n]|\Z)")
 _STATUS_LABELS = ("status", "狀態", "状态")
-_HEADER_SECTION = re.compile(
+_SECTION_TITLES = (
     r"(?:[\d.]+ +)?(?:(status|狀態|状态)|metadata|meta|links|relations|dependencies|related"
-    r"(?: (?:specs|decisions|adrs))?|依賴|依赖|相關|相关|基本資訊|基本信息)(?: *[|/(（].*)?:?$",
-    re.IGNORECASE,
+    r"(?: (?:specs|decisions|adrs))?|依賴|依赖|相關|相关|基本資訊|基本信息)(?: *[|/(（].*)?:?"
 )
-_SECTION = re.compile(r"\n {0,3}#{2,6}[ \t]+([^\r\n]*)")
+_HEADER_SECTION = re.compile(_SECTION_TITLES + "$", re.IGNORECASE)
+_MAYBE_SECTION = re.compile(rf"#[ \t]++(?i:{_SECTION_TITLES})[ \t#\r]*$", re.MULTILINE)
+_MAYBE_UNDERLINED = rf"(?m)^ *(?i:{_SECTION_TITLES})[ \t\r]*\n *-"
+# No label, and nothing that could hide the heading that follows, stands above the first section.
+_BARE_TOP = re.compile(r"[^:：|`~<#]*+(?:# [^:：|`~<#]*+)?(?<=\n)#{2,6} \w")
+_FIRST_LINE = re.compile(r"\S[^\r\n]*")
+_MAX_SECTIONS = 200
 _REACH = 4000  # A header is short. This bounds the search in a file with no sections.
 
 
@@ -48,17 +53,35 @@ class HeaderLine(Struct, frozen=True):
 
 
 def header_lines(markdown: Markdown) -> Iterator[HeaderLine]:
-    """From the top of the body to its first section, and from sections such as Status and Metadata."""
+    """Yield the lines above the first section, and those in sections such as Status and Metadata."""
     text = markdown.text
-    sections = list(islice(_SECTION.finditer(text, max(markdown.body_start - 1, 0)), 200))
-    ends = [*(section.start() for section in sections), len(text)]
+    headings = (heading for heading in markdown.headings() if heading.level > 1)
+    # The first section is cheap to find. The others take a full parse, so a title must promise something.
+    promising = _MAYBE_SECTION.search(text, markdown.body_start) or (
+        re.compile(r"\n--(?<!\n\n--)").search(text, markdown.body_start)
+        and re.search(_MAYBE_UNDERLINED, text)
+    )
+    if not promising and _BARE_TOP.match(text, markdown.body_start):
+        return
+    sections = list(islice(headings, _MAX_SECTIONS if promising else 1))
+    ends = [*(section.span.start for section in sections), len(text)]
     yield from _lines(markdown, markdown.body_start, ends[0])
     for section, end in zip(sections, ends[1:], strict=True):
-        title = _HEADER_SECTION.match(section[1].rstrip()[:80])
-        if title and not markdown.in_fence(section.end()):
-            if title[1] and (first := re.compile(r"\S[^\r\n]*").search(text, section.end(), end)):
-                yield HeaderLine("status", Span(*first.span()), Span(*first.span()), in_status=True)
-            yield from _lines(markdown, section.end(), end, sentences=bool(title[1]))
+        if title := _HEADER_SECTION.match(section.text[:80]):
+            start = section.span.end
+            if not text[section.span.start : section.text_start].strip():
+                start = line_at(text, next_line(text, start)).end  # Past its underline.
+            if title[1] and (first := _first_shown_line(markdown, start, end)):
+                yield HeaderLine("status", first, first, in_status=True)
+            yield from _lines(markdown, start, end, sentences=bool(title[1]))
+
+
+def _first_shown_line(markdown: Markdown, start: int, end: int) -> Span | None:
+    while found := _FIRST_LINE.search(markdown.text, start, end):
+        if (hidden := markdown.hidden_at(found.start())) is None:
+            return Span(*found.span())
+        start = hidden.end
+    return None
 
 
 def superseding(text: str, status: Span) -> Iterator[HeaderLine]:
@@ -86,17 +109,21 @@ def _value_end(text: str, found: re.Match[str]) -> int:
     return end
 
 
+def _is_shown(markdown: Markdown, offset: int) -> bool:
+    return not markdown.in_code_block(offset) and not markdown.hidden_at(offset)
+
+
 def _lines(markdown: Markdown, start: int, end: int, *, sentences: bool = False) -> Iterator[HeaderLine]:
     text = markdown.text
     if end > start + _REACH:
         end = min(end, text.find("\n", start + _REACH) + 1 or end)
     for found in _LINE.finditer(text, start, end):
-        if not markdown.in_fence(found.start()):
+        if _is_shown(markdown, found.start(1 if found[1] else 3)):
             if found[1]:
                 last = _value_end(text, found) if field_named(found[1]) else found.end()
                 yield HeaderLine(found[1].strip(), Span(found.start(2), last), Span(found.start(), last))
             else:
                 yield HeaderLine(found[3].strip(), Span(*found.span(4)), Span(*found.span()))
     for found in _SENTENCE.finditer(text, start, end) if sentences else ():
-        if not markdown.in_fence(found.start()):
+        if _is_shown(markdown, found.start(1)):
             yield HeaderLine(found[1], Span(*found.span(2)), Span(*found.span()), in_status=True)

@@ -35,7 +35,7 @@ def split(id: str) -> tuple[str, str]:
     return series, number
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 16)
 def key(name: str) -> str:
     """What the index files a name under: the same for all spellings that could be one artifact.
 

@@ -8,7 +8,7 @@ from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, combined, edited
-from uds_lsp.workspace.links import links, retargeted
+from uds_lsp.workspace.links import links, retargeted, words_of
 from uds_lsp.workspace.roles import Role
 
 
@@ -37,10 +37,13 @@ def _markdown_links(project: Project, moves: dict[str, str]) -> Change:
             folder = os.path.dirname(folder)
         return known.get(path) or (moves[folder] + path[len(folder) :] if folder in moves else path)
 
-    names = {os.path.basename(old).lower() for old in known}
+    # One word of each name is enough to rule a file out, and the longest rules out the most.
+    names = {max(words_of(os.path.basename(old)), key=len, default="") for old in known}
     change: Change = []
     for path, facts in Graph.of(project).files.items():
-        affected = facts.linked and (path in moves or not names.isdisjoint(facts.linked.split("/")))
+        affected = facts.linked and (
+            path in moves or "" in names or not names.isdisjoint(facts.linked.split("/"))
+        )
         if affected and may_edit(project, path):
             doc, folder = project.workspace.read(path), os.path.dirname(moved(path))
             found = (

@@ -3,16 +3,16 @@
 import os
 import re
 from functools import partial
-from urllib.parse import unquote
 
 from uds_lsp.subjects.graph import declarations, ids
 from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
-from uds_lsp.subjects.graph.scan import Scanner, may_hold_id, plain_ids
+from uds_lsp.subjects.graph.scan import Scanner, plain_ids
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.links import words_in_links
 from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
 
 _YAML_ID = re.compile(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
@@ -51,13 +51,13 @@ def declares_id(doc: Document) -> bool:
 
 def _markdown(doc: Document, speaks: bool) -> GraphFacts:
     markdown = doc.markdown
-    scanner = Scanner(markdown.text)
+    scanner = Scanner(markdown.text, markdown)
     found: tuple[Node, ...] = ()
     if speaks:
-        heading = next(markdown.headings(), None)
-        declares = may_hold_id(doc.text) or declarations.candidates(doc, heading, [])
-        lines = list(header_lines(markdown)) if declares else []
-        found = declarations.candidates(doc, heading, lines) if declares else ()
+        lines: list[HeaderLine] = []
+        if declarations.may_declare(doc):
+            lines = list(header_lines(markdown))
+            found = declarations.candidates(doc, lines)
         _fields(doc, scanner, doc.header)
         for line in relation_lines(doc, lines) if found else ():
             scanner.relation(line.value.start, line.value.end, field_named(line.label), words=False)
@@ -68,7 +68,8 @@ def _markdown(doc: Document, speaks: bool) -> GraphFacts:
         scanner.skip(declarations.value_span(doc, sample).start)
     scanner.plain(markdown.in_fence)
     confidence = _bad_confidence(doc) if found else None
-    return GraphFacts(found, (), scanner.mentions, confidence, _linked(doc), tuple(scanner.replacing))
+    linked = "/".join(sorted(words_in_links(doc)))
+    return GraphFacts(found, (), scanner.mentions, confidence, linked, tuple(scanner.replacing))
 
 
 def _in_backticks(text: str, offset: int) -> bool:
@@ -90,7 +91,7 @@ def _yaml(doc: Document, speaks: bool) -> GraphFacts:
             if section and (value := section.get(RELATED_STANDARDS)):
                 _value(scanner, value, RELATED_STANDARDS)
     elif speaks and declares_id(doc):
-        found = declarations.candidates(doc, None, [])[:1]
+        found = declarations.candidates(doc, [])[:1]
         _fields(doc, scanner, doc.header)
     scanner.plain()
     return GraphFacts(found, (), scanner.mentions, replacing=tuple(scanner.replacing))
@@ -116,11 +117,6 @@ def _value(scanner: Scanner, value: tree.Node, field: str) -> None:
 
 
 def _bad_confidence(doc: Document) -> Span | None:
-    value, node = declarations.confidence_of(doc.header), doc.header.get("confidence")
+    node = doc.header.get("confidence")
+    value = declarations.confidence_of(doc.header) if node else None
     return node.span if node and value is not None and declarations.bounded(value) != value else None
-
-
-def _linked(doc: Document) -> str:
-    targets = "/".join(target for target in doc.markdown.link_texts() if "://" not in target)
-    names = set(unquote(re.sub("[#?][^/]*", "", targets)).lower().split("/"))
-    return "/".join(sorted(names - {""}))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from uds_lsp.base.errors import UserError
@@ -11,11 +10,14 @@ from uds_lsp.subjects.graph import ids, moves
 from uds_lsp.subjects.graph.addresses import anchors, names_what_stays
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.labels import with_matching_labels
 from uds_lsp.subjects.graph.lookup import unreadable_with
 from uds_lsp.subjects.i18n import drift, translate
+from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.changes import Change, FileChange, combined, keeping_meaning
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form
 
 
 def can_rename(node: Node) -> bool:
@@ -58,14 +60,19 @@ def rename(project: Project, node: Node, new: str, origin: str, *, move_files: b
     for path in mentions.keys() | moved.keys() | taken.keys():
         doc = project.workspace.read(path)
         edits = _in_file(doc, node, new, mentions.get(path, []), [one for one in family if one.path == path])
+        # A link's destination changes only as its target moves.
+        targets = doc.markdown.link_targets() if doc.place.form is Form.MARKDOWN else []
+        addresses = [span for span in targets if not doc.text.startswith("#", span.start)]
         by_start = {
             edit.start: edit
             for edit in edits
-            if not _within(taken.get(path, []), edit.start) and not names_what_stays(doc, edit.start, moved)
+            if not covers(taken.get(path, []), edit.start)
+            and not covers(addresses, edit.start)
+            and not names_what_stays(doc, edit.start, moved)
         }
         if path in own or not shared:
             by_start |= {edit.start: edit for edit in anchors(project, doc, node.id, new)}
-        kept = tuple(by_start.values())
+        kept = tuple(with_matching_labels(doc, list(by_start.values())))
         if kept or path in moved:
             change.append(FileChange(path, doc.text, kept, moved.get(path)))
     change = combined(following, sorted(change, key=lambda file: file.path))
@@ -161,8 +168,3 @@ def _declaration(doc: Document, node: Node, new: str) -> Iterator[Edit]:
         )
     elif (bare := re.match(r"\d{1,5}(?=\. )", written)) and ids.key(f"ADR-{bare[0]}") == ids.key(node.id):
         yield Edit(start, start + bare.end(), ids.split(_respelled(f"ADR-{bare[0]}", node.id, new))[1])
-
-
-def _within(spans: list[Span], offset: int) -> bool:
-    index = bisect_right(spans, Span(offset, 1 << 62))
-    return index > 0 and offset < spans[index - 1].end

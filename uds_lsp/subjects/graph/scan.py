@@ -3,11 +3,13 @@
 import re
 import string
 from collections.abc import Callable, Container, Iterator
-from urllib.parse import unquote
 
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, SUPERSEDING
+from uds_lsp.syntax.markdown import Link, Markdown, inline_links
+from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.links import local_path
 
 _REST = r"(?:[-_.][A-Za-z0-9]+){0,40}"
 # Not inside a longer word, and not after `name#`, which is another project's id.
@@ -16,8 +18,10 @@ _PLAIN = re.compile(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_#]){ids.SHAPE}{ids.END}"
 _NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)")
 _ID_CHARACTERS = string.ascii_uppercase + string.digits + "-"
 _STEM_REST = re.compile(r"(?:-[A-Za-z0-9]+){1,40}")
-_WIKI = re.compile(r"\[\[[ \t]*([^\[\]\n|#\\]{1,200})(?:\\?[#|][^\[\]\n]{0,300})?\]\]")
-_LINK = re.compile(r"\[[^\[\]\n]{0,300}\]\(\s*<?([^\s()<>#]{1,500})[^()\n]{0,300}\)")
+# Wiki-links are no part of CommonMark. The groups are the name and the anchor.
+WIKI_LINK = re.compile(
+    r"\[\[[ \t]*([^\[\]\n|#\\]{0,200})(?:\\?#([^\[\]\n|]{0,300}))?(?:\\?\|[^\[\]\n]{0,300})?\]\]"
+)
 _NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
 _WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
 _PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|[與与和及]")
@@ -32,8 +36,9 @@ def stem_of(path: str) -> str:
 class Scanner:
     """Collects a file's mentions. Where two readings start at one offset, the first one given wins."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, markdown: Markdown | None = None) -> None:
         self._text = text
+        self._markdown = markdown
         self._taken: set[int] = set()
         self.mentions: dict[str, list[Mention]] = {}
         self.replacing: list[str] = []
@@ -55,20 +60,29 @@ class Scanner:
         `words` also takes items of any other shape, since a frontmatter id may have any.
         """
         text, at = self._text, start
+        if (found := _NAME.fullmatch(text, start, end)) and "." not in found[0]:  # As most values are.
+            self.add(Mention(found[0], start, end, field, owner))
+            return
+        markdown = self._markdown
+        written = markdown.links_in(Span(start, end)) if markdown else inline_links(text, Span(start, end))
+        links = {link.span.start: link for link in written if link.kind != "definition"}
+        in_body = markdown if markdown and start >= markdown.body_start else None
         while at < end:
+            if in_body and (hidden := in_body.hidden_at(at)):
+                at = hidden.end
+                continue
             if found := _NAME.match(text, at, end):
                 if not text.startswith(("/", "#"), found.end()) or _NAME.match(text, found.end() + 1, end):
                     name = _ENDING.sub("", found[0])
                     self.add(Mention(name, at, at + len(name), field, owner))
                     at = found.end()
                     continue
-            elif found := _WIKI.match(text, at, end):
+            elif found := WIKI_LINK.match(text, at, end):
                 self._wiki(found, field, owner)
                 at = found.end()
                 continue
-            elif found := _LINK.match(text, at, end):
-                self._link(found, field, owner)
-                at = found.end()
+            elif (link := links.get(at)) and (self._link(link, field, owner) or link.kind == "inline"):
+                at = link.span.end
                 continue
             elif found := _PADDING.match(text, at, end):
                 at = found.end()
@@ -83,7 +97,7 @@ class Scanner:
             at = max(at + 1, remark.end() if remark else at)
 
     def wiki_links(self, start: int, end: int, field: str, hidden: Callable[[int], bool]) -> None:
-        for found in _WIKI.finditer(self._text, start, end):
+        for found in WIKI_LINK.finditer(self._text, start, end):
             if not hidden(found.start()):
                 self._wiki(found, field, 0)
 
@@ -104,15 +118,21 @@ class Scanner:
         if name:
             self.add(Mention(name, start, end, field, owner))
 
-    def _link(self, found: re.Match[str], field: str, owner: int) -> None:
-        target = unquote(found[1])
-        if "://" not in target and _ENDING.search(target):
-            start = found.start(1) + found[1].rfind("/") + 1
-            self.add(Mention(stem_of(target), start, found.end(1), field, owner, target))
-
-
-def may_hold_id(text: str) -> bool:
-    return _NUMBER.search(text) is not None
+    def _link(self, link: Link, field: str, owner: int) -> bool:
+        """Add a link as a mention of its target, and say whether that could be a document."""
+        target = local_path(link.url)
+        if not _ENDING.search(target):
+            return False
+        if link.label:  # With its brackets, since an id in it is a mention of its own.
+            start, end = link.label.start - 1, link.label.end + 1
+        else:
+            written = self._text[link.destination.start : link.destination.end].partition("#")[0]
+            start, end = (
+                link.destination.start + written.rfind("/") + 1,
+                link.destination.start + len(written),
+            )
+        self.add(Mention(stem_of(target), start, end, field, owner, target))
+        return True
 
 
 def plain_ids(text: str, taken: Container[int] = ()) -> Iterator[tuple[int, int]]:

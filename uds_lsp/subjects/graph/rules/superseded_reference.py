@@ -1,6 +1,8 @@
 import os
+import re
 from collections.abc import Iterator
 from functools import partial
+from urllib.parse import quote
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
@@ -10,7 +12,8 @@ from uds_lsp.subjects.graph.edges import is_superseded, successors
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.graph import Graph, identity
 from uds_lsp.subjects.graph.relations import SUPERSEDING
-from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.syntax.markdown import inline_links
+from uds_lsp.syntax.text import Edit, line_at
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.roles import Form, Role
@@ -56,9 +59,15 @@ def _use(project: Project, path: str, mention: Mention, new: Node) -> Change:
     doc = project.workspace.read(path)
     if not mention.link:
         return edited(doc, [Edit(mention.start, mention.end, new.id)])
-    link = Span(doc.text.rfind("[", 0, mention.start), doc.text.index(")", mention.end) + 1)
-    target = relative(new.path, os.path.dirname(path)).replace(" ", "%20")
-    return edited(doc, [Edit(link.start, link.end, new.id if new.stub else f"[{new.id}]({target})")])
+    line = line_at(doc.text, mention.start)
+    links = doc.markdown.links if doc.place.form is Form.MARKDOWN else inline_links(doc.text, line)
+    link = next(one for one in links if one.span.start <= mention.start < one.span.end)
+    target = re.sub(r"[^\w/.-]", lambda found: quote(found[0]), relative(new.path, os.path.dirname(path)))
+    if link.kind == "html" and not new.stub:
+        return edited(doc, [Edit(link.destination.start, link.destination.end, target)])
+    return edited(
+        doc, [Edit(link.span.start, link.span.end, new.id if new.stub else f"[{new.id}]({target})")]
+    )
 
 
 def _successors(graph: Graph, node: Node) -> list[Node]:
