@@ -52,9 +52,31 @@ ADR_DIR_FILE = ".adr-dir"
 IGNORE_FILE = ".gitignore"
 MEMORY_FOLDER = ".memory"
 SETTINGS_FILE = os.path.join(".uds", "lsp.yaml")
-AGENT_FOLDERS = frozenset(
-    {".claude", ".cursor", ".cline", ".roo", ".windsurf", ".gemini", ".agents", ".github"}
-)
+# Every folder into which a release of upstream's `uds` has put skills, with its name for the tool.
+SKILLS_FOLDERS = {
+    ".claude/skills": "claude-code",
+    ".cursor/skills": "cursor",
+    ".cline/skills": "cline",
+    ".clinerules/skills": "cline",
+    ".roo/skills": "roo-code",
+    ".windsurf/skills": "windsurf",
+    ".gemini/skills": "gemini-cli",
+    ".agents/skills": "codex",
+    ".codex/skills": "codex",
+    ".github/skills": "copilot",
+    ".opencode/skill": "opencode",
+    ".opencode/skills": "opencode",
+    ".agent/skills": "antigravity",
+    ".antigravity/skills": "antigravity",
+    # These lie in a home folder, or in a repository of one's dotfiles.
+    ".copilot/skills": "copilot",
+    ".codeium/windsurf/skills": "windsurf",
+    ".config/opencode/skill": "opencode",
+    ".config/opencode/skills": "opencode",
+    ".gemini/antigravity/skills": "antigravity",
+}
+STANDARDS_FOLDER = ".standards"
+_TOOL_FOLDERS = frozenset(folder.partition("/")[0] for folder in SKILLS_FOLDERS)
 _ROOT_INSTRUCTIONS = frozenset(
     {"claude.md", "claude.local.md", "agents.md", "gemini.md", "copilot-instructions.md"}
     | {".cursorrules", ".windsurfrules", ".clinerules", ".roorules"}
@@ -98,6 +120,12 @@ def is_indexed(path: str) -> bool:
     return form_of(path) is not Form.OTHER or path.endswith(os.sep + ADR_DIR_FILE)
 
 
+def skills_folder_of(folders: list[str]) -> str:
+    """Return the tool's skills folder that these nested folders start with, as they spell it, if any."""
+    starts = ("/".join(folders[:depth]) for depth in (2, 3))
+    return next((start for start in starts if start.lower() in SKILLS_FOLDERS), "")
+
+
 def place_of(path: str, base: str) -> Place:
     """Return a file's role. The folder `base` and those above it mean nothing; with "", all folders count."""
     inner = path.removeprefix(base)
@@ -115,13 +143,8 @@ def place_of(path: str, base: str) -> Place:
     genre, depth = _genre(folders, name, parts[-1])
     under_skills = "skills" in folders
     for index, folder in enumerate(folders):
-        inside = folders[index + 1] if index + 1 < len(folders) else ""
-        if (
-            folder == ".standards"
-            or (folder in AGENT_FOLDERS and inside == "skills")
-            or (folder == ".opencode" and inside in ("skill", "skills"))
-        ):
-            return Place(Role.INSTALLED, form, genre, above(index), under_skills=folder != ".standards")
+        if folder == STANDARDS_FOLDER or (folder in _TOOL_FOLDERS and skills_folder_of(folders[index:])):
+            return Place(Role.INSTALLED, form, genre, above(index), under_skills=folder != STANDARDS_FOLDER)
     if "locales" in folders and (form is Form.MARKDOWN or genre is Genre.STANDARD):
         for index in reversed(range(len(folders) - 1)):
             if folders[index] == "locales" and is_locale(parts[index + 1]):
@@ -135,7 +158,7 @@ def place_of(path: str, base: str) -> Place:
 
 
 def _genre(folders: list[str], name: str, spelled: str) -> tuple[Genre, int]:
-    """The genre, and how many parts of the path lie below the tree."""
+    """Return the genre, and how many parts of the path lie below the tree."""
     in_skill = folders[-2:-1] in (["skills"], ["skill"])
     if spelled == "SKILL.md" or (name == "skill.md" and in_skill):
         return Genre.SKILL, 3 if in_skill else 1

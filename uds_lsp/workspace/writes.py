@@ -2,13 +2,13 @@
 
 import codecs
 import os
-import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.disk import (
+    Signature,
     UnreadableError,
     has_bom,
     is_under,
@@ -17,54 +17,158 @@ from uds_lsp.workspace.disk import (
     relative,
     signature,
 )
+from uds_lsp.workspace.guarded_changes import Copy, Journal, Private
+from uds_lsp.workspace.roles import IGNORE_FILE
+from uds_lsp.workspace.temporaries import sharing, stage, sweep
+
+_OWNER_ONLY = 0o600
 
 
 class ChangedError(UserError):
-    """A file is not as it was read, and nothing has been written."""
+    """A file is not as it was read, and a new plan can take that in."""
 
 
 @contextmanager
 def staged(root: str, change: Change) -> Iterator[Callable[[], None]]:
     """Check a change and store each new content beside its file. Yield the function that puts them in place.
 
-    So a refusal or a full disk changes nothing, and whoever must agree can be asked in between.
+    So a refusal or a full disk changes nothing, and whoever must agree can be asked in between. The caller
+    holds the project's lock, so any temporary file that is there already is a killed writer's.
     """
-    targets = [(file, _checked(root, file)) for file in change]
-    temporaries: dict[str, str] = {}
+    writing = _Writing(root, change)
+    try:
+        writing.stage()
+        yield writing.put_in_place
+    finally:
+        writing.clear_up()
 
-    def put_in_place() -> None:
+
+class _Writing:
+    """One change on its way to the disk."""
+
+    def __init__(self, root: str, change: Change) -> None:
+        targets = [(file, _checked(root, file)) for file in change]
+        self._root = root
+        self._journals = [(file, path) for file, path in targets if isinstance(file, Journal)]
+        self._targets = [(file, path) for file, path in targets if not isinstance(file, Journal)]
+        self._temporaries: dict[str, str] = {}
+        self._new_folders: list[str] = []
+        self._new_journals: list[str] = []
+        self._has_written = False
+
+    def stage(self) -> None:
+        folders = {os.path.dirname(path) for _, path in (*self._journals, *self._targets)}
+        for folder in folders.union(*(file.unswept for file, _ in self._journals)):
+            if is_under(os.path.realpath(folder), self._root):
+                sweep(folder)
+        # A journal is in place before anything else is staged, so that it accounts for the litter too.
+        for journal, path in self._journals:
+            self._stage(journal, path)
+            with _naming(path, self._root):
+                self._place(path, lasting=True)
+            if journal.creates:
+                self._new_journals.append(path)
+        for file, path in self._targets:
+            self._stage(file, path)
+
+    def put_in_place(self) -> None:
         # Staging and asking take time, and someone may have saved meanwhile.
-        versions = [(signature(path), _checked(root, file))[0] for file, path in targets]
-        for (file, path), version in zip(targets, versions, strict=True):
-            if signature(path) != version:
-                raise UserError(f"{relative(path, root)} has just been saved, so writing stopped. Try again.")
-            with _naming(path, root):
-                if path in temporaries:
-                    os.replace(temporaries[path], path)
-                    del temporaries[path]
+        versions = [(signature(path), _checked(self._root, file))[0] for file, path in self._targets]
+        for (file, path), version in zip(self._targets, versions, strict=True):
+            with _naming(path, self._root):
+                if not self._place_unless_saved(file, path, version):
+                    # A journal lets the next plan go on from here.
+                    refusal = ChangedError if self._journals else UserError
+                    name = relative(path, self._root)
+                    raise refusal(f"{name} has just been saved, so writing stopped. Try again.")
+                self._has_written = True
                 if file.move_to:
                     os.makedirs(os.path.dirname(file.move_to), exist_ok=True)
                     os.rename(path, file.move_to)
+        self._has_written = True
+        for _, path in self._journals:
+            with _naming(path, self._root):
+                os.unlink(path)
 
-    try:
-        for file, path in targets:
-            with _naming(path, root):
-                if (data := _content(file, path)) is not None:
-                    temporaries[path] = _stage(path, data, executable=file.executable)
-        yield put_in_place
-    finally:
-        for leftover in temporaries.values():
+    def clear_up(self) -> None:
+        """Delete what was staged in vain, and leave no trace of a change that never began."""
+        for path in (*self._temporaries.values(), *(() if self._has_written else self._new_journals)):
             with suppress(OSError):
-                os.unlink(leftover)
+                os.unlink(path)
+        for folder in () if self._has_written else reversed(self._new_folders):
+            with suppress(OSError):
+                os.rmdir(folder)
+
+    def _stage(self, file: FileChange, path: str) -> None:
+        with _naming(path, self._root):
+            if (data := _content(file, path)) is None:
+                return
+            self._make_folder(os.path.dirname(path))
+            permitted = file.permitted if isinstance(file, Copy) else 0o7777
+            if isinstance(file, Private):
+                _hide(os.path.dirname(path))
+                permitted = _OWNER_ONLY
+            self._temporaries[path] = stage(path, data, executable=file.executable, permitted=permitted)
+
+    def _make_folder(self, folder: str) -> None:
+        if not os.path.isdir(folder):
+            self._make_folder(os.path.dirname(folder))
+            os.makedirs(folder, exist_ok=True)
+            self._new_folders.append(folder)
+
+    def _place_unless_saved(self, file: FileChange, path: str, version: Signature | None) -> bool:
+        """Put a staged file in place, or return False if someone has saved it since our check."""
+        # No system call compares and replaces at once, so the old file stays open to show a save in between.
+        watched = version and path in self._temporaries and os.name != "nt"  # Windows replaces no open file.
+        with open(path, "rb") if watched else nullcontext() as old:
+            if signature(path) != version:
+                return False
+            self._place(path, lasting=file.safekeeps)
+            if old and version and os.fstat(old.fileno()).st_mtime_ns != version[0]:
+                _move_in(stage(path, old.read()), path)
+                return False
+        return True
+
+    def _place(self, path: str, *, lasting: bool) -> None:
+        """Put a staged file in place. If `lasting`, not even a power cut lets a later file overtake it."""
+        if path in self._temporaries:
+            os.replace(self._temporaries[path], path)
+            del self._temporaries[path]
+            if lasting:
+                _sync_folder(os.path.dirname(path))
+
+
+def check_writable(root: str, change: Change) -> None:
+    """Raise the UserError with which writing a change would be refused, if it would be."""
+    for file in change:
+        _checked(root, file)
 
 
 def replace_bytes(path: str, data: bytes, *, durable: bool = True) -> None:
-    """Write a file in one step: a reader, or a crash, sees the old content or the new."""
-    os.replace(_stage(path, data, durable=durable), path)
+    """Write one of our own files in one step, for its owner alone. A reader sees the old or the new."""
+    folder, name = os.path.split(path)
+    replace_files(folder, {name: data}, durable=durable)
+
+
+def replace_files(folder: str, contents: Mapping[str, bytes], *, durable: bool = True) -> None:
+    """Write files of one folder, by name, as `replace_bytes` does."""
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    with sharing(folder):
+        for name, data in contents.items():
+            path = os.path.join(folder, name)
+            _move_in(stage(path, data, durable=durable, permitted=_OWNER_ONLY), path)
+
+
+def is_hidden(folder: str) -> bool:
+    """Say whether a folder is as we leave the one around a `Private` file."""
+    ignore = os.path.join(folder, IGNORE_FILE)
+    if signature(ignore) is None or read_bytes(ignore).strip() != b"*":
+        return False
+    return os.name == "nt" or not os.stat(folder).st_mode & 0o077
 
 
 def inside(root: str, path: str) -> str:
-    """The real path of a file to write. Writing there keeps a symbolic link a link."""
+    """Return the real path of a file to write. Writing there keeps a symbolic link a link."""
     real = os.path.realpath(path)
     if not is_under(real, root) or ".git" in relative(real, root).lower().split("/"):
         raise UserError(f"{relative(path, root)} lies outside the project, so it is not written.")
@@ -89,6 +193,7 @@ def _content(file: FileChange, path: str) -> bytes | None:
 
 
 def _checked(root: str, file: FileChange) -> str:
+    """Return the real path of a file, unless it cannot be written or is not as it was read."""
     path, name = inside(root, file.path), relative(file.path, root)
     for new in ([file.path] if file.creates else []) + ([file.move_to] if file.move_to else []):
         if os.path.lexists(inside(root, new)):
@@ -107,27 +212,27 @@ def _checked(root: str, file: FileChange) -> str:
     return path
 
 
-def _stage(path: str, data: bytes, *, durable: bool = True, executable: bool | None = None) -> str:
-    folder = os.path.dirname(path)
-    os.makedirs(folder, exist_ok=True)
-    temporary = os.path.join(folder, f".uds-lsp-{os.urandom(6).hex()}.tmp")
-    old = os.stat(path) if os.path.exists(path) else None
-    mode = stat.S_IMODE(old.st_mode) if old else 0o666
-    if executable is not None:
-        mode = mode | (mode & 0o444) >> 2 if executable else mode & ~0o111
+def _hide(folder: str) -> None:
+    """Close a folder to other users, and have git ignore all that it holds."""
+    os.chmod(folder, 0o700)
+    if not is_hidden(folder):
+        ignore = os.path.join(folder, IGNORE_FILE)
+        _move_in(stage(ignore, b"*\n"), ignore)
+
+
+def _move_in(temporary: str, path: str) -> None:
     try:
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        if old:
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(temporary, old.st_uid, old.st_gid)
-            os.chmod(temporary, mode)
+        os.replace(temporary, path)
     except OSError:
         with suppress(OSError):
             os.unlink(temporary)
         raise
-    return temporary
+
+
+def _sync_folder(folder: str) -> None:
+    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -5,6 +5,7 @@ import json
 
 RULE = "adopter:must-match-installed-locale"
 LOG = "UDS-CUSTOMIZATION.md"
+PRIVATE_LOG = f".uds/private/{LOG}"
 RECORD = ".uds/installed.json"
 BREW = ".claude/skills/brew/SKILL.md"
 

@@ -37,7 +37,7 @@ async def test_restoring_saves_an_unsaved_edit_to_disk_first(tree, source, insta
     tree.write(BREW, installed)
     ed = await editor()
     ed.replace(BREW, "三分", "五分")
-    await ed.act("Restore the original", BREW)
+    await ed.act("Restore the original", BREW, "五分")
     await ed.settles(BREW, [])
     assert ed.text(BREW) == installed
     assert "-三分待ちます。\n+五分待ちます。\n" in tree.read(LOG)
@@ -55,15 +55,22 @@ async def test_the_original_is_found_in_git_history(tree, editor):
     assert "+Steep for a day." in tree.read(LOG)
 
 
-async def test_with_no_original_it_says_so_and_changes_nothing(tree, editor):
+async def test_with_no_original_nothing_is_offered_and_the_command_says_why(tree, editor):
     folder_manifest(tree)
     tree.write(TDD, EDITED)
     ed = await editor()
-    for title in ("Show the difference", "Restore the original"):
-        await ed.act(title, TDD)
-        assert "neither in this project nor in its git history" in ed.messages()[-1]
+    assert (await ed.problems(TDD), await ed.titles(TDD)) == ([(RULE, "---")], [])
+    await ed.execute(types.Command("", "uds.restoreInstalled", arguments=[ed.uri(TDD)]))
+    assert "neither in this project nor in its git history" in ed.messages()[-1]
     assert ed.text(TDD) == EDITED
     assert LOG not in tree.snapshot()
+
+
+async def test_with_a_log_that_cannot_be_written_only_the_difference_is_offered(tree, editor):
+    write_all(tree, SOURCES | {BREW: EDITED, LOG: ""})
+    (tree.root / LOG).chmod(0o444)
+    ed = await editor()
+    assert await ed.titles(*AT_EDIT) == ["Show the difference from the original"]
 
 
 async def test_a_chimera_is_replaced_with_the_variant_that_the_project_wants(tree, editor):

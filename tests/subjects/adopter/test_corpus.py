@@ -33,6 +33,7 @@ def test_only_an_edited_skill_is_reported(corpus, name, hashes):
     assert edited_files(tree) == standards
     append(tree, TDD)
     assert edited_skills(tree) == [TDD]
+    assert [tree.text_of(found) for found in tree.findings(TDD)] == ["Serve with lemon."]
     tree.write(BDD, tree.read(BDD).replace("allowed-tools: ", "allowed-tools: WebFetch, "))
     assert edited_skills(tree) == [BDD, TDD]
 
@@ -95,6 +96,6 @@ async def test_a_released_text_is_restored_from_git_with_no_recorded_hash(corpus
     ed = await editor(on=tree)
     (found,) = await ed.diagnostics(BDD)
     assert (found.code, found.severity) == (RULE, types.DiagnosticSeverity.Warning)
-    await ed.act("Restore the original", BDD)
+    await ed.act("Restore the original", BDD, "Serve with lemon")
     await ed.settles(BDD, [])
     assert ed.text(BDD) == installed

@@ -138,3 +138,35 @@ def test_a_project_installs_its_own_tree(tree):
     assert changed_lines(tree) == ["+Ours."]
     assert {name: tree.read(name) for name in SOURCES} == SOURCES
     assert edited_files(tree) == []
+
+
+def test_spacing_is_an_edit_wherever_it_has_a_meaning(tree, source, install):
+    files = {
+        "boil.sh": "cat <<END\nHot\nwater\nEND\n",
+        "cups.yaml": "text: |\n  Hot\n  water\n",
+        "steps.md": "```sh\nHot\nwater\n```\n",
+        "words.md": "Hot\nwater\n",
+    }
+    write_all(source, files, under="skills/brew/")
+    install()
+    spaced = {name: text.replace("Hot\n", "Hot\n\n") for name, text in files.items()}
+    write_all(tree, spaced, under=".claude/skills/brew/")
+    tree.write(".uds/lsp.yaml", "roots: [../source]\n")
+    found = [(one["file"].rpartition("/")[2], one["line"]) for one in tree.findings()]
+    assert found == [("boil.sh", 3), ("cups.yaml", 3), ("steps.md", 3)]
+    install()
+    assert changed_lines(tree) == ["+", "+", "+"]
+
+
+def test_a_scripts_mode_follows_the_tree_but_one_that_the_user_gave_stays(tree, source, install):
+    files = {"boil.sh": b"#!/bin/sh\n", "kettle": b"\x7fELF\xff", "ours.sh": b"#!/bin/sh\n"}
+    write_all(source, files, under="skills/brew/")
+    install()
+    (tree.root / ".claude/skills/brew/ours.sh").chmod(0o755)
+    for mode in (0o755, 0o644):
+        for name in ("boil.sh", "kettle"):
+            (source.root / "skills/brew" / name).chmod(mode)
+        assert "2 files written" in install().stdout
+        modes = [(tree.root / ".claude/skills/brew" / name).stat().st_mode & 0o777 for name in files]
+        assert modes == [mode, mode, 0o755]
+    assert "0 files written" in install().stdout

@@ -183,3 +183,22 @@ def test_an_installed_file_saved_in_another_encoding_names_the_cause(tree):
 def test_the_example_shows_the_rule(examples):
     (found,) = examples.findings("adopter")
     assert (found["rule"], examples.text_of(found)) == (RULE, "Always add our railcard to the list.")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "old", "new", "line"),
+    [
+        ("hash", "minutes.\n", "minutes.\n\nServe.\n", 15),
+        ("commit", "the water", "the milk", 12),
+        ("original", "minutes.\n", "minutes.\nBoil the water.\n", 14),
+        ("original", "Boil the water.\n", "", 12),
+        ("original", "Steep for three minutes.\n", "", 12),
+    ],
+)
+def test_an_edit_is_marked_where_it_is_with_whatever_shows_that(tree, evidence, old, new, line):
+    project_manifest(tree, recorded={BREW: ENGLISH}, skills={"names": ["brew"]})
+    write_all(tree, (SOURCES if evidence == "original" else {}) | {BREW: ENGLISH})
+    if evidence == "commit":
+        tree.commit()
+    tree.write(BREW, "\ufeff" + ENGLISH.replace(old, new).replace("\n", "\r\n"))
+    assert [found["line"] for found in tree.findings(BREW)] == [line]

@@ -1,13 +1,16 @@
 """Two ways to recognise a file: the digest that manifests record, and a fingerprint of what it says."""
 
+import codecs
 import re
 from binascii import b2a_base64
 from collections.abc import Iterator
+from contextlib import suppress
 
-from uds_lsp.syntax.text import with_line_ending
+from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.syntax.yaml.tree import Node
+from uds_lsp.workspace.disk import UnreadableError, read_bytes, signature
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Genre
+from uds_lsp.workspace.roles import Form, Genre, form_of
 
 
 def digest_bytes(data: bytes) -> str:
@@ -20,27 +23,79 @@ def digest(text: str) -> str:
     return digest_bytes(with_line_ending(text).encode())
 
 
+def content_of(data: bytes) -> str | bytes:
+    """Return a file that is not prose as text, or as bytes if it is not text."""
+    with suppress(UnicodeDecodeError):
+        if not data.startswith(codecs.BOM_UTF8):  # A script may depend on it, and text would drop it.
+            return data.decode()
+    return data
+
+
+def digest_of(content: str | bytes) -> str:
+    return digest(content) if isinstance(content, str) else digest_bytes(content)
+
+
+def digest_of_file(path: str) -> str:
+    """Return the digest that we would record for a file, or "" if it cannot be read."""
+    with suppress(UnreadableError):
+        if signature(path):
+            return digest_of(content_of(read_bytes(path)))
+    return ""
+
+
+def is_prose(name: str) -> bool:
+    """Say whether a file is Markdown or YAML, and not a script or other data."""
+    return form_of(name) in (Form.MARKDOWN, Form.YAML)
+
+
 def possible_digests(doc: Document) -> frozenset[str]:
-    """What an installer may have recorded for this text, before git or an editor saved it otherwise."""
+    """Return the digests that this text may have had before git or an editor saved it otherwise."""
     plain = with_line_ending(doc.text)
     ends = {plain, plain.rstrip("\n"), plain.rstrip("\n") + "\n"}
     texts = {doc.text, *ends, *(with_line_ending(text, "\r\n") for text in ends)}
     return frozenset(digest_bytes((bom + text).encode()) for text in texts for bom in ("", "\ufeff"))
 
 
+def digests_of_starts(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the end of each line, with each digest that the text up to there may have been recorded by."""
+    from hashlib import sha256
+
+    for ending in (b"\n", b"\r\n"):
+        hashed, end = sha256(), 0
+        for line in split_lines(text):
+            end += len(line)
+            for part in (line.rstrip("\r\n").encode(), ending):
+                hashed.update(part)
+                yield end, f"sha256:{hashed.hexdigest()}"
+
+
 def fingerprint(doc: Document) -> str:
-    """48 bits that ignore line ends, blank lines, trailing space and how a skill's frontmatter is laid out.
+    """Return 48 bits that ignore line ends, blank lines, trailing space and a skill's frontmatter layout.
 
     The catalogue holds these, so it must be rebuilt whenever this changes.
     """
-    span = doc.yaml_span if doc.place.genre is Genre.SKILL else None
-    if span is None or doc.yaml.problems or not doc.header.items:
-        parts = lines_of(doc.text)
-    else:
-        comments = [found.rstrip() for gap in _gaps(doc) for found in re.findall(r"#[^\r\n]*", gap)]
-        parts = [repr(data_of(doc.header)), *comments, *lines_of(doc.text[doc.markdown.body_start :])]
-    hexadecimal = digest_bytes("\n".join(parts).encode()).removeprefix("sha256:")
-    return b2a_base64(bytes.fromhex(hexadecimal[:12]), newline=False).decode()
+    head, body_start = _head(doc)
+    whole = "\n".join([*head, *lines_of(doc.text[body_start:])])
+    return _shortened(digest_bytes(whole.encode()).removeprefix("sha256:"))
+
+
+def fingerprints_of_starts(doc: Document) -> Iterator[tuple[int, str]]:
+    """Yield the end of each line of the body, with the fingerprint of the text up to there."""
+    from hashlib import sha256
+
+    head, end = _head(doc)
+    hashed = sha256("".join(f"{part}\n" for part in head).encode())
+    for line in split_lines(doc.text[end:]):
+        end += len(line)
+        if line.strip():
+            hashed.update(line.rstrip().encode())
+            yield end, _shortened(hashed.hexdigest())
+            hashed.update(b"\n")
+
+
+def spaced_alike(doc: Document, text: str) -> bool:
+    """Say whether two texts with one fingerprint also agree wherever spacing has a meaning."""
+    return doc.text == text or _literal_parts(doc) == _literal_parts(doc.with_text(text))
 
 
 def lines_of(text: str) -> list[str]:
@@ -48,7 +103,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def data_of(node: Node) -> object:
-    """A value without its quoting, wrapping and order of keys."""
+    """Return a value without its quoting, wrapping and order of keys."""
     if node.kind == "map":
         return sorted(((key.value.encode(), data_of(value)) for key, value in node.pairs()), key=repr)
     if node.kind == "list":
@@ -56,14 +111,43 @@ def data_of(node: Node) -> object:
     return " ".join(node.value.split()).encode()  # The repr of text varies with Python's Unicode tables.
 
 
-def _gaps(doc: Document) -> Iterator[str]:
-    """The frontmatter between its scalars, which is where comments are."""
-    assert doc.yaml_span
-    done, pending = doc.yaml_span.start, [doc.header]
+def _head(doc: Document) -> tuple[list[str], int]:
+    """Return what a skill's frontmatter says and where its body starts. Any other file is all body."""
+    span = doc.yaml_span if doc.place.genre is Genre.SKILL else None
+    if span is None or doc.yaml.problems or not doc.header.items:
+        return [], 0
+    comments = [found.rstrip() for gap in _gaps(doc) for found in re.findall(r"#[^\r\n]*", gap)]
+    return [repr(data_of(doc.header)), *comments], doc.markdown.body_start
+
+
+def _shortened(hexadecimal: str) -> str:
+    return b2a_base64(bytes.fromhex(hexadecimal[:12]), newline=False).decode()
+
+
+def _literal_parts(doc: Document) -> list[str]:
+    """Return the code blocks of Markdown, the values of YAML, or all of any other file."""
+    parts = [doc.text]
+    if doc.place.form is Form.MARKDOWN:
+        parts = [doc.text[fence.content.start : fence.content.end] for fence in doc.markdown.fences]
+    elif doc.place.form is Form.YAML:
+        parts = [node.value for top in doc.yaml.documents for node in _scalars(top)]
+    return [with_line_ending(part).rstrip("\n") for part in parts]
+
+
+def _scalars(top: Node) -> Iterator[Node]:
+    pending = [top]
     while pending:
         node = pending.pop()
         pending += reversed(node.items)
         if node.kind == "scalar":
-            yield doc.text[done : node.start]
-            done = node.end
+            yield node
+
+
+def _gaps(doc: Document) -> Iterator[str]:
+    """Yield the frontmatter between its scalars, which is where comments are."""
+    assert doc.yaml_span
+    done = doc.yaml_span.start
+    for node in _scalars(doc.header):
+        yield doc.text[done : node.start]
+        done = node.end
     yield doc.text[done : doc.yaml_span.end]

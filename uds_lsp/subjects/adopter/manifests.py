@@ -7,12 +7,13 @@ import msgspec
 from msgspec import Struct
 
 from uds_lsp.subjects.adopter.hashes import digest
-from uds_lsp.subjects.adopter.layout import AGENTS, STANDARDS, Slot, below
+from uds_lsp.subjects.adopter.layout import COMMANDS_FOLDERS, STANDARDS, Slot, below
 from uds_lsp.subjects.adopter.replacing import json_text, replaced
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
+from uds_lsp.workspace.roles import SKILLS_FOLDERS
 
 _PROJECT, _FOLDER = f"{STANDARDS}/manifest.json", ".manifest.json"
 _SOURCE, _REPOSITORY = "universal-dev-standards", "asiaostrich/universal-dev-standards"
@@ -38,14 +39,35 @@ class Upstream(Struct, frozen=True):
     def standards_format(self) -> str:
         return _text(self.project, "format")
 
+    @property
+    def skills_locale(self) -> str:
+        return _text(self.project, "skills", "locale")
+
+    @property
+    def standards(self) -> list[str] | None:
+        """The paths or ids of the standards that the project chose, or None if the manifest has no list."""
+        listed = self.project.get("standards")
+        return [one for one in listed if isinstance(one, str)] if isinstance(listed, list) else None
+
+    @property
+    def hashed_files(self) -> list[str]:
+        hashes = self.project.get("fileHashes")
+        return list(hashes) if isinstance(hashes, dict) else []
+
 
 def upstream(workspace: Workspace, tree: str, folder: str) -> Upstream | None:
-    """None unless the folder is UDS's."""
+    """Return what the manifests say of a folder, or None unless `uds` has installed into it."""
     project = workspace.derived(below(tree, _PROJECT), _of_project) or {}
     if folder == STANDARDS:
         return Upstream(_version(project, "upstream"), "", project) if project else None
-    own = workspace.derived(below(tree, f"{folder}/{_FOLDER}"), _of_folder) or {}
-    if not own and not (project and _fills(project, folder)):
+    if folder in COMMANDS_FOLDERS:
+        # A hash's key is the same for a command that went into the home folder.
+        places = _list(project, "commands", "installations")
+        here = _is_among(COMMANDS_FOLDERS[folder], places) if places else bool(project)
+        locale = _text(project, "commands", "locale") or _text(project, "skills", "locale")
+        return Upstream(_version(project, "upstream"), locale, project) if here else None
+    own = _folder_manifest(workspace, tree, folder)
+    if not own and not (project and _fills(project, folder) and not _has_moved(workspace, tree, folder)):
         return None
     return Upstream(
         _version(own) or _version(project, "skills") or _version(project, "upstream"),
@@ -76,27 +98,54 @@ def updated(workspace: Workspace, texts: dict[Slot, str], locale: str) -> Change
     folders = sorted({slot.folder for slot in texts} - {STANDARDS})
     change: Change = []
     for slot in (Slot(workspace.root, folder, _FOLDER) for folder in folders):
-        for file in rewrite(slot.path, _of_folder, lambda data: data.update(locale=locale)):
-            change.append(file)
-            texts = texts | {slot: file.after}  # The project's manifest holds this one's hash too.
+        rewritten = rewrite(slot.path, _of_folder, lambda data: data.update(locale=locale))
+        change += rewritten
+        # The project's manifest holds this one's hash too, and a stopped install may have written just one.
+        if (doc := workspace.document(slot.path)) and _of_folder(doc):
+            texts = texts | {slot: rewritten[0].after if rewritten else doc.text}
     return change + rewrite(below(workspace.root, _PROJECT), _of_project, update_project)
 
 
 def _fills(project: _Json, folder: str) -> bool:
-    """Whether the project's manifest leaves open that this folder, which has none, holds UDS's skills."""
+    """Say whether the project's manifest leaves open that a folder with none holds UDS's skills."""
     if _at(project, "skills", "installed") is False:
         return False
-    agent, places = AGENTS.get(folder.lower()), _list(project, "skills", "installations")
+    agent, places = SKILLS_FOLDERS.get(folder.lower()), _list(project, "skills", "installations")
     if places:
-        return any(_text(one, "agent") == agent and _text(one, "level") != "user" for one in places)
+        return _is_among(agent, places)
     elsewhere = _text(project, "skills", "location") in ("marketplace", "user")
     return not elsewhere and agent in (_list(project, "aiTools") or [agent])
 
 
+def _is_among(agent: str | None, installations: list[Any]) -> bool:
+    """Say whether a tool has an installation in the project. Early releases list just its name."""
+    return any(
+        one == agent or (_text(one, "agent") == agent and _text(one, "level") != "user")
+        for one in installations
+    )
+
+
+def _has_moved(workspace: Workspace, tree: str, folder: str) -> bool:
+    """Say whether `uds` used another of this tool's folders, as a different release would."""
+    agent = SKILLS_FOLDERS.get(folder.lower())
+    return any(
+        _folder_manifest(workspace, tree, one)
+        for one, its in SKILLS_FOLDERS.items()
+        if its == agent and one != folder
+    )
+
+
+def _folder_manifest(workspace: Workspace, tree: str, folder: str) -> _Json:
+    return workspace.derived(below(tree, f"{folder}/{_FOLDER}"), _of_folder) or {}
+
+
 def _entry(slot: Slot) -> tuple[str, str]:
+    """Return the section of the project's manifest that has a file's hash, and its key there."""
+    if slot.is_command:
+        return "commandHashes", f"{COMMANDS_FOLDERS[slot.folder]}/{slot.name}"
     if slot.folder == STANDARDS:
         return "fileHashes", slot.key
-    return "skillHashes", f"{AGENTS.get(slot.folder.lower())}/project/{slot.name}"
+    return "skillHashes", f"{SKILLS_FOLDERS.get(slot.folder.lower())}/project/{slot.name}"
 
 
 def _of_project(doc: Document) -> _Json:

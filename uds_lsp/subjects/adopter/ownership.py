@@ -20,10 +20,11 @@ def is_own(project: Project, file: File) -> bool:
 
 
 def in_own_skill(project: Project, slot: Slot) -> bool:
-    """A skill is the user's own unless something shows that an installer put it there."""
+    """Say whether a slot's skill is the user's own: nothing shows that an installer put it there."""
     main = slot.main
-    known = Evidence(project.workspace, main)
-    if f"{slot.folder}/{slot.skill}" in known.record.folders:
+    known = Evidence(project, main)
+    folder = f"{slot.folder}/{slot.skill}"
+    if folder in known.record.folders or folder in known.unfinished.folders:
         return False
     if _has_released_text(project, known):
         return False
@@ -50,4 +51,4 @@ def _has_released_text(project: Project, known: Evidence) -> bool:
 
 
 def _has_original(project: Project, main: Slot) -> bool:
-    return any(tree.source_of(main) for tree in at_hand(project.workspace, main))
+    return any(tree.source_of(main) for tree in at_hand(project, main))

@@ -1,48 +1,68 @@
 """What a tree offers for installing in one locale."""
 
-import codecs
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cached_property
 
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.subjects.adopter.hashes import digest, digest_bytes
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.subject import Subjects
+from uds_lsp.subjects.adopter.choices import FORMATS
+from uds_lsp.subjects.adopter.hashes import content_of, digest_of, is_prose
 from uds_lsp.subjects.adopter.originals import ENGLISH, STANDARD_FOLDERS, Originals
+from uds_lsp.subjects.adopter.visibility import ignored_in
+from uds_lsp.subjects.i18n.drift import canonical_of, staleness
 from uds_lsp.subjects.i18n.locales import subtags
-from uds_lsp.workspace.disk import read_bytes
-from uds_lsp.workspace.files import Workspace
-from uds_lsp.workspace.roles import Form, Genre, form_of, place_of
+from uds_lsp.workspace.disk import is_under, read_bytes, relative
+from uds_lsp.workspace.roles import Genre, place_of
 from uds_lsp.workspace.roots import Root
+from uds_lsp.workspace.temporaries import is_temporary
 
-# Upstream's names for the forms of its standards: `*.ai.yaml`, and `core/*.md`.
-FORMATS = {
-    "both": (Genre.STANDARD, Genre.CORE),
-    "ai": (Genre.STANDARD,),
-    "human": (Genre.CORE,),
-    "none": (),
-}
 _LITTER = frozenset({".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules"})
 
 
 class Item(Struct, frozen=True):
-    content: str | bytes  # Bytes for what is not text, such as a skill's image.
-    executable: bool
-    fell_back: bool  # It is English, for want of a variant.
+    """One file as it is to be installed."""
 
-    @property
-    def digest(self) -> str:
-        return digest(self.content) if isinstance(self.content, str) else digest_bytes(self.content)
+    content: str | bytes  # Bytes for what is not text, such as a skill's image.
+    digest: str
+    executable: bool
+    permitted: int  # Permission bits. Whoever cannot read it in the tree gets none on the copy.
+    fell_back: bool  # It is English, for want of a variant.
+    drifted: bool  # Its variant has drifted, whether or not that was taken.
+
+
+class _SourceTree(Originals):
+    """A tree that is not indexed. Only a variant that mirrors no file is read to find what it translates."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, project.root)
+        self._unmirrored: dict[str, dict[str, list[File]]] = {}  # By locale, then by canonical file.
+
+    def _variants_naming(self, canonical: str, locale: str) -> list[File]:
+        if locale not in self._unmirrored:
+            paired = self._unmirrored[locale] = {}
+            for name in _files_below(self.path("", locale)):
+                file = None if os.path.isfile(self.path(name)) else self.project.file(self.path(name, locale))
+                if file and (named := canonical_of(self.project, file)):
+                    paired.setdefault(named.path, []).append(file)
+        return self._unmirrored[locale].get(canonical, [])
 
 
 class Package:
-    def __init__(self, path: str, locale: str) -> None:
+    """The skills and standards of a tree, in one locale."""
+
+    def __init__(self, path: str, subjects: Subjects, locale: str, *, takes_drifted: bool) -> None:
         if not os.path.isdir(path):
             raise UserError(f"{path} is not a folder.")
-        workspace = Workspace(Root(os.path.realpath(path)))
-        workspace.further_roots = []  # Its own settings may not lead us out of it.
-        self.originals = Originals(workspace, workspace.root)
+        project = Project(Root(os.path.realpath(path)), subjects)
+        project.workspace.further_roots = []  # Its own settings may not lead us out of it.
+        self.originals = _SourceTree(project)
+        self._items: dict[str, Item | None] = {}
+        self.takes_drifted = takes_drifted
         self.folder = self.originals.locale_for(locale) or ""
         self.locale = locale
         self.problems: set[str] = set()
@@ -53,47 +73,70 @@ class Package:
             )
 
     def standards(self, format: str) -> list[str]:
-        """File names."""
+        """Return the file names of the standards that have this form."""
         names = (f"{top}/{name}" for top in STANDARD_FOLDERS for name in self.originals.entries(top))
         wanted = (name for name in names if place_of(name.replace("/", os.sep), "").genre in FORMATS[format])
         return sorted({name.rpartition("/")[2] for name in wanted})
 
     def files(self, skill: str) -> list[str]:
-        """A skill's files, below `skills/`: the variant's, and the canonical ones that it lacks."""
-        return sorted({name for locale in ("", self.folder) for name in self._walk(skill, locale)})
+        """Return a skill's files below `skills/`: the canonical ones, and any that only its variant has."""
+        tree = self.originals
+        names = set(self._skill_files(tree.path(f"skills/{skill}")))
+        if self.folder:
+            folder = tree.skill_folder(skill, self.folder)
+            for name in set(self._skill_files(folder)) - names:
+                file = tree.project.file(os.path.normpath(os.path.join(folder, name)))
+                if not (file and canonical_of(tree.project, file)):  # Else it goes by its canonical's name.
+                    names.add(name)
+        return sorted(f"{skill}/{name}" for name in names)
 
     def item(self, name: str) -> Item | None:
-        """A variant that cannot be used gives way to the canonical file. None if that cannot be either."""
-        prose = form_of(name) in (Form.MARKDOWN, Form.YAML)
+        """Return a file's variant, or else its canonical file, or None if neither can be used."""
+        if name not in self._items:
+            self._items[name] = self._read_item(name)
+        return self._items[name]
+
+    def _read_item(self, name: str) -> Item | None:
+        tree, prose, drifted = self.originals, is_prose(name), False
         for locale in dict.fromkeys((self.folder, "")):
-            path = self.originals.path(name, locale)
-            if not os.path.lexists(path):
+            if (path := tree.file_of(name, locale)) is None:
                 continue
             try:
-                content = self._content(name, locale, prose=prose)
+                content = self._content(name, path, locale)
             except UserError as error:
-                where = self.originals.workspace.relative(path)
+                where = tree.workspace.relative(path)
                 self.problems.add(f"{where} was left out: {str(error).removeprefix(where + ': ')}")
                 continue
-            fell_back = prose and not locale and subtags(self.locale)[0] != ENGLISH
-            return Item(content, not prose and bool(os.stat(path).st_mode & 0o100), fell_back)
+            if locale and prose and tree.file_of(name, "") and (file := tree.project.file(path)):
+                drifted = bool(file.place.mirror and staleness(tree.project, file))
+                if drifted and not self.takes_drifted:
+                    continue
+            mode = os.stat(path).st_mode
+            permitted = 0o7700 | (0o070 if mode & 0o040 else 0) | (0o007 if mode & 0o004 else 0)
+            fell_back = prose and not locale and not drifted and subtags(self.locale)[0] != ENGLISH
+            return Item(
+                content, digest_of(content), not prose and bool(mode & 0o100), permitted, fell_back, drifted
+            )
         return None
 
-    def _content(self, name: str, locale: str, *, prose: bool) -> str | bytes:
+    @cached_property
+    def _ignored(self) -> list[str]:
+        folders = ["skills", *([f"locales/{self.folder}/skills"] if self.folder else [])]
+        return ignored_in(self.originals.tree, folders)
+
+    def _content(self, name: str, path: str, locale: str) -> str | bytes:
         if not name.isprintable():
             raise UserError("Its name holds a control character.")
-        if not self.originals.has(name, locale):
+        if not self.originals.is_file(path):
             raise UserError("It is not a file inside the tree.")
-        if prose:
-            return self._checked(name, self.originals.original(name, locale).text)
-        data = read_bytes(self.originals.path(name, locale))
-        with suppress(UnicodeDecodeError):
-            if not data.startswith(codecs.BOM_UTF8):  # A script may depend on it, and text would drop it.
-                return data.decode()
-        return data
+        if any(is_under(path, ignored) for ignored in self._ignored):
+            raise UserError("Git ignores it in the tree, and a copy would be committed.")
+        if is_prose(name):
+            return self._checked(name, self.originals.text(name, path, locale))
+        return content_of(read_bytes(path))
 
     def _checked(self, name: str, text: str) -> str:
-        """`check` passes over installed copies, so this is the one time to say that a skill is broken."""
+        """Return the text, and note if it is a broken skill: `check` passes over installed copies."""
         doc = self.originals.workspace.with_text(self.originals.path(name), text)
         if doc.place.genre is Genre.SKILL and doc.yaml.problems:
             self.problems.add(f"{name} is installed, but tools may refuse it: {doc.yaml.problems[0].message}")
@@ -107,10 +150,16 @@ class Package:
             self.problems.add(f"skills/{name} was left out: it is not a folder inside the tree.")
         return "SKILL.md" in spellings
 
-    def _walk(self, folder: str, locale: str) -> Iterator[str]:
-        for entry in set(self.originals.entries(f"skills/{folder}", locale)) - _LITTER:
-            path = self.originals.path(f"skills/{folder}/{entry}", locale)
-            if os.path.isdir(path) and not os.path.islink(path):
-                yield from self._walk(f"{folder}/{entry}", locale)
-            else:
-                yield f"{folder}/{entry}"
+    def _skill_files(self, folder: str) -> Iterator[str]:
+        real = self.originals.workspace.resolve(folder)
+        return _files_below(real) if real else iter(())
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    """Yield the names of the files and links below a folder, without the litter of tools."""
+    for top, folders, files in os.walk(folder):
+        folders[:] = set(folders) - _LITTER
+        links = [name for name in folders if os.path.islink(os.path.join(top, name))]
+        for name in {*files, *links} - _LITTER:
+            if not is_temporary(name):
+                yield relative(os.path.join(top, name), folder.rstrip(os.sep))

@@ -8,7 +8,7 @@ from uds_lsp.workspace.document import Document
 
 
 def replaced(doc: Document, text: str) -> Change:
-    """The file keeps its line ends. The change is empty if nothing else differs."""
+    """Return the change that gives a file this text in its own line ends. It is empty if nothing differs."""
     text = with_line_ending(text, doc.newline)
     return (
         [] if with_line_ending(doc.text, doc.newline) == text else edited(doc, edits_between(doc.text, text))

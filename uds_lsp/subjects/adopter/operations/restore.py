@@ -4,71 +4,93 @@ These are commands and not edits, since an editor would keep the new log in an u
 """
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.index.operations import Arguments, Call, Outcome, operation
+from uds_lsp.index.operations import Arguments, Call, Operation, Outcome, operation
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.adopter.customization import LOG, difference, saving
+from uds_lsp.subjects.adopter.choices import wanted_locale
+from uds_lsp.subjects.adopter.customization import UserEdit, logs_for, saving
 from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.facts import InstalledFacts
-from uds_lsp.subjects.adopter.layout import slot_of
+from uds_lsp.subjects.adopter.layout import possible_slot
 from uds_lsp.subjects.adopter.originals import at_hand
 from uds_lsp.subjects.adopter.recovery import Base, as_base, base_of
 from uds_lsp.subjects.adopter.replacing import replaced
 from uds_lsp.subjects.adopter.rules.installed_locale import installed_locale
-from uds_lsp.subjects.adopter.target import wanted_locale
+from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Role
+from uds_lsp.workspace.writes import check_writable
 
 
 @operation("Report how an installed file differs from its original", editor_command="uds.showEdit")
 def show_edit(call: Call, asked: Arguments) -> Outcome[None]:
-    known, doc, base = _edited(call.project, call.path)
-    diff, summary = difference(known.slot, base, doc.text), f"{known.slot.key} differs from {base.origin}"
-    return Outcome(None, lambda: diff, report=f"{os.path.basename(call.path)}.diff", summary=summary)
+    _, doc, edit = _edited(call.project, call.path)
+    diff, summary = edit.difference, f"{edit.slot.key} differs from {edit.base.origin}"
+    return Outcome(None, lambda: diff, report=f"{os.path.basename(doc.path)}.diff", summary=summary)
 
 
 @operation("Restore the original", "writes", editor_command="uds.restoreInstalled")
 def restore(call: Call, asked: Arguments) -> Outcome[None]:
-    known, doc, base = _edited(call.project, call.path)
-    return _replace(known, doc, base, base)
+    known, doc, edit = _edited(call.project, call.path)
+    return _replace(known, doc, edit, edit.base)
 
 
 @operation("Replace an installed file with its variant", "writes", editor_command="uds.migrateInstalled")
 def migrate(call: Call, asked: Arguments) -> Outcome[None]:
-    known, doc, base = _edited(call.project, call.path)
-    return _replace(known, doc, base, wanted_variant(known)[1])
+    known, doc, edit = _edited(call.project, call.path)
+    return _replace(known, doc, edit, _wanted_variant(known)[1])
 
 
-def wanted_variant(known: Evidence) -> tuple[str, Base]:
+def offers(project: Project, path: str) -> Iterator[tuple[str, Operation]]:
+    """Yield the operations that can run on an edited file, with their titles."""
+    with suppress(UserError):
+        known, _, edit = _edited(project, path)
+        yield "Show the difference from the original", show_edit
+        log, change = _logging(known, edit)
+        check_writable(project.root, [file for file in change if file.path not in project.workspace.buffers])
+        yield f"Restore the original, saving the edit to {log}", restore
+        locale, _ = _wanted_variant(known)
+        if subtags(locale) != subtags(known.locale):
+            yield f"Replace with the {locale} variant, saving the edit to {log}", migrate
+
+
+def _wanted_variant(known: Evidence) -> tuple[str, Base]:
     """Return the locale that an install would take, and the file's text in it."""
-    wanted = wanted_locale(known.workspace, known.slot.tree)
-    for tree in at_hand(known.workspace, known.slot):
+    wanted = wanted_locale(known)
+    for tree in at_hand(known.project, known.slot):
         name, locale = tree.source_of(known.slot), tree.locale_for(wanted)
-        if name and locale and tree.has(name, locale):
-            return locale, as_base(known, tree.original(name, locale))
+        if name and locale and (path := tree.file_of(name, locale)):
+            return locale, as_base(known, tree.original(name, path, locale))
     raise UserError(f"No {wanted} variant of {known.slot.key} is at hand.")
 
 
-def _edited(project: Project, path: str) -> tuple[Evidence, Document, Base]:
+def _edited(project: Project, path: str) -> tuple[Evidence, Document, UserEdit]:
     doc, file = project.workspace.read(path), project.file(path)
-    if (
-        file is None
-        or file.place.role is not Role.INSTALLED
-        or not any(installed_locale.check(project, file, project.facts(InstalledFacts, file)))
+    slot = possible_slot(path, doc.place)
+    if not (
+        file and slot and any(installed_locale.check(project, file, project.facts(InstalledFacts, file)))
     ):
         raise UserError(f"{project.workspace.relative(path)} is not an installed file that was edited.")
-    known = Evidence(project.workspace, slot_of(path, doc.place))
+    known = Evidence(project, slot)
     if (base := base_of(known, doc)) is None:
         raise UserError(
-            f"The original of {known.slot.key} is neither in this project nor in its git history. "
+            f"The original of {slot.key} is neither in this project nor in its git history. "
             "Name a clone of UDS under `roots` in .uds/lsp.yaml, or run `uds-lsp install --from` that "
             "clone, which saves the edit first."
         )
-    return known, doc, base
+    return known, doc, UserEdit(slot, base, doc.text)
 
 
-def _replace(known: Evidence, doc: Document, base: Base, new: Base) -> Outcome[None]:
-    log = saving(known.workspace, known.slot.tree, [(known.slot, base, doc.text)])
-    message = f"Replaced {known.slot.key} with {new.origin}. Your edit is in {LOG}."
-    return Outcome(None, lambda: message, log + replaced(doc, new.text))
+def _logging(known: Evidence, edit: UserEdit) -> tuple[str, Change]:
+    """Return the log that takes an edit, and the change that puts it there."""
+    logs = logs_for(edit.slot.tree, [edit.slot])
+    return logs[edit.slot], saving(known.workspace, [edit], logs)
+
+
+def _replace(known: Evidence, doc: Document, edit: UserEdit, new: Base) -> Outcome[None]:
+    log, change = _logging(known, edit)
+    message = f"Replaced {known.slot.key} with {new.origin}. Your edit is in {log}."
+    return Outcome(None, lambda: message, change + replaced(doc, new.text))

@@ -5,29 +5,32 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity, rule
 from uds_lsp.subjects.adopter.evidence import Evidence, is_exempt
 from uds_lsp.subjects.adopter.facts import InstalledFacts
-from uds_lsp.subjects.adopter.layout import slot_of
-from uds_lsp.subjects.adopter.originals import closest
+from uds_lsp.subjects.adopter.layout import possible_slot
 from uds_lsp.subjects.adopter.ownership import in_own_skill
-from uds_lsp.syntax.text import Span, line_at, split_lines
+from uds_lsp.subjects.adopter.read import read_installed
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Role
 
 
-@rule("adopter:must-match-installed-locale", Severity.WARN, Role.INSTALLED)
+@rule("adopter:must-match-installed-locale", Severity.WARN, Role.INSTALLED, Role.OTHER)
 def installed_locale(project: Project, file: File, installed: InstalledFacts | None) -> Iterator[Finding]:
-    """An installed skill or standard was edited, so the next update will overwrite the change.
+    """An installed skill, standard or command was edited, so the next update will overwrite the change.
 
     A file is untouched if it matches its canonical file or a variant in the project or a further root,
     a hash that its installer recorded, or the same file in any release of UDS. Line ends and a BOM make
-    no difference. Your own skills, files that none of those can judge, and the UDS source repository
-    are left alone.
+    no difference, but spacing in a script or a code block does. Your own skills and commands, files that
+    none of those can judge, and the UDS source repository are left alone.
 
     **Fix.** In the editor, show the difference, or restore the original (manual). `uds-lsp install`
-    replaces every edited file. Both first save the edit to `UDS-CUSTOMIZATION.md`.
+    replaces every edited skill and standard. Both first save the edit to `UDS-CUSTOMIZATION.md`, or to one in
+    `.uds/private/` if git or other users cannot see the file.
     """
-    if is_exempt(file.place.tree):
+    slot = possible_slot(file.path, file.place)
+    if slot is None or is_exempt(slot.tree):
         return
-    slot = slot_of(file.path, file.place)
-    known = Evidence(project.workspace, slot)
+    known = Evidence(project, slot)
+    if slot.is_command and known.digests:  # The index keeps no such facts for a file with no role.
+        installed = project.workspace.derived(file.path, read_installed)
     if installed and known.is_untouched(installed):
         return
     if (slot.skill and in_own_skill(project, slot)) or not (standard := known.standard()):
@@ -36,21 +39,13 @@ def installed_locale(project: Project, file: File, installed: InstalledFacts | N
         if unreadable := project.text_facts(file).unreadable:
             yield Finding(Span(0, 0), f"{unreadable} It cannot be compared with what was installed.")
         return
+    from uds_lsp.subjects.adopter.locating import first_edit
+
+    doc = project.workspace.document(file.path)
+    span = first_edit(known, doc) if doc else None
+    where = "" if span else ", at a place that a hash cannot show"
     message = (
-        f"This installed file differs from {standard}, and an update will overwrite the edit. Keep the "
-        f"edit in UDS-CUSTOMIZATION.md, then restore the file or run `{known.reinstall_command}`."
+        f"This installed file differs from {standard}{where}, and an update will overwrite the edit. Keep "
+        f"the edit in UDS-CUSTOMIZATION.md, then restore the file or run `{known.reinstall_command}`."
     )
-    yield Finding(_first_change(known) or installed.top, message)
-
-
-def _first_change(known: Evidence) -> Span | None:
-    """The first line that the original lacks, where the original is at hand."""
-    originals = list(known.originals())
-    if not originals or (doc := known.workspace.document(known.slot.path)) is None:
-        return None
-    original, offset = closest(originals, doc.text), 0
-    for line in split_lines(doc.text):
-        if line.strip() and line.rstrip() not in original.lines:
-            return line_at(doc.text, offset)
-        offset += len(line)
-    return None
+    yield Finding(span or installed.top, message)
