@@ -13,7 +13,8 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from uds_lsp.subjects.adopter.catalogue import PATH, order
+from uds_lsp.base.versions import parse_version
+from uds_lsp.subjects.adopter.catalogue import PATH
 from uds_lsp.subjects.adopter.hashes import fingerprint
 from uds_lsp.subjects.adopter.overlay import upstream_overlays
 from uds_lsp.workspace.document import Document
@@ -37,7 +38,7 @@ def git(clone: str, *arguments: str) -> str:
 
 
 def skill_files(clone: str, revision: str) -> dict[str, dict[str, str]]:
-    """By `<folder>/<file>`, the blob in each locale. The canonical file's locale is ""."""
+    """Return the blob in each locale, by `<folder>/<file>`. The canonical file's locale is ""."""
     listing = git(clone, "ls-tree", "-r", revision, "skills", "locales")
     old = re.search(rf"(?m)\tskills/{_OLD_LAYOUT}[^/\n]+/SKILL\.md$", listing)
     files: dict[str, dict[str, str]] = defaultdict(dict)
@@ -48,7 +49,7 @@ def skill_files(clone: str, revision: str) -> dict[str, dict[str, str]]:
 
 @cache
 def fingerprints(clone: str, name: str, blob: str, canonical: str | None) -> frozenset[str]:
-    """Of each text that an installer made of a blob. `canonical` is given for a translated SKILL.md."""
+    """Return the fingerprint of each text installed from a blob. A translated SKILL.md has a `canonical`."""
     path = os.path.join(os.sep, "skills", *name.split("/"))
     docs = [Document(path, git(clone, "cat-file", "blob", one), "") for one in (canonical, blob) if one]
     texts = upstream_overlays(*docs) if canonical else [docs[0].text]
@@ -57,7 +58,8 @@ def fingerprints(clone: str, name: str, blob: str, canonical: str | None) -> fro
 
 def build(clone: str) -> str:
     tags = {tag.removeprefix("v"): tag for tag in git(clone, "tag", "--list").split()}
-    releases = sorted(filter(order, tags), key=order)
+    versions = {tag: version for tag in tags if (version := parse_version(tag, whole=True))}
+    releases = sorted(versions, key=lambda tag: versions[tag].precedence)
     support: set[str] = set()
     skills: dict[str, tuple[str, set[str]]] = {}
     # An install from a checkout between two releases calls itself the earlier one, and is no edit either.

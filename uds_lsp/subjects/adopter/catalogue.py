@@ -1,11 +1,12 @@
 """Fingerprints of the files in every release of UDS. tools/build_catalogue.py writes catalogue.json."""
 
 import os
-import re
 from functools import cache
 
 import msgspec
 from msgspec import Struct
+
+from uds_lsp.base.versions import parse_version
 
 PATH = os.path.join(os.path.dirname(__file__), "catalogue.json")
 
@@ -21,14 +22,14 @@ class Catalogue(Struct, frozen=True):
     skills: dict[str, Shipped]  # By `<folder>/<file>`.
 
     def spans(self, version: str) -> bool:
-        """Whether it can tell which skills existed at a version, even one that has no tag."""
-        return order(self.releases[0]) <= order(version) <= order(self.releases[-1])
+        """Say whether the catalogue can tell which skills existed at a version, even one that has no tag."""
+        return _is_ordered(self.releases[0], version, self.releases[-1])
 
     def had(self, name: str, version: str) -> bool:
-        return name in self.skills and order(self.skills[name].since) <= order(version)
+        return name in self.skills and _is_ordered(self.skills[name].since, version)
 
     def matches(self, name: str, fingerprint: str) -> bool:
-        """In any release: an update leaves behind the files that it no longer ships."""
+        """Say whether any release had this text, since an update leaves behind files it no longer ships."""
         return name in self.skills and fingerprint in self.skills[name].fingerprints
 
 
@@ -38,13 +39,8 @@ def catalogue() -> Catalogue:
         return msgspec.json.decode(file.read(), type=Catalogue)
 
 
-@cache
-def order(version: str) -> tuple[tuple[int, str], ...]:
-    """A key that sorts as Semantic Versioning does. What is no version comes first."""
-    found = re.fullmatch(r"(\d+\.\d+\.\d+)(?:-([\w.-]+))?(?:\+.*)?", version[:100], re.ASCII)
-    if found is None:
-        return ()
-    word, release = 10**100, 10**101
-    parts = f"{found[1]}.{found[2]}".split(".") if found[2] else found[1].split(".")
-    key = tuple((int(part), "") if part.isdigit() else (word, part) for part in parts)
-    return key if found[2] else (*key, (release, ""))
+def _is_ordered(*texts: str) -> bool:
+    """Say whether these are all versions, and none is later than the one after it."""
+    versions = [parse_version(text, whole=True) for text in texts]
+    keys = [version.precedence for version in versions if version]
+    return len(keys) == len(texts) and keys == sorted(keys)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from uds_lsp.base.versions import Release, Version, parse_version
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
 
-Version = tuple[int, ...]
-Range = tuple[Version, Version]  # From the first, up to but without the second.
+Range = tuple[Release, Release]  # From the first, up to but without the second.
 
 _WITH_VERSIONS = (
     "package.json pyproject.toml requirements.txt Cargo.toml go.mod "
@@ -22,7 +22,7 @@ _WITH_NAMES = (
     "package.json pyproject.toml requirements.txt Cargo.toml go.mod Pipfile setup.py setup.cfg Gemfile "
     "composer.json pom.xml build.gradle build.gradle.kts pubspec.yaml mix.exs Package.swift"
 )
-_CLAUSE = r"(>=|<=|===?|~=|[<>=^~]|) *v?(\d{1,9}(?:\.\d{1,9}){0,3})(?:\.[x*])*"
+_CLAUSE = r"(>=|<=|===?|~=|[<>=^~]|) *(v?\d++(?:\.\d++)*+)(?:\.[x*])*"
 _REQUIREMENT = re.compile(r"\s*(@?[A-Za-z][\w./-]*)(?:\[[^\]]*\])? *\(?([<>=^~][^;#)]*)")
 _ENDLESS = (10**10,)
 
@@ -76,26 +76,24 @@ def _range(spec: str) -> Range | None:
     """None for what is more than comparisons: alternatives, tags, addresses."""
     if not re.fullmatch(rf"(?:{_CLAUSE}(?:[, ]++|$))+", spec.strip()[:200]):
         return None
-    low, high = _padded(()), _padded(_ENDLESS)
+    low, high = Version(()).release, Version(_ENDLESS).release
     for operator, digits in re.findall(_CLAUSE, spec):
-        version = tuple(map(int, digits.split(".")))
+        if (parsed := parse_version(digits, whole=True)) is None:
+            return None
+        version = parsed.numbers
         # How many leading parts may not change.
         fixed = {
             "^": next((place for place, part in enumerate(version, 1) if part), len(version)),
             "~": min(2, len(version)),
             "~=": max(1, len(version) - 1),
         }.get(operator, len(version))
-        past = _padded((*version[: fixed - 1], version[fixed - 1] + 1))
+        past = Version((*version[: fixed - 1], version[fixed - 1] + 1)).release
         if operator not in ("<", "<="):
-            major, minor, patch, build = _padded(version)
+            major, minor, patch, build = parsed.release
             low = max(low, (major, minor, patch + (operator == ">"), build))
         if operator not in (">", ">="):
-            high = min(high, _padded(version) if operator == "<" else past)
+            high = min(high, parsed.release if operator == "<" else past)
     return (low, high) if low < high else None
-
-
-def _padded(version: Version) -> Version:
-    return version + (0,) * (4 - len(version))
 
 
 def _pins(doc: Document) -> dict[str, list[str]]:
