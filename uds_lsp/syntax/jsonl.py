@@ -13,7 +13,7 @@ _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 
 def parse_lines(text: str) -> Yaml:
-    """One document for each line that is not blank. A half-typed line gives what it has so far."""
+    """Return one document for each line that is not blank. A half-typed line gives what it has so far."""
     documents, problems = [], []
     for line in _LINE.finditer(text):
         try:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -14,6 +14,7 @@ from uds_lsp.workspace.roles import Form, place_of
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown import Markdown
+    from uds_lsp.syntax.yaml.edit import Edited, Editor
 
 
 class Location(Struct, frozen=True, order=True, gc=False):
@@ -85,5 +86,31 @@ class Document:
     @cached_property
     def header(self) -> Node:
         """The top-level keys of the frontmatter or YAML file; an empty map where there are none."""
-        documents = self.yaml.documents
-        return next((node for node in documents if node.kind == "map"), None) or Node("map", 0, 0)
+        return self.yaml.header
+
+    @cached_property
+    def data(self) -> Yaml:
+        """The file's YAML, or the lines of a JSON Lines file as the same kind of tree."""
+        if self.place.form is not Form.JSONL:
+            return self.yaml
+        from uds_lsp.syntax.jsonl import parse_lines
+
+        return parse_lines(self.text)
+
+    def editor(self) -> "Editor":
+        """Return a new editor of the file's frontmatter, YAML or JSON lines."""
+        from uds_lsp.syntax.yaml.edit import Editor
+
+        if self.place.form is Form.JSONL:
+            return Editor(self.text, self.data, Span(0, len(self.text)), "jsonl")
+        form: Literal["yaml", "frontmatter"] = "yaml" if self.place.form is Form.YAML else "frontmatter"
+        return Editor(self.text, self.yaml, self.yaml_span, form)
+
+    def after(self, edited: "Edited") -> "Document":
+        """Return the version that an editor made. Its tree is reused, since a large file parses slowly."""
+        doc = self.with_text(edited.text)
+        if self.place.form is Form.YAML:
+            doc.yaml = edited.yaml
+        elif self.place.form is Form.JSONL:
+            doc.data = edited.yaml
+        return doc

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.hashes import data_of
-from uds_lsp.syntax.text import Edit, apply_edits, line_at, next_line, with_line_ending
-from uds_lsp.syntax.yaml.tree import BROKEN, Node
-from uds_lsp.syntax.yaml.write import scalar
+from uds_lsp.syntax.text import with_line_ending
+from uds_lsp.syntax.yaml.values import value_of
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.header import set_fields
 
 _PERMISSIONS = ("allowed-tools", "disable-model-invocation")
 _KEPT = ("name", *_PERMISSIONS)
@@ -19,35 +17,32 @@ _UPSTREAM_KEPT = ("name", "allowed-tools", "scope", "argument-hint", "disable-mo
 
 def overlaid(canonical: Document, variant: Document) -> str:
     """What we install. Every other byte of the variant stays."""
-    for key in _PERMISSIONS:
-        # A translation may not grant what its canonical file does not.
-        if canonical.header.get(key) is None and (pair := variant.header.pair(key)):
-            variant = variant.with_edits([_removal(variant, *pair)])
+    # A translation may not grant what its canonical file does not.
+    extra = [
+        pair[0]
+        for key in _PERMISSIONS
+        if not canonical.header.get(key) and (pair := variant.header.pair(key))
+    ]
+    variant = variant.after(variant.editor().remove_keys(extra).finish())
     fields = {}
     for key in (*_KEPT, *_WHERE_MISSING):
         wanted, present = canonical.header.get(key), variant.header.get(key)
         if wanted and (present is None or (key in _KEPT and data_of(present) != data_of(wanted))):
-            fields[key] = _on_one_line(canonical, wanted, in_flow=bool(variant.header.style))
-    return apply_edits(variant.text, set_fields(variant, fields))
+            fields[key] = value_of(wanted)
+    return portable(variant.after(variant.editor().set(fields).finish()))
 
 
-def _removal(doc: Document, key: Node, value: Node) -> Edit:
-    if doc.header.style:
-        comma = re.compile(r"(\s*,)?").match(doc.text, value.end)
-        return Edit(key.start, comma.end() if comma else value.end, "")
-    return Edit(line_at(doc.text, key.start).start, next_line(doc.text, value.end - 1), "")
+def portable(doc: Document) -> str:
+    """Return a skill's text with frontmatter that any loader reads, rewriting only the keys that need it."""
+    from uds_lsp.syntax.yaml.frontmatter import read_frontmatter
 
-
-def _on_one_line(doc: Document, node: Node, *, in_flow: bool) -> str:
-    written = doc.text[node.start : node.end]
-    if node.kind == "list":
-        return f"[{', '.join(_on_one_line(doc, item, in_flow=True) for item in node.items)}]"
-    if node.kind != "scalar":
-        raise UserError(f"`{written.split()[0]}` in its canonical frontmatter is neither text nor a list")
-    # As written wherever that is safe, so that `true` stays a boolean.
-    if node.style != BROKEN and not re.search(r"[\r\n,\[\]{}]" if in_flow else r"[\r\n]", written):
-        return written
-    return scalar(node.text, in_flow=in_flow)
+    if doc.yaml.problems or not doc.header.items or read_frontmatter(doc.text) is not None:
+        return doc.text
+    try:
+        editor = doc.editor().respell(lambda lines: read_frontmatter(f"---\n{lines}---\n") is not None)
+        return editor.finish().text
+    except UserError:  # As the author wrote it, the skill still serves the loaders that can read it.
+        return doc.text
 
 
 def upstream_overlays(canonical: Document, variant: Document) -> Iterator[str]:

@@ -6,3 +6,4 @@ from uds_lsp.syntax.yaml.tree import Problem
 
 class SyntaxFacts(Facts, frozen=True):
     problems: tuple[Problem, ...]
+    unportable: tuple[Problem, ...] = ()

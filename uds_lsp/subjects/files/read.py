@@ -13,5 +13,6 @@ def read_syntax(doc: Document) -> SyntaxFacts | None:
         wanted = place.under_skills and place.form is Form.MARKDOWN
     else:  # A project has much YAML that is none of ours, and some of it is large.
         wanted = place.role is not Role.OTHER or place.form is not Form.YAML or declares_id(doc)
-    problems = doc.yaml.problems[: MAX_FINDINGS_PER_FILE + 1] if wanted else []
-    return SyntaxFacts(tuple(problems)) if problems else None
+    if not wanted or not (doc.yaml.problems or doc.yaml.unportable):
+        return None
+    return SyntaxFacts(tuple(doc.yaml.problems[: MAX_FINDINGS_PER_FILE + 1]), tuple(doc.yaml.unportable))

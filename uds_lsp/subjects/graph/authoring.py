@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
@@ -17,10 +18,10 @@ from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.subjects.graph.rename import rename
 from uds_lsp.syntax.markdown import escape
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line, with_line_ending
-from uds_lsp.syntax.yaml.write import scalar
+from uds_lsp.syntax.yaml.values import Value
+from uds_lsp.syntax.yaml.write import frontmatter_lines
 from uds_lsp.workspace.changes import Change, combined, created, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.header import add_to_list, set_fields
 from uds_lsp.workspace.roles import Form, Role
 
 _NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
@@ -38,13 +39,11 @@ def supersede(project: Project, old: Node) -> Change:
     """A new decision with the next free number that supersedes this one, which then says so."""
     new = next_free(Graph.of(project), old.id)
     doc = project.workspace.read(old.path)
-    creation = _new_document(
-        project, new, old, old.path, old.title, {"supersedes": f"[{scalar(old.id, in_flow=True)}]"}
-    )
+    creation = _new_document(project, new, old, old.path, old.title, {"supersedes": [old.id]})
     status = next((line for line in header_lines(doc.markdown) if line.is_status), None)
     if doc.header.get("status") or status is None or doc.place.form is Form.YAML:
-        marked = doc.with_edits(set_fields(doc, {"status": "superseded"}))
-        edits = edits_between(doc.text, apply_edits(marked.text, add_to_list(marked, "superseded_by", [new])))
+        marked = doc.after(doc.editor().set({"status": "superseded"}).finish())
+        edits = edits_between(doc.text, _with_listed(marked, "superseded_by", [new]).text)
     else:
         link = f"Superseded by [{new}]({os.path.basename(creation[0].path)})"
         written = doc.text[status.value.start : status.value.end].rstrip()
@@ -89,8 +88,16 @@ def relations_to_frontmatter(project: Project, doc: Document) -> Change:
             for name in dict.fromkeys(names)
             if not re.search(rf"(?<![\w-]){re.escape(name)}(?!\d)", have)
         ]
-        draft = draft.with_edits(add_to_list(draft, field, new) if new else [])
+        draft = _with_listed(draft, field, new) if new else draft
     return edited(doc, edits_between(doc.text, draft.text))
+
+
+def _with_listed(doc: Document, key: str, names: list[str]) -> Document:
+    """Return a document with names added to a top-level list. A single value there becomes a list."""
+    old = doc.header.get(key)
+    if old and old.text:
+        return doc.after(doc.editor().set({key: [old.text, *names]}).finish())
+    return doc.after(doc.editor().merge({key: names}).finish())
 
 
 def _id(project: Project, doc: Document, mention: Mention) -> str:
@@ -123,7 +130,7 @@ def _new_document(
     model: Node | None,
     origin: str,
     title: str = "",
-    fields: dict[str, str] | None = None,
+    fields: Mapping[str, Value] | None = None,
 ) -> Change:
     kind, beside = Graph.of(project).kind_of(id), project.files[origin].place
     if kind == ids.MEMORY:
@@ -140,19 +147,12 @@ def _new_document(
     path = os.path.join(folder, f"{stem}.md")
     if os.path.lexists(path):
         raise UserError(f"{project.workspace.relative(path)} already exists.")
-    keys = {
+    keys: dict[str, Value] = {
         **({} if numbered else {"id": id}),
-        "title": scalar(title or "Untitled"),
+        "title": title or "Untitled",
         "status": "proposed" if kind == ids.DECISION else "draft",
-        "date": today().isoformat(),
+        "date": today(),
         **(fields or {}),
     }
-    lines = [
-        "---",
-        *(f"{key}: {value}" for key, value in keys.items()),
-        "---",
-        "",
-        f"# {escape(title or 'Untitled')}",
-        "",
-    ]
+    lines = [*frontmatter_lines(keys), "", f"# {escape(title or 'Untitled')}", ""]
     return created(path, with_line_ending("\n".join(lines), project.workspace.read(origin).newline))

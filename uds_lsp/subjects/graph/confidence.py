@@ -10,7 +10,6 @@ from uds_lsp.subjects.graph.declarations import bounded, bounded_confidence, con
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.workspace.changes import Change, edited, keeping_meaning
-from uds_lsp.workspace.header import set_fields
 
 SIGNALS = {"test_pass": "0.10", "test_fail": "-0.25", "human_fix": "0.15", "status_change": "0"}
 
@@ -43,5 +42,5 @@ def moved_confidence(project: Project, node: Node, signal: str) -> tuple[Confide
         raise UserError(f"The confidence in {name} is not a number, so it is left alone.")
     before = bounded_confidence(doc.header)
     after = bounded(float(Decimal(str(before)) + Decimal(SIGNALS[signal])))
-    change = keeping_meaning(edited(doc, set_fields(doc, {"confidence": str(after)})))
+    change = keeping_meaning(edited(doc, doc.editor().set({"confidence": after}).finish().edits))
     return ConfidenceStep(node.id, name, before, after), change

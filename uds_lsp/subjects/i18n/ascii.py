@@ -2,15 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 from uds_lsp.subjects.i18n.facts import NonAscii, Remedy, Value
 from uds_lsp.subjects.i18n.scripts import ascii_letters, first_foreign
-from uds_lsp.syntax.text import Edit, Span, edits_between
+from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.tree import Node
-from uds_lsp.syntax.yaml.write import scalar
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.header import set_value
 
 _PLAIN = {
     **dict.fromkeys("‐‑‒–−", "-"),
@@ -66,27 +63,6 @@ def typography(text: str) -> str:
 def english_only(text: str) -> str:
     """Drop foreign keywords, glosses in brackets, and the second half of `English | 中文`."""
     return typography(re.sub(r"[^\r\n]+", lambda line: _english_line(line[0]), text))
-
-
-def rewrite(doc: Document, node: Node, change: Callable[[str], str]) -> list[Edit]:
-    """Change a scalar in place. Where the result would read differently, write it anew in quotes."""
-    quote = len(node.style) if node.style in ("'", '"') else 0
-    start = node.start + quote
-    inner = doc.text[start : node.end - quote]
-    edits = [
-        Edit(start + edit.start, start + edit.end, edit.text) for edit in edits_between(inner, change(inner))
-    ]
-    trial, wanted = doc.with_edits(edits), change(node.value)
-    if len(trial.yaml.problems) <= len(doc.yaml.problems) and _value_at(trial.header, node.start) == wanted:
-        return edits
-    return [set_value(doc, node, scalar(wanted, quoted=True))]
-
-
-def _value_at(node: Node, start: int) -> str | None:
-    if node.kind == "scalar":
-        return node.value if node.start == start else None
-    values = (_value_at(item, start) for item in node.items if item.start <= start <= item.end)
-    return next((value for value in values if value is not None), None)
 
 
 def _plain(char: str) -> str:

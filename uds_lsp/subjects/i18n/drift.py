@@ -1,10 +1,8 @@
 """A variant's canonical file, and whether the translation has fallen behind it."""
 
-import re
-from functools import lru_cache
-
 from msgspec import Struct
 
+from uds_lsp.base.versions import release_of
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.facts import Stamp, Tracing, Value
@@ -13,7 +11,6 @@ from uds_lsp.subjects.i18n.variants import Variants, source_paths
 STALE_STATUSES = ("stale", "outdated")
 NEEDS_REVIEW = "needs-review"
 _MINOR_VERSIONS_ALLOWED = 2
-_VERSION = re.compile(r"[vV]?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?(?![\d.]*-\d\d-)")
 _SHORTEST_HASH = 7
 
 
@@ -47,20 +44,14 @@ def variants_of(project: Project, path: str) -> list[File]:
     return [file for file in named if (canonical := canonical_of(project, file)) and canonical.path == path]
 
 
-def convention(written: str, stamp: Stamp) -> int | None:
-    """Return which of the stamp's hashes a `source_hash` is, if any.
+def convention(written: str, hashes: tuple[str, ...]) -> int | None:
+    """Return which of a file's hashes a `source_hash` is, if any.
 
     It may be longer or shorter than ours.
     """
     digits = written.lower().removeprefix("sha256:")[:12]
-    matches = (index for index, known in enumerate(stamp.hashes) if known.startswith(digits))
+    matches = (index for index, known in enumerate(hashes) if known.startswith(digits))
     return next(matches, None) if len(digits) >= _SHORTEST_HASH else None
-
-
-@lru_cache(maxsize=1024)
-def version(text: str) -> tuple[int, ...] | None:
-    found = _VERSION.match(text)
-    return tuple(int(part or 0) for part in found.groups()) if found else None
 
 
 def version_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
@@ -87,7 +78,7 @@ def version_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
 
 def content_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
     recorded = filled(keys.source_hash)
-    if recorded and current and convention(recorded.text, current) is None:
+    if recorded and current and convention(recorded.text, current.hashes) is None:
         return Drift(recorded, "The canonical file has changed since this was translated")
     return None
 
@@ -102,8 +93,8 @@ def staleness(project: Project, file: File) -> str:
 
 
 def _gap(older: str, newer: str) -> str:
-    old, new = version(older), version(newer)
-    if old is None or new is None or old[0] > new[0]:
+    old, new = release_of(older), release_of(newer)
+    if not old or not new or old[0] > new[0]:
         return ""
     if old[0] < new[0]:
         return "a major version" if new[0] - old[0] == 1 else f"{new[0] - old[0]} major versions"

@@ -5,14 +5,17 @@ import re
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.versions import release_of
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import Tracing
-from uds_lsp.subjects.i18n.read_versions import stamp_of
+from uds_lsp.subjects.i18n.read_versions import VERSION_KEYS, hashes_of, stamp_of, version_line
 from uds_lsp.syntax.text import with_line_ending
+from uds_lsp.syntax.yaml.values import node_of
 from uds_lsp.workspace.changes import unified_diff
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import Revision, revisions_of
+from uds_lsp.workspace.roles import Form
 
 
 class CanonicalChange(Struct, frozen=True):
@@ -26,7 +29,7 @@ class CanonicalChange(Struct, frozen=True):
 
 
 def canonical_change(project: Project, variant: str) -> CanonicalChange:
-    """Raises a UserError that says why, where the history does not tell."""
+    """Return the change since a variant was translated. Raise a UserError where the history does not tell."""
     file = project.file(variant)
     canonical = drift.canonical_of(project, file) if file else None
     if file is None or canonical is None:
@@ -47,16 +50,28 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
 
 
 def _translated(doc: Document, revisions: list[Revision], keys: Tracing) -> tuple[Revision, str] | None:
-    """`revisions` has the newest first."""
-    stamps = [(revision, stamp_of(doc.with_text(revision.text))) for revision in revisions]
-    for revision, stamp in stamps:
-        if keys.source_hash and drift.convention(keys.source_hash.text, stamp) is not None:
+    """Return the revision that was translated and the key that tells so. `revisions` has the newest first."""
+    for revision in revisions:
+        if keys.source_hash and drift.convention(keys.source_hash.text, hashes_of(revision.text)) is not None:
             return revision, "source_hash"
     parts = re.match(r"(\d{4})\D(\d\d?)\D(\d\d?)", keys.last_synced.text if keys.last_synced else "")
     day = f"{parts[1]}-{parts[2]:0>2}-{parts[3]:0>2}" if parts else ""
     stated = drift.filled(keys.source_version) or keys.stated_version
-    wanted = drift.version(stated.text) if stated else None
-    if same := [revision for revision, stamp in stamps if wanted and drift.version(stamp.version) == wanted]:
+    wanted = release_of(stated.text) if stated else None
+    versions = ((one, release_of(_version(doc.with_text(one.text)))) for one in revisions)
+    if wanted and (same := [revision for revision, version in versions if version == wanted]):
         # With no date, the oldest: better to show a change twice than to hide one.
         return next((revision for revision in same if revision.date <= day), same[-1]), "source_version"
     return next(((revision, "last_synced") for revision in revisions if revision.date <= day), None)
+
+
+def _version(doc: Document) -> str:
+    """Return the version that an earlier text of a canonical file states."""
+    from uds_lsp.syntax.yaml.frontmatter import read_frontmatter
+
+    keys = read_frontmatter(doc.text) if doc.place.form is Form.MARKDOWN else None
+    if keys is None:  # A YAML file, or a frontmatter that only our forgiving reader can read.
+        return stamp_of(doc).version
+    header, line = node_of(keys), version_line(doc)
+    stated = [header.text_at(*path) for path in VERSION_KEYS]
+    return next(filter(None, [*stated, line.text if line else ""]), header.text_at("source_version"))

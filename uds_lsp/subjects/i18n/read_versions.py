@@ -8,6 +8,7 @@ from uds_lsp.syntax.text import Span, first_line, with_line_ending
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
+VERSION_KEYS = (("meta", "version"), ("standard", "meta", "version"), ("version",))
 _VERSION = (
     "version|versión|versão|versione|versie|versjon|versio|versi|versiune|verze|verzia|verzió|wersja|sürüm"
     "|phiên bản|версия|версія|έκδοση|版本|バージョン|버전|เวอร์ชัน|संस्करण|الإصدار|نسخه|גרסה"
@@ -21,14 +22,19 @@ _FIRST_LINES = re.compile(r"(?:[^\n]*+\n?){0,30}")
 
 
 def stamp_of(doc: Document) -> Stamp:
-    text = with_line_ending(doc.text) if "\r" in doc.text else doc.text
+    stated = _stated_version(doc)
+    return Stamp(stated.text if stated else doc.header.text_at("source_version"), hashes_of(doc.text))
+
+
+def hashes_of(text: str) -> tuple[str, ...]:
+    """Return each `source_hash` that a text may have: git's and SHA-256, without a BOM and then with one."""
+    text = with_line_ending(text) if "\r" in text else text
     plain, trimmed = text.encode(), text.rstrip().encode()
     hashes: list[str] = []
     for bom in (b"", "\ufeff".encode()):
         blob = hashlib.sha1(b"blob %d\0%b%b" % (len(bom) + len(plain), bom, plain), usedforsecurity=False)
         hashes += (blob.hexdigest()[:12], hashlib.sha256(bom + trimmed).hexdigest()[:12])
-    stated = _stated_version(doc)
-    return Stamp(stated.text if stated else doc.header.text_at("source_version"), tuple(hashes))
+    return tuple(hashes)
 
 
 def read_tracing(doc: Document) -> Tracing:
@@ -41,12 +47,14 @@ def read_tracing(doc: Document) -> Tracing:
 
 
 def _stated_version(doc: Document) -> Value | None:
-    header = doc.header
-    for keys in (("meta", "version"), ("standard", "meta", "version"), ("version",)):
-        if (node := header.get(*keys)) and node.text:
+    for keys in VERSION_KEYS:
+        if (node := doc.header.get(*keys)) and node.text:
             return value_of(node)
-    if doc.place.form is not Form.MARKDOWN:
-        return None
+    return version_line(doc) if doc.place.form is Form.MARKDOWN else None
+
+
+def version_line(doc: Document) -> Value | None:
+    """Return the version in a line such as `**Version**: 1.2.0` near the top of a Markdown file."""
     text = doc.markdown.text
     # A variant's frontmatter is longer than its canonical's, so its 30 lines count from the body.
     start = doc.markdown.body_start if doc.place.role is Role.VARIANT else 0

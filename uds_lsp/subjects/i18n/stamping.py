@@ -5,17 +5,17 @@ from collections import Counter
 
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.versions import release_of
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Fix, Safety
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import Stamp
 from uds_lsp.subjects.i18n.variants import Variants
-from uds_lsp.syntax.yaml.write import scalar
+from uds_lsp.syntax.yaml.values import Bare
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.header import FIRST, set_fields
 
 FIRST_VERSION = "1.0.0"
 _ORDER = ("id", "name", "source", "source_version", "translation_version", "source_hash", "last_synced")
@@ -27,21 +27,16 @@ def source_for(variant: str, canonical: str) -> str:
 
 def with_keys(doc: Document, keys: dict[str, str]) -> Change:
     """Set keys that differ. New ones go beside the traceability keys that the file has."""
+    from uds_lsp.syntax.yaml.edit import FIRST
+
     changed = {key: text for key, text in keys.items() if doc.header.text_at(key) != text}
     missing = next((key for key in changed if not doc.header.get(key)), "")
     earlier = _ORDER[: _ORDER.index(missing)] if missing in _ORDER else _ORDER
     after = next(
         (key for key in reversed(earlier) if doc.header.get(key)), FIRST if missing == "name" else ""
     )
-    sources = {key: text if key == "last_synced" else _like(doc, key, text) for key, text in changed.items()}
-    return edited(doc, set_fields(doc, sources, after))
-
-
-def _like(doc: Document, key: str, text: str) -> str:
-    node = doc.header.get(key)
-    if node and node.style == "'" and "'" not in text:
-        return f"'{text}'"
-    return scalar(text, quoted=bool(node and node.style == '"'))
+    values = {key: Bare(text) if key == "last_synced" else text for key, text in changed.items()}
+    return edited(doc, doc.editor().set(values, after=after).finish().edits)
 
 
 def hash_for(project: Project, current: Stamp) -> str:
@@ -51,7 +46,7 @@ def hash_for(project: Project, current: Stamp) -> str:
         file = project.files[path]
         if recorded := drift.filled(drift.tracing(project, file).source_hash):
             stamp = project.facts(Stamp, drift.canonical_of(project, file))
-            if stamp and (used := drift.convention(recorded.text, stamp)) is not None:
+            if stamp and (used := drift.convention(recorded.text, stamp.hashes)) is not None:
                 votes[used % 2] += 1
     return current.hashes[votes.most_common(1)[0][0]]
 
@@ -83,8 +78,8 @@ def mark_as_synced(project: Project, file: File, canonical: File | None) -> tupl
         keys = synced_keys(project, file.path, canonical, own.text if own else "")
         if drift.filled(had.source):
             del keys["source"]
-        translated = drift.version(had.translation_version.text if had.translation_version else "")
-        if translated and translated > (drift.version(keys["source_version"]) or ()):
+        translated = release_of(had.translation_version.text if had.translation_version else "")
+        if translated > release_of(keys["source_version"]):
             del keys["translation_version"]  # A translation's own revisions may run ahead.
         if had.status and had.status.text.lower() in (*drift.STALE_STATUSES, drift.NEEDS_REVIEW):
             keys["status"] = "current"
@@ -100,13 +95,12 @@ def restamped(project: Project, change: Change) -> Change:
         variants = drift.variants_of(project, changed.path) if changed.keeps_meaning else []
         if not variants or changed.before is None:
             continue
-        from uds_lsp.subjects.i18n.read_versions import stamp_of
+        from uds_lsp.subjects.i18n.read_versions import hashes_of
 
-        doc = project.workspace.with_text(changed.path, changed.before)
-        before, after = stamp_of(doc), stamp_of(doc.with_edits(changed.edits))
+        before, after = hashes_of(changed.before), hashes_of(changed.after)
         for file in variants:
             recorded = drift.filled(drift.tracing(project, file).source_hash)
             used = drift.convention(recorded.text, before) if recorded else None
             if used is not None and project.workspace.owns(file.path):
-                result += with_keys(project.workspace.read(file.path), {"source_hash": after.hashes[used]})
+                result += with_keys(project.workspace.read(file.path), {"source_hash": after[used]})
     return result

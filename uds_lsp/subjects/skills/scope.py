@@ -21,6 +21,6 @@ def quoting(project: Project, path: str, span: Span, safety: Safety) -> Fix:
         doc = project.workspace.read(path)
         lines = doc.text[span.start : span.end].replace("\r", "\n").split("\n")
         text = " ".join(line.strip() for line in lines if line.strip())
-        return edited(doc, [Edit(span.start, span.end, scalar(text, quoted=True))])
+        return edited(doc, [Edit(span.start, span.end, scalar(text, quote='"'))])
 
     return Fix("Put the value in quotes", safety, plan)

@@ -32,7 +32,7 @@ def conflict_in(source: str, base: int) -> Problem | None:
 def explain(
     error: yaml.MarkedYAMLError, source: str, base: int, last: Node | None, masked: Container[int]
 ) -> Fault:
-    """`last` is the node being read at the error; `masked` has the values masked so far."""
+    """Return the fault behind an error. `last` is the node being read; `masked` has the masked values."""
     at = min(error.problem_mark.index if error.problem_mark else 0, len(source))
     context, reason = error.context or "", error.problem or "syntax error"
     line = line_at(source, at)
@@ -90,7 +90,7 @@ def explain(
 
 
 def _value_end(source: str, start: int, indent: int) -> int:
-    """A value goes on over lines indented deeper than its key, and stops before a comment."""
+    """Return where a value ends: after the lines indented deeper than its key, and before a comment."""
     end = line_at(source, start).end
     while (following := next_line(source, end)) < len(source):
         line = line_at(source, following)
@@ -108,7 +108,7 @@ def _balanced(value: str) -> bool:
 
 
 def _is_text(value: str) -> bool:
-    """Whether this is prose that lacks quotes, rather than a broken list, map, block or quotation."""
+    """Say whether this is prose that lacks quotes, rather than a broken list, map, block or quotation."""
     opener = value[0]
     if opener in "\"'":
         return value.count(opener) % 2 == 0 and (value[-1] != opener or value.count(opener) > 2)

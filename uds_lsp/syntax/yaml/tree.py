@@ -8,10 +8,12 @@ from msgspec import Struct
 from uds_lsp.syntax.text import Span
 
 BROKEN = "!"
+MERGE_KEY = "<<"
+_MAX_MERGED = 100
 
 
 def same_key(key: str) -> str:
-    """People vary a key's letter case and write `-` for `_`."""
+    """Return one spelling of a key, since people vary its letter case and write `-` for `_`."""
     return key.lower().replace("-", "_")
 
 
@@ -25,6 +27,7 @@ class Node(Struct, eq=False, gc=False):
     style: str = ""
     # A list's items; a map's keys and values in turn.
     items: list["Node"] = []
+    target: "Node | None" = None  # What an alias stands for.
 
     @property
     def span(self) -> Span:
@@ -32,17 +35,41 @@ class Node(Struct, eq=False, gc=False):
 
     @property
     def text(self) -> str:
-        """A scalar's value without the space around it; "" for null and for anything else."""
+        """Return a scalar's value without the space around it, or "" for null and for anything else."""
         if self.kind != "scalar" or (not self.style and self.value in ("~", "null", "Null", "NULL")):
             return ""
         return self.value.strip()
+
+    @property
+    def is_empty(self) -> bool:
+        """Say whether this is null, blank text, `[]` or `{}`."""
+        return self.kind != "alias" and not self.items and not self.text
 
     def pairs(self) -> Iterator[tuple["Node", "Node"]]:
         items = self.items if self.kind == "map" else []
         return zip(items[::2], items[1::2], strict=False)
 
+    def with_merged_keys(self) -> "Node":
+        """Return this map with the keys that it takes from other maps through `<<`, after its own."""
+        if all(key.value != MERGE_KEY for key in self.items[::2]):
+            return self
+        found: dict[str, tuple[Node, Node]] = {}
+        pending, seen = [self], set[Node]()
+        while pending and len(seen) < _MAX_MERGED:
+            node = pending.pop()
+            node = node.target or node
+            if node not in seen:
+                seen.add(node)
+                for key, value in node.pairs():
+                    if key.value == MERGE_KEY:
+                        pending += reversed(value.items) if value.kind == "list" else [value]
+                    else:
+                        found.setdefault(key.value, (key, value))
+        items = [item for pair in found.values() for item in pair]
+        return Node("map", self.start, self.end, style=self.style, items=items)
+
     def pair(self, key: str) -> "tuple[Node, Node] | None":
-        """The entry with this key, or else with another spelling of it."""
+        """Return the key and value of this name, or else of another spelling of it."""
         near = None
         for name, value in self.pairs():
             if name.value == key:
@@ -52,7 +79,7 @@ class Node(Struct, eq=False, gc=False):
         return near
 
     def get(self, *keys: str) -> "Node | None":
-        """The value at a path of keys."""
+        """Return the value at a path of keys, or None if there is none."""
         node = self
         for key in keys:
             pair = node.pair(key)
@@ -66,12 +93,19 @@ class Node(Struct, eq=False, gc=False):
         return node.text if node else ""
 
     def scalars(self) -> Iterator["Node"]:
-        """This scalar, or those in this list and the lists inside it."""
+        """Yield this scalar, or those in this list and the lists inside it."""
         if self.kind == "scalar":
             yield self
         elif self.kind == "list":
             for item in self.items:
                 yield from item.scalars()
+
+
+class Slot(Struct, frozen=True):
+    """A value with its key. A whole document has none."""
+
+    node: Node
+    key: Node | None = None
 
 
 class Problem(Struct, frozen=True, array_like=True, gc=False):
@@ -87,3 +121,10 @@ class Problem(Struct, frozen=True, array_like=True, gc=False):
 class Yaml(Struct, frozen=True):
     documents: list[Node]
     problems: list[Problem]
+    unportable: list[Problem] = []  # Valid YAML 1.2 that libyaml rejects.
+    aliases: list[Node] = []
+
+    @property
+    def header(self) -> Node:
+        """Return the first document that is a map, or an empty map if none is."""
+        return next((node for node in self.documents if node.kind == "map"), None) or Node("map", 0, 0)

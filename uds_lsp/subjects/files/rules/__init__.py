@@ -3,6 +3,7 @@
 from uds_lsp.subjects.files.rules.invalid_yaml import invalid_yaml
 from uds_lsp.subjects.files.rules.settings import settings
 from uds_lsp.subjects.files.rules.too_many import too_many
+from uds_lsp.subjects.files.rules.unportable_yaml import unportable_yaml
 from uds_lsp.subjects.files.rules.unreadable import unreadable
 
-RULES = (invalid_yaml, unreadable, settings, too_many)
+RULES = (invalid_yaml, unportable_yaml, unreadable, settings, too_many)

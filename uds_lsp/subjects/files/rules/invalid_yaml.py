@@ -2,10 +2,11 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Safety, Severity, rule
+from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.files.scope import is_ours
 from uds_lsp.subjects.skills.scope import quoting
+from uds_lsp.syntax.yaml.tree import Problem
 
 
 @rule("yaml:invalid", Severity.ERROR)
@@ -20,12 +21,19 @@ def invalid_yaml(project: Project, file: File, syntax: SyntaxFacts) -> Iterator[
     argument-hint: [from] [to]
     ```
 
-    **Fix.** Quotes a value that is plainly text (safe).
+    **Fix.** Quotes a value that is plainly text, and that YAML 1.2 cannot read as it stands (safe).
     """
     if is_ours(project, file):
         for problem in syntax.problems:
             if not problem.past_limit:
-                fixes = (
-                    (quoting(project, file.path, problem.unquoted, Safety.SAFE),) if problem.unquoted else ()
-                )
-                yield Finding(problem.span, problem.message, fixes)
+                yield Finding(problem.span, problem.message, _fixes(project, file, problem))
+
+
+def _fixes(project: Project, file: File, problem: Problem) -> tuple[Fix, ...]:
+    if problem.unquoted is None:
+        return ()
+    from uds_lsp.syntax.yaml.yaml12 import is_valid_value
+
+    if is_valid_value(project.workspace.read(file.path).text, problem.unquoted):
+        return ()
+    return (quoting(project, file.path, problem.unquoted, Safety.SAFE),)

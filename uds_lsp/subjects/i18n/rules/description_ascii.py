@@ -54,9 +54,9 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
 
 
 def _plan(project: Project, path: str, number: int, remedy: Remedy) -> Change:
-    from uds_lsp.subjects.i18n.ascii import english_only, rewrite, typography
+    from uds_lsp.subjects.i18n.ascii import english_only, typography
     from uds_lsp.subjects.i18n.read import descriptions
 
     doc = project.workspace.read(path)
     change = typography if remedy is Remedy.TYPOGRAPHY else english_only
-    return edited(doc, rewrite(doc, descriptions(doc)[number], change))
+    return edited(doc, doc.editor().rewrite(descriptions(doc)[number], change).finish().edits)

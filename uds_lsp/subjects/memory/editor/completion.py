@@ -24,7 +24,6 @@ from uds_lsp.subjects.memory.entries.schema import (
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.subjects.memory.store.index_file import next_id
 from uds_lsp.subjects.memory.store.stores import Store, Stores
-from uds_lsp.subjects.memory.writing.edits import flow
 from uds_lsp.syntax.text import Span, line_at, split_lines
 from uds_lsp.syntax.yaml.tree import same_key
 from uds_lsp.workspace.disk import relative
@@ -104,7 +103,7 @@ def _values(
     def spell(text: str) -> str:
         if quote:
             return text.replace("'", "''") if quote == "'" else text.replace("\\", "\\\\").replace('"', '\\"')
-        return text if field.kind == "flag" else flow(doc, text)
+        return text if field.kind == "flag" else doc.editor().inline(text)
 
     if name in ("related", "merged_from"):
         listed.add(entry.id if entry else "")

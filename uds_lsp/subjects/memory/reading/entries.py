@@ -7,7 +7,7 @@ from uds_lsp.subjects.graph.declarations import value_span
 from uds_lsp.subjects.memory.entries.facts import Claim, Entry, Flaw, IndexFacts, MemoryFacts, Named
 from uds_lsp.subjects.memory.entries.schema import plain_word
 from uds_lsp.subjects.memory.entries.secrets import secrets_in
-from uds_lsp.subjects.memory.reading.layout import is_empty, layout_of
+from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.subjects.memory.reading.values import Reader, head_of
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.syntax.yaml.tree import Node
@@ -51,10 +51,10 @@ def read_index(doc: Document) -> MemoryFacts:
     def claim(key: Node, value: Node) -> Claim:
         if value.kind == "list":
             return Claim(key.span, tuple(item.text for item in value.items))
-        return Claim(key.span if is_empty(value) or value.items else value.span, value.text)
+        return Claim(key.span if value.is_empty or value.items else value.span, value.text)
 
     last, total, categories = map(doc.header.pair, ("last_id", "total_entries", "by_category"))
-    if categories and categories[1].kind != "map" and not is_empty(categories[1]):
+    if categories and categories[1].kind != "map" and not categories[1].is_empty:
         categories = None  # A form of the project's own.
     claims = (
         {plain_word(key.value): claim(key, value) for key, value in categories[1].pairs()}

@@ -1,46 +1,34 @@
 """Where the entries are in a file, whichever shape it has."""
 
-import re
 from functools import lru_cache
 
 from msgspec import Struct
 
 from uds_lsp.subjects.memory.entries.schema import ENTRY
-from uds_lsp.syntax.jsonl import parse_lines
-from uds_lsp.syntax.yaml.tree import Node, Problem, same_key
+from uds_lsp.syntax.yaml.tree import Node, Problem, Slot, same_key
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_ANCHOR = re.compile(r"&([^\s,\[\]{}]+)")
 _MAX_ALIASED = 50
-
-
-class Slot(Struct, frozen=True):
-    """A list of entries, or the empty value where one would go."""
-
-    node: Node
-    key: Node | None = None  # If it stands in a mapping.
 
 
 class Layout(Struct):
     problems: list[Problem]
     entries: list[Node] = []
-    slots: list[Slot] = []  # An entry in none of these is a document, or a line, of its own.
+    # The lists of entries, and the empty values where one would go. Any other entry is a document or a line.
+    slots: list[Slot] = []
     strays: list[Node] = []  # What stands where an entry should, and is none.
 
 
 @lru_cache(maxsize=4)
 def layout_of(doc: Document) -> Layout:
+    layout = Layout(doc.data.problems)
     if doc.place.form is Form.JSONL:
-        lines = parse_lines(doc.text)
-        layout = Layout(lines.problems)
-        _take(layout, lines.documents)
+        _take(layout, doc.data.documents)
         return layout
-    layout = Layout(doc.yaml.problems)
-    if "&" in doc.text and "*" in doc.text:
-        _follow_aliases(doc.text, doc.yaml.documents, {})
+    _follow_aliases(doc.yaml.aliases)
     for top in doc.yaml.documents:
-        if top.kind == "list" or is_empty(top):
+        if top.kind == "list" or top.is_empty:
             layout.slots.append(Slot(top))
         elif top.kind == "map" and not _is_entry(top) and (slots := _slots_in(top)):
             layout.slots += slots
@@ -52,10 +40,6 @@ def layout_of(doc: Document) -> Layout:
         _take(layout, slot.node.items)
     layout.entries.sort(key=lambda node: node.start)
     return layout
-
-
-def is_empty(node: Node) -> bool:
-    return node.kind != "alias" and not node.items and not node.text
 
 
 def _is_entry(node: Node) -> bool:
@@ -70,7 +54,7 @@ def _slots_in(top: Node) -> list[Slot]:
         [slot for slot in of_maps if any(map(_is_entry, slot.node.items))]
         or of_maps
         or [slot for slot in lists if not slot.node.items]
-        or [slot for slot in others if slot.node.kind == "scalar" and is_empty(slot.node)]
+        or [slot for slot in others if slot.node.kind == "scalar" and slot.node.is_empty]
     )
 
 
@@ -78,18 +62,14 @@ def _take(layout: Layout, nodes: list[Node]) -> None:
     for node in nodes:
         if node.kind == "map":
             layout.entries.append(node)
-        elif not is_empty(node):
+        elif not node.is_empty:
             layout.strays.append(node)
 
 
-def _follow_aliases(text: str, nodes: list[Node], anchors: dict[str, Node]) -> None:
-    """YAML writers alias a date or a list that they meet twice. Only such small, flat values are followed."""
-    for node in nodes:
-        if node.kind == "alias" and (target := anchors.get(node.value)):
+def _follow_aliases(aliases: list[Node]) -> None:
+    """Give each alias of a small, flat value that value. YAML writers alias a date or list met twice."""
+    for node in aliases:
+        target = node.target
+        if target and len(target.items) <= _MAX_ALIASED and all(one.kind == "scalar" for one in target.items):
             node.kind, node.value, node.style = target.kind, target.value, target.style
             node.items = [Node("scalar", node.start, node.end, one.value, one.style) for one in target.items]
-            continue
-        _follow_aliases(text, node.items, anchors)
-        anchor = _ANCHOR.match(text, node.start)
-        if anchor and len(node.items) <= _MAX_ALIASED and all(one.kind == "scalar" for one in node.items):
-            anchors[anchor[1]] = node

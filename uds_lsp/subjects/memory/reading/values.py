@@ -8,7 +8,6 @@ from typing import Any
 from uds_lsp.base.wording import nearest, shorten
 from uds_lsp.subjects.memory.entries.facts import Flaw, Verdict
 from uds_lsp.subjects.memory.entries.schema import ENTRY, ID, Field, plain_word
-from uds_lsp.subjects.memory.reading.layout import is_empty
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.tree import BROKEN, Node, same_key
 
@@ -53,7 +52,7 @@ class Reader:
             present.add(name)
             if (field := fields.get(name)) is None:
                 continue
-            if is_empty(value) and (value.kind == "scalar" or not field.required):
+            if value.is_empty and (value.kind == "scalar" or not field.required):
                 if field.required:
                     self._flaw(key, f"`{name}` is empty. {field.meaning}")
             elif field.kind == "map" and value.kind == "map":

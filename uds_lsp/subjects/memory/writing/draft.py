@@ -1,6 +1,7 @@
 """A change to a store: planned step by step on copies of its files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
@@ -9,9 +10,10 @@ from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.subjects.memory.reading.read import read_memory
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
-from uds_lsp.subjects.memory.writing.edits import Value, updated
-from uds_lsp.syntax.text import Edit, edits_between
+from uds_lsp.syntax.text import edits_between
+from uds_lsp.syntax.yaml.edit import Editor
 from uds_lsp.syntax.yaml.tree import Node
+from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.disk import check_text, is_under
 from uds_lsp.workspace.document import Document
@@ -36,11 +38,11 @@ class Draft:
                 return node
         raise UserError(f"{self.project.workspace.relative(entry.path)} has just changed. Try again.")
 
-    def edit(self, path: str, plan: Callable[[Document], Sequence[Edit]], *, grows: int = 0) -> None:
-        """`grows` is the number of entries that the file gains. The result is read back before it counts."""
+    def edit(self, path: str, plan: Callable[[Document], Editor], *, grows: int = 0) -> None:
+        """Edit a file's copy. `grows` is the number of entries that it must gain."""
         doc, name = self.doc(path), self.project.workspace.relative(path)
         try:
-            after = doc.with_edits(plan(doc))
+            after = doc.after(plan(doc).finish())
             check_text(after.text)
         except UserError as error:
             raise UserError(f"{name}: {error}") from error
@@ -56,9 +58,10 @@ class Draft:
         self.store = Store(self.store.folder, files | ({path: new} if new else {}))
 
     def update(self, changes: Mapping[Entry, Mapping[str, Value]]) -> None:
+        """Merge values into entries: a map sets its keys, a list adds its items, and a scalar replaces."""
         for path in dict.fromkeys(entry.path for entry in changes):
-            own = [(self.node(entry), values) for entry, values in changes.items() if entry.path == path]
-            self.edit(path, lambda doc: [edit for one in own for edit in updated(doc, *one)])  # noqa: B023
+            own = {self.node(entry): values for entry, values in changes.items() if entry.path == path}
+            self.edit(path, partial(_merged, own))
 
     def change(self) -> Change:
         """Return the change. Files are written in the order of their first edit."""
@@ -69,6 +72,13 @@ class Draft:
             FileChange(path, before, tuple(edits[path]), safekeeps=path == self.archive)
             for path, before in self._before.items()
         ]
+
+
+def _merged(changes: Mapping[Node, Mapping[str, Value]], doc: Document) -> Editor:
+    editor = doc.editor()
+    for node, values in changes.items():
+        editor.merge(values, node)
+    return editor
 
 
 def draft_of(project: Project, store: Store) -> Draft:

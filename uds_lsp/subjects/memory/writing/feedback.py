@@ -16,7 +16,7 @@ from uds_lsp.subjects.memory.review.cards import STATES, Card, card
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing.draft import draft_of
-from uds_lsp.subjects.memory.writing.edits import Value
+from uds_lsp.syntax.yaml.values import Value
 
 STEPS = {VALID: Decimal("0.05"), INVALID: Decimal("-0.15"), NEEDS_REVISION: Decimal("-0.05")}
 _BONUS = Decimal("0.05")

@@ -29,10 +29,10 @@ from uds_lsp.subjects.memory.store.index_file import next_id
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
-from uds_lsp.subjects.memory.writing.edits import Value
 from uds_lsp.subjects.memory.writing.new_entry import NewEntry
 from uds_lsp.subjects.memory.writing.reindex import NEW_INDEX, reindex
-from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Location
 
@@ -62,11 +62,7 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
         values["related"] = [_known(project, before, name) for name in new.related]
     ordered = {name: values[name] for name in ENTRY if name in values}
     path, alone = _file_for(before, id, category, new)
-    draft.edit(
-        path,
-        lambda doc: placing.appended(doc, placing.rendered(doc, ordered), category, alone=alone),
-        grows=1,
-    )
+    draft.edit(path, lambda doc: placing.appended(doc, ordered, category, alone=alone), grows=1)
     if not before.files:
         _start_index(draft)
     reindex(draft)
@@ -162,4 +158,4 @@ def _file_for(store: Store, id: str, category: str, new: NewEntry) -> tuple[str,
 
 
 def _start_index(draft: Draft) -> None:
-    draft.edit(os.path.join(draft.store.folder, INDEX_FILES[0]), lambda _: [Edit(0, 0, NEW_INDEX)])
+    draft.edit(os.path.join(draft.store.folder, INDEX_FILES[0]), lambda doc: doc.editor().set(NEW_INDEX))

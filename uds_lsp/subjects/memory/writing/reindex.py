@@ -5,11 +5,12 @@ from functools import partial
 from uds_lsp.subjects.memory.entries.schema import CATEGORIES, plain_word
 from uds_lsp.subjects.memory.store.index_file import Mismatch, mismatches
 from uds_lsp.subjects.memory.writing.draft import Draft
-from uds_lsp.subjects.memory.writing.edits import Value, removed, updated
-from uds_lsp.syntax.text import Edit
+from uds_lsp.syntax.yaml.edit import Editor
+from uds_lsp.syntax.yaml.tree import Slot
+from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.document import Document
 
-NEW_INDEX = 'last_id: ""\ntotal_entries: 0\nby_category: {}\n'
+NEW_INDEX: dict[str, Value] = {"last_id": "", "total_entries": 0, "by_category": {}}
 
 
 def reindex(draft: Draft) -> None:
@@ -19,21 +20,20 @@ def reindex(draft: Draft) -> None:
         draft.edit(path, partial(_with_true_values, found))
 
 
-def _without_extra(found: list[Mismatch], doc: Document) -> list[Edit]:
+def _without_extra(found: list[Mismatch], doc: Document) -> Editor:
     extra = {one.key: one.extra for one in found if one.extra}
     categories = doc.header.get("by_category")
-    return [
-        edit
-        for key, ids in (categories.pairs() if categories else ())
-        if (gone := extra.get(plain_word(key.value)))
-        for edit in removed(doc, ids, [item for item in ids.items if item.text in gone], key)
-    ]
+    editor = doc.editor()
+    for key, ids in categories.pairs() if categories else ():
+        if gone := extra.get(plain_word(key.value)):
+            editor.remove_items(Slot(ids, key), [item for item in ids.items if item.text in gone])
+    return editor
 
 
-def _with_true_values(found: list[Mismatch], doc: Document) -> list[Edit]:
+def _with_true_values(found: list[Mismatch], doc: Document) -> Editor:
     written = doc.header.get("by_category")
     spelled = {plain_word(key.value): key.value for key, _ in written.pairs()} if written else {}
     values: dict[str, Value] = {one.key: one.value for one in found if one.key not in CATEGORIES}
     if categories := {spelled.get(one.key, one.key): one.value for one in found if one.key in CATEGORIES}:
         values["by_category"] = categories
-    return updated(doc, doc.header, values)
+    return doc.editor().merge(values)

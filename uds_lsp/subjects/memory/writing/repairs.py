@@ -6,8 +6,8 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.store.index_file import next_id
 from uds_lsp.subjects.memory.store.stores import Stores
 from uds_lsp.subjects.memory.writing.draft import Draft, refuse_broken
-from uds_lsp.subjects.memory.writing.edits import Value
 from uds_lsp.subjects.memory.writing.reindex import reindex
+from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.roles import store_folder
 

@@ -16,9 +16,9 @@ from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
-from uds_lsp.subjects.memory.writing.edits import Value
 from uds_lsp.subjects.memory.writing.feedback import refuse_faulty, verdict
 from uds_lsp.subjects.memory.writing.reindex import reindex
+from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.disk import relative
 
 
