@@ -6,7 +6,7 @@ from functools import partial
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.engine.engine import Engine
-from uds_lsp.workspace.roots import Root, root_around
+from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
 
 
 def _configure_mcp(parser: ArgumentParser, engine: Engine) -> None:
@@ -26,7 +26,6 @@ def _add_folder(parser: ArgumentParser) -> None:
     parser.add_argument(
         "folder",
         nargs="?",
-        default=".",
         metavar="FOLDER",
         help="The project (default: the one around this folder)",
     )
@@ -41,10 +40,15 @@ def _root_named(folder: str) -> Root:
 def _run_mcp(engine: Engine, arguments: Namespace) -> int:
     from uds_lsp.engine.live import LiveProject
 
-    live = LiveProject(engine, _root_named(arguments.folder))
-    from uds_lsp.mcp.server import serve  # The SDK is slow to import, and indexing goes on meanwhile.
+    here = os.path.realpath(os.getcwd())
+    around = root_of(here, here)
+    is_certain = arguments.folder or (around.depth is None and has_sign(around.path))
+    live = LiveProject(engine, _root_named(arguments.folder or ".")) if is_certain else None
+    # The SDK is slow to import, and indexing goes on meanwhile.
+    from uds_lsp.mcp.roots import Projects
+    from uds_lsp.mcp.server import serve
 
-    serve(live)
+    serve(Projects(engine, live))
     return 0
 
 
@@ -54,7 +58,7 @@ def _run_serve(engine: Engine, arguments: Namespace) -> int:
 
     if not 0 <= arguments.port <= 65535:
         raise UserError("The port must be from 0 to 65535.")
-    root = _root_named(arguments.folder)
+    root = _root_named(arguments.folder or ".")
     with Server(arguments.port) as server:
         server.answer_from(LiveProject(engine, root))
         print(f"ENGRAM_URL={server.url}", flush=True)

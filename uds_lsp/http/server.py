@@ -25,7 +25,7 @@ _EXAMPLE = '{"nodeId": "SPEC-001", "maxHops": 3}'
 
 
 class Server(socketserver.ThreadingTCPServer):
-    """Not an HTTPServer, which asks the resolver for this machine's name."""
+    """This is no HTTPServer, since that asks the resolver for this machine's name."""
 
     daemon_threads = True
     allow_reuse_address = os.name != "nt"  # On Windows it would let two servers share a port.
@@ -51,7 +51,7 @@ class Server(socketserver.ThreadingTCPServer):
 
 
 class _RefusedError(Exception):
-    """With the status and the message."""
+    """Its arguments are the status and the message."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -83,11 +83,11 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_GET  # noqa: N815
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
-        """Also what the base class calls for a request that it cannot parse."""
+        """Answer with an error. The base class calls this too, for a request that it cannot parse."""
         self._send(code, {"error": message or HTTPStatus(code).phrase})
 
     def log_message(self, format: str, *args: Any) -> None:
-        """No access log: whoever started us in the background may never read it."""
+        """Keep no access log: whoever started us in the background may never read it."""
 
     def _answer(self) -> object:
         body = self._body()
@@ -127,6 +127,7 @@ class _Handler(BaseHTTPRequestHandler):
         except (msgspec.DecodeError, UnicodeError, RecursionError, ArgumentError) as error:
             reason = str(error).removesuffix(".")
             raise _RefusedError(HTTPStatus.BAD_REQUEST, f"{reason}. Send JSON like {_EXAMPLE}.") from error
+        self.server.live.catch_up()
         try:
             return self.server.live.run(operation, asked)
         except NotFoundError as error:

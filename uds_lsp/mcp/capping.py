@@ -41,7 +41,7 @@ def _clipped(value: Any) -> Any:
 
 
 def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
-    """The outermost lists, and those inside an item that is alone in its list."""
+    """Yield the outermost lists, and those inside an item that is alone in its list."""
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _lists(item, f"{name}.{key}".lstrip("."))

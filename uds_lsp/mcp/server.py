@@ -16,22 +16,31 @@ from uds_lsp.engine.parameters import read_arguments
 from uds_lsp.index.operations import Caller, Operation
 from uds_lsp.mcp.capping import capped
 from uds_lsp.mcp.guidance import INSTRUCTIONS, PROMPTS
+from uds_lsp.mcp.roots import Projects
 from uds_lsp.mcp.tools import described
 
 
-def serve(live: LiveProject) -> None:
+def serve(projects: Projects) -> None:
     """Serve until the client closes standard input."""
 
-    tools = {one.tool: one for one in live.engine.operations() if one.tool}
+    tools = {one.tool: one for one in projects.engine.operations() if one.tool}
 
     async def list_tools(_: Any, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(described, tools.values())))
 
-    async def call_tool(_: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: Any, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
         if params.name not in tools:
             raise MCPError(
                 types.INVALID_PARAMS, f"There is no tool `{params.name}`.{did_you_mean(params.name, tools)}"
             )
+        try:
+            live = await projects.for_call(context, params)
+        except UserError as error:
+            return _failure(str(error))
+        if isinstance(live, types.InputRequiredResult):
+            return live
         # In a thread, so that pings are answered meanwhile. A cancelled write still runs to its end.
         return await anyio.to_thread.run_sync(_called, live, tools[params.name], params.arguments or {})
 

@@ -10,6 +10,9 @@ from uds_lsp.engine.parameters import parameters
 from uds_lsp.index.operations import Caller, Operation
 from uds_lsp.mcp.capping import OMITTED_SCHEMA
 
+# MCP calls a tool destructive unless it only adds. Feedback is so too, since it replaces a confidence.
+_ONLY_ADDING = ("memory_record", "memory_surface")
+
 
 def described(operation: Operation) -> types.Tool:
     return types.Tool(
@@ -19,8 +22,9 @@ def described(operation: Operation) -> types.Tool:
         input_schema=_input_schema(operation),
         output_schema=_output_schema(operation),
         annotations=types.ToolAnnotations(
+            title=operation.summary,
             read_only_hint=operation.effect == "reads",
-            destructive_hint=operation.effect == "removes",
+            destructive_hint=operation.effect != "reads" and operation.tool not in _ONLY_ADDING,
             idempotent_hint=operation.effect != "writes",
             open_world_hint=False,
         ),
@@ -37,7 +41,7 @@ def _input_schema(operation: Operation) -> dict[str, Any]:
 
 
 def _output_schema(operation: Operation) -> dict[str, Any]:
-    """The protocol wants an object at the top, where msgspec puts a reference."""
+    """Return the result's schema. The protocol wants an object at the top, where msgspec puts a reference."""
     whole = msgspec.json.schema(operation.gives)
     definitions = whole["$defs"]
     for one in definitions.values():
