@@ -6,13 +6,13 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 
 from uds_lsp import __version__
 from uds_lsp.base import clock
-from uds_lsp.base.wording import printable
+from uds_lsp.base.wording import printable, printable_json, printable_line
 from uds_lsp.cli import options, servers
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.operations import Call, Caller, Operation, Outcome
@@ -20,6 +20,11 @@ from uds_lsp.index.project import Progress
 
 _QUIET_SECONDS = 0.5
 _BAR_WIDTH = 30
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable_line(message))  # It may quote a word, which a shell made of a file's name.
 
 
 def run(words: list[str]) -> int:
@@ -47,7 +52,7 @@ def _called(engine: Engine, words: list[str]) -> list[Operation]:
 
 
 def _parser(engine: Engine, operations: Sequence[Operation]) -> ArgumentParser:
-    parser = ArgumentParser(
+    parser: ArgumentParser = _Parser(
         prog="uds-lsp",
         description="A language server and linter for Universal Dev Standards.",
         epilog="With no arguments, or with --stdio, it is the language server. "
@@ -92,7 +97,7 @@ def _run_operation(engine: Engine, operation: Operation, given: Namespace) -> in
 
 def _print(outcome: Outcome[Any], *, as_json: bool) -> None:
     if as_json:
-        print(msgspec.json.format(msgspec.json.encode(outcome.result), indent=2).decode())
+        print(printable_json(msgspec.json.format(msgspec.json.encode(outcome.result), indent=2).decode()))
     elif outcome.verbatim:
         sys.stdout.buffer.write(outcome.text().encode(errors="backslashreplace"))
     elif text := outcome.text():

@@ -11,12 +11,16 @@ from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.git import deleted_texts
 from uds_lsp.workspace.roles import is_indexed
 from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
+from uds_lsp.workspace.tracked import TrackedWorkspace, blob_texts, staged_files
 
 
 def named_on_the_command_line(
-    call: Call, names: Sequence[str], only: Collection[str] | None, *, writing: bool
+    call: Call, names: Sequence[str], only: Collection[str] | None, *, writing: bool, committing: bool
 ) -> Iterator[tuple[Project, list[str]]]:
-    """Yield each project that the paths touch, with the files to check in it."""
+    """Yield each project that the paths touch, with the files to check in it.
+
+    `committing` leaves out what git does not track, and adds the files that the staged changes break.
+    """
     wanted: dict[Root, list[str]] = {}
     for name in names:
         written = os.path.join(call.path, name)
@@ -24,13 +28,19 @@ def named_on_the_command_line(
             _refuse_link_out(name, os.path.normpath(written), call.path)
         path = os.path.realpath(written)
         wanted.setdefault(root_around(path, call.path), []).append(path)
-    if not names:
+    staged: dict[Root, dict[str, str]] = {}
+    for path, blob in staged_files(call.path).items() if committing else ():
+        staged.setdefault(root := root_around(path, call.path), {})[path] = blob
+        wanted.setdefault(root, [])
+    if not (names or committing):
         root = root_around(call.path, call.path)
         wanted[root] = [root.path]
     while wanted:
         root = min(wanted, key=lambda root: root.path)
         project, paths = call.project_at(root), set[str]()
-        gone: dict[str, str] = {}
+        if committing and not isinstance(project.workspace, TrackedWorkspace):
+            project.workspace = TrackedWorkspace(root, wanted[root])
+        earlier = blob_texts(call.path, staged[root]) if root in staged else {}
         for top in wanted.pop(root):
             if os.path.isdir(top):
                 paths.update(project.paths_under(top))
@@ -39,11 +49,11 @@ def named_on_the_command_line(
             elif not os.path.exists(top):
                 if (texts := deleted_texts(project.root, top)) is None:
                     raise UserError(f"{os.path.relpath(top, call.path)} does not exist.")
-                gone |= texts
+                earlier |= texts
             elif is_indexed(top):
                 project.include(top)  # A file named outright is checked even if git ignores it.
                 paths.add(top)
-        yield project, sorted(paths.union(_hurt_by_deleting(project, gone, only)))
+        yield project, sorted(paths.union(_broken_since(project, earlier, only, paths)))
 
 
 def named_in_a_service(
@@ -63,7 +73,7 @@ def named_in_a_service(
 
 
 def _refuse_link_out(name: str, path: str, here: str) -> None:
-    """A link in a project belongs to that project, whatever other one it leads into."""
+    """Refuse a path behind a link that leads out of its project, even if it leads into another one."""
     while path != (folder := os.path.dirname(path)):
         if os.path.islink(path):
             root = root_of(os.path.realpath(folder), here)
@@ -73,18 +83,23 @@ def _refuse_link_out(name: str, path: str, here: str) -> None:
         path = folder
 
 
-def _hurt_by_deleting(project: Project, texts: dict[str, str], only: Collection[str] | None) -> list[str]:
-    """Return the files with a finding that they would not have if these files were still there."""
+def _broken_since(
+    project: Project, texts: dict[str, str], only: Collection[str] | None, checked: Collection[str]
+) -> list[str]:
+    """Return the other files with a finding that they did not have while these files had these texts."""
     if not texts:
         return []
-    paths = project.paths_under(project.root)
 
-    def reported() -> set[tuple[str, str, int, str]]:
+    def reported(paths: Collection[str]) -> set[tuple[str, str, int, str]]:
         found = findings_by_file(project, paths, only)
         return {(path, one.rule, one.span.start, one.message) for path in found for one in found[path]}
 
-    now = reported()
+    now = reported(
+        [path for path in project.paths_under(project.root) if path not in checked and path not in texts]
+    )
+    if not now:
+        return []
     with project.draft() as set_text:
         for path, text in texts.items():
             set_text(path, text)
-        return [path for path, *_ in now - reported()]
+        return [path for path, *_ in now - reported({path for path, *_ in now})]

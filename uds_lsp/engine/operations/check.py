@@ -6,17 +6,18 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Struct, UnsetType
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.base.wording import count
+from uds_lsp.base.wording import count, printable_line
 from uds_lsp.engine import scope
 from uds_lsp.engine.checking import findings_by_file, rules_named
 from uds_lsp.engine.reports import text
-from uds_lsp.engine.reports.rows import FileFindings, Row, rows, summary, with_fixes
+from uds_lsp.engine.reports.rows import FileFindings, Row, file_findings, rows, summary, with_fixes
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Safety
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects import i18n
 from uds_lsp.workspace.changes import Change
+from uds_lsp.workspace.disk import relative
 
 _TYPED = [Caller.COMMAND]
 
@@ -40,6 +41,14 @@ class Check(Arguments, frozen=True):
         False
     )
     diff: Annotated[bool, argument("Print what --fix would change, and write nothing.", only=_TYPED)] = False
+    pre_commit: Annotated[
+        bool,
+        argument(
+            "For the hook: check the PATHs and the files that the staged changes break, "
+            "as if untracked files were not there.",
+            only=_TYPED,
+        ),
+    ] = False
     format: Annotated[Literal["text", "json", "sarif", "github"], argument(only=_TYPED)] = "text"
     limit: Annotated[int, argument(at_least=1, at_most=200, only=[Caller.SERVICE])] = 50
     offset: Offset = 0
@@ -65,37 +74,56 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
         raise UserError("--diff prints a diff, so it takes no --json or --format.")
     results: list[FileFindings] = []
     changes: Change = []
+    patches: dict[str, str | None] = {}
     checked = fixes = 0
-    for project, paths in scope.named_on_the_command_line(call, asked.paths, only, writing=asked.fix):
+    named = scope.named_on_the_command_line(
+        call, asked.paths, only, writing=asked.fix, committing=asked.pre_commit
+    )
+    for project, paths in named:
         if asked.fix or asked.diff:
             fixed = _fix(project, paths, asked, only)
             fixes, changes = fixes + fixed.result, changes + fixed.change
-        if not asked.diff:
+        if asked.diff:
+            from uds_lsp.engine.reports.patches import patch_of
+
+            patches |= {file.path: patch_of(project.workspace, file, call.path) for file in fixed.change}
+        else:
             checked += len(paths)
             results += _results(project, paths, only)
     found = list(rows(results, call.path))
     result = Checked(summary=summary(found), findings=found)
     if asked.diff:
-        note = f"{count(fixes, 'fix', 'fixes')} would be applied."
-        patch = text.patch(changes, call.path)
-        return Outcome(result, lambda: patch, warnings=[note], status=int(fixes > 0), verbatim=True)
+        patch = "".join(patches[path] or "" for path in sorted(patches))
+        notes = [
+            f"{printable_line(relative(path, call.path))} is left out, since its diff would show a "
+            "credential or text that steers a terminal or a CI log. --fix applies its fixes."
+            for path in sorted(patches)
+            if patches[path] is None
+        ]
+        notes.append(f"{count(fixes, 'fix', 'fixes')} would be applied.")
+        return Outcome(result, lambda: patch, warnings=notes, status=int(fixes > 0), verbatim=True)
     whole = not any(project.failures for project in call.projects)
+    status = int(result.summary["errors"] > 0)
+    if asked.format == "sarif":
+        from uds_lsp.engine.reports.sarif import MAX_RESULTS, sarif
+
+        log = sarif(results, call.path, call.subjects.rules, whole=whole)
+        cut = f"The log has only the {MAX_RESULTS:,} most severe findings, which is GitHub's limit."
+        return Outcome(
+            result, lambda: log, warnings=[cut] * (len(found) > MAX_RESULTS), status=status, verbatim=True
+        )
 
     def as_text() -> str:
-        if asked.format != "text":
-            from uds_lsp.engine.reports import formats
+        if asked.format == "github":
+            from uds_lsp.engine.reports.annotations import annotations
 
-            return (
-                formats.sarif(found, call.subjects.rules)
-                if asked.format == "sarif"
-                else formats.github(found)
-            )
+            return annotations(found)
         infos = asked.show_infos or bool(asked.select)
         totals = text.totals(found, checked, fixes if asked.fix else None, infos=infos, whole=whole)
         listed = text.listed(results, call.path, infos=infos)
         return "\n".join([*text.changed_lines(changes, call.path), *listed, *totals]) + "\n"
 
-    return Outcome(result, as_text, status=int(result.summary["errors"] > 0), verbatim=True)
+    return Outcome(result, as_text, status=status, verbatim=True)
 
 
 def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:
@@ -110,9 +138,7 @@ def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:
 
 def _results(project: Project, paths: list[str], only: Collection[str] | None) -> list[FileFindings]:
     found = findings_by_file(project, paths, only)
-    return [
-        FileFindings(path, project.text_facts(project.known_file(path)).lines, found[path]) for path in found
-    ]
+    return [file_findings(project, path, found[path]) for path in found]
 
 
 def _fix(project: Project, paths: list[str], asked: Check, only: Collection[str] | None) -> Outcome[int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
@@ -10,23 +11,59 @@ from msgspec.structs import replace
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Safety, Severity
+from uds_lsp.subjects.memory.entries.facts import MemoryFacts
 from uds_lsp.syntax.lines import Lines
-from uds_lsp.workspace.changes import diff_of
-from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.disk import UnreadableError, read_text, relative
+from uds_lsp.workspace.roles import Role
+
+if TYPE_CHECKING:
+    from uds_lsp.subjects.memory.entries.masking import Mask
 
 _MAX_FIXES = 5
 
 
 class FileFindings(Struct, frozen=True):
+    """Every report is made from these, so none can show a memory's credentials."""
+
     path: str
     lines: Lines
     findings: list[Finding]
+    mask: "Mask | None" = None
+
+    def shown_text(self) -> str:
+        """Return the file's text as a report may quote it, or "" if it cannot be read."""
+        return self.mask.blanked() if self.mask else _text_of(self.path)
+
+    def message_of(self, finding: Finding) -> str:
+        return self.mask.over(finding.message, finding.span) if self.mask else finding.message
+
+
+def file_findings(project: Project, path: str, findings: list[Finding]) -> FileFindings:
+    file = project.known_file(path)
+    facts = project.facts(MemoryFacts, file)
+    is_clean = facts and not (facts.index or facts.secrets)  # Only a file of entries has been searched.
+    mask = mask_of(_text_of(path)) if file.place.role is Role.MEMORY and not is_clean else None
+    return FileFindings(path, project.text_facts(file).lines, findings, mask)
+
+
+def mask_of(text: str) -> "Mask":
+    from uds_lsp.subjects.memory.entries.masking import Mask
+    from uds_lsp.subjects.memory.entries.secrets import secrets_in
+
+    return Mask(text, secrets_in(text))
+
+
+def _text_of(path: str) -> str:
+    try:
+        return read_text(path)
+    except UnreadableError:
+        return ""
 
 
 class PlannedFix(Struct, frozen=True):
     title: str
     safety: Safety
-    diff: str  # Empty for a fix that is too slow to plan unasked.
+    diff: str  # Empty for a fix that is too slow to plan unasked, or whose diff would show a credential.
 
 
 def best_fix(finding: Finding) -> Safety | None:
@@ -65,7 +102,7 @@ def rows(results: list[FileFindings], folder: str) -> Iterator[Row]:
                 column,
                 end_line,
                 end_column,
-                finding.message,
+                result.message_of(finding),
                 best_fix(finding),
             )
 
@@ -81,10 +118,13 @@ def summary(found: list[Row]) -> dict[str, int]:
 
 def with_fixes(project: Project, row: Row, finding: Finding) -> Row:
     from uds_lsp.engine.fixing import plan
+    from uds_lsp.engine.reports.patches import patch_of
 
     fixes = []
     for fix in [*finding.fixes, *(finding.suggest() if finding.suggest else ())][:_MAX_FIXES]:
         with suppress(UserError):
-            diffs = (diff_of(file, project.root) for file in ([] if fix.slow else plan(project, fix)))
-            fixes.append(PlannedFix(fix.title, fix.safety, "".join(diffs)))
+            change = [] if fix.slow else plan(project, fix)
+            diffs = [patch_of(project.workspace, file, project.root) for file in change]
+            diff = "" if None in diffs else "".join(filter(None, diffs))
+            fixes.append(PlannedFix(fix.title, fix.safety, diff))
     return replace(row, fixes=fixes)

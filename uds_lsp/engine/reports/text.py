@@ -6,13 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from uds_lsp.base.wording import count, printable
+from uds_lsp.base.wording import count, printable, printable_line
 from uds_lsp.engine.reports.rows import FileFindings, Row, best_fix
 from uds_lsp.index.rules import Finding, Safety, Severity
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import line_at
-from uds_lsp.workspace.changes import Change, diff_of
-from uds_lsp.workspace.disk import UnreadableError, has_bom, read_text, relative
+from uds_lsp.workspace.changes import Change
+from uds_lsp.workspace.disk import relative
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARN: "1;33", Severity.INFO: "1;36"}
 _CONTEXT = 50  # Characters shown on each side of a finding in a long line.
@@ -27,29 +27,22 @@ def listed(results: list[FileFindings], here: str, *, infos: bool) -> list[str]:
     out: list[str] = []
     for result in results:
         shown = [finding for finding in result.findings if infos or finding.severity is not Severity.INFO]
-        text, lines = _text(result.path) if shown else "", result.lines
+        text, lines = result.shown_text() if shown else "", result.lines
         for finding in shown:
             line, column = lines.position(finding.span.start)
             colour, fix = _COLOURS[finding.severity], best_fix(finding)
-            place = paint(printable(f"{relative(result.path, here)}:{line + 1}:{column + 1}:"), "1")
+            place = paint(printable_line(f"{relative(result.path, here)}:{line + 1}:{column + 1}:"), "1")
             note = f" [{fix} fix]" if fix and fix is not Safety.MANUAL else ""
             out += (
                 f"{place} {paint(finding.severity, colour)} {finding.rule}{note}",
-                f"  {printable(finding.message)}",
+                f"  {printable_line(result.message_of(finding))}",
             )
             if text:
                 before, fault, after = _excerpt(text, finding)
                 marks = " " * _width(before) + paint("^" * max(1, _width(fault)), colour)
-                out += (f"{line + 1:>6} | {before}{fault}{after}".rstrip(), f"{'':>6} | {marks}")
+                out += (printable(f"{line + 1:>6} | {before}{fault}{after}").rstrip(), f"{'':>6} | {marks}")
             out.append("")
     return out
-
-
-def patch(change: Change, here: str) -> str:
-    files = sorted(change, key=lambda file: file.path)
-    return "".join(
-        diff_of(file, here, "\ufeff" * (not file.creates and has_bom(file.path))) for file in files
-    )
 
 
 def changed_lines(change: Change, here: str) -> Iterator[str]:
@@ -57,7 +50,7 @@ def changed_lines(change: Change, here: str) -> Iterator[str]:
     for file in sorted(change, key=lambda file: file.path):
         lines = Lines.of(file.before or "")
         numbers = [str(lines.position(edit.start)[0] + 1) for edit in file.edits]
-        yield printable(f"Fixed {relative(file.path, here)}:{','.join(dict.fromkeys(numbers))}")
+        yield printable_line(f"Fixed {relative(file.path, here)}:{','.join(dict.fromkeys(numbers))}")
 
 
 def totals(found: list[Row], checked: int, fixed: int | None, *, infos: bool, whole: bool) -> list[str]:
@@ -81,13 +74,6 @@ def totals(found: list[Row], checked: int, fixed: int | None, *, infos: bool, wh
     return lines
 
 
-def _text(path: str) -> str:
-    try:
-        return read_text(path)
-    except UnreadableError:
-        return ""
-
-
 def _excerpt(text: str, finding: Finding) -> list[str]:
     """Return the finding's first line, in three parts: before, at and after the fault."""
     start = finding.span.start
@@ -98,7 +84,7 @@ def _excerpt(text: str, finding: Finding) -> list[str]:
     before, after = window[line.start : at], window[end : line.end]
     before = "…" + before[-_CONTEXT:] if len(before) > _CONTEXT else before
     after = after[:_CONTEXT] + "…" if len(after) > _CONTEXT else after
-    return [printable(part).replace("\t", "    ") for part in (before, window[at:end], after)]
+    return [printable_line(part).replace("\t", "    ") for part in (before, window[at:end], after)]
 
 
 def _width(text: str) -> int:

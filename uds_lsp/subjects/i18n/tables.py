@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+from uds_lsp.base.wording import printable_line
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.coverage import STATES, Coverage, Translation
 from uds_lsp.syntax.markdown import escape
+
+SIGNATURE = "Written by `uds-lsp coverage"  # By this we know a kept table for ours.
 
 
 def _files(report: Coverage) -> list[list[str]]:
@@ -22,6 +25,7 @@ def _totals(report: Coverage) -> list[list[str]]:
 
 def as_text(report: Coverage) -> str:
     def table(rows: list[list[str]]) -> str:
+        rows = [list(map(printable_line, row)) for row in rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
@@ -37,7 +41,7 @@ def as_markdown(report: Coverage) -> str:
         lines = [f"| {' | '.join(map(escape, row))} |" for row in rows]
         return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])
 
-    intro = "Written by `uds-lsp coverage --format markdown`. Do not edit it by hand."
+    intro = f"{SIGNATURE} --format markdown`. Do not edit it by hand."
     return f"# Translation coverage\n\n{intro}\n\n{table(_totals(report))}\n\n{table(_files(report))}"
 
 

@@ -1,0 +1,58 @@
+"""Hide a file's credentials in whatever is taken from it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from uds_lsp.subjects.memory.entries.facts import Named
+from uds_lsp.subjects.memory.entries.secrets import unescaped
+from uds_lsp.syntax.text import Span
+
+MASK = "********"
+_DISTINCT = 8  # A shorter password may be an ordinary word elsewhere.
+
+
+class Mask:
+    """The secrets of one text, and every other place where it repeats one."""
+
+    def __init__(self, text: str, secrets: Sequence[Named]) -> None:
+        self._text = text
+        places = {one.span for one in secrets}
+        for secret in {text[span.start : span.end] for span in places if span.end - span.start >= _DISTINCT}:
+            at = -len(secret)
+            while (at := text.find(secret, at + len(secret))) >= 0:
+                places.add(Span(at, at + len(secret)))
+        self.spans: list[Span] = []
+        for span in sorted(places):
+            last = self.spans.pop() if self.spans and span.start < self.spans[-1].end else span
+            self.spans.append(Span(last.start, max(last.end, span.end)))
+        self._ends = [span.end for span in self.spans]
+
+    def within(self, part: Span) -> list[Span]:
+        """Return the secrets that overlap a part of the text."""
+        first, last = bisect_right(self._ends, part.start), bisect_right(self._ends, part.end)
+        return [span for span in self.spans[first : last + 1] if span.start < part.end]
+
+    def blanked(self) -> str:
+        """Return the text with a star for each character of a secret, so that offsets and lines stay."""
+        parts, done = list[str](), 0
+        for span in self.spans:
+            parts += (self._text[done : span.start], re.sub(r"\S", "*", self._text[span.start : span.end]))
+            done = span.end
+        return "".join(parts) + self._text[done:]
+
+    def over(self, taken: str, source: Span) -> str:
+        """Return a value or a message that was made from a part of the text, without the secrets there."""
+        # An alias brings in text from any other place.
+        spans = self.spans if self._text.find("*", source.start, source.end) >= 0 else self.within(source)
+        for piece in sorted(self._pieces(spans), key=len, reverse=True):
+            taken = taken.replace(piece, MASK)
+            for size in range(3, min(len(piece), 300)) if "…" in taken else ():  # A quotation cut short.
+                taken = taken.replace(f"{piece[:size]}…", f"{MASK}…")
+        return taken
+
+    def _pieces(self, spans: Sequence[Span]) -> set[str]:
+        """Reading a value undoes its escapes and folds its lines, so a secret is looked for word by word."""
+        written = (self._text[span.start : span.end] for span in spans)
+        spellings = [form for one in written for form in (one, unescaped(one), one.replace("''", "'"))]
+        return {word for form in spellings for word in (form, *form.split()) if len(word) > 3}
