@@ -1,17 +1,21 @@
 """Run the rules on files, under the project's settings."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import accumulate
 
 from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.base.wording import did_you_mean
-from uds_lsp.index.facts import TextFacts
+from uds_lsp.index.facts import Facts, TextFacts
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
+from uds_lsp.workspace.roles import Role
 
+# For a role, the rules that apply with their severities, by the facts that they take.
+_InForce = Callable[[Role], dict[type[Facts], list[tuple[Rule, Severity]]]]
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 
 
@@ -22,30 +26,31 @@ def findings(
 
     A rule that raises costs only its own findings, and leaves a message in `project.failures`.
     """
+    return _findings(project, path, _in_force(project, only, hints=hints))
+
+
+def _findings(project: Project, path: str, rules: _InForce) -> list[Finding]:
     checkpoint()
     file = project.file(path)
     if file is None or not project.workspace.owns(path) or project.is_excluded(path):
         return []
-    levels = project.workspace.settings.rules
     found: list[Finding] = []
-    for rule in project.subjects.rules_by_role[file.place.role]:
-        level = levels.get(rule.id, rule.severity)
-        if level == "off" or (level == "hint" and not hints) or (only is not None and rule.id not in only):
-            continue
-        facts = project.facts(rule.kind, file)
-        if facts is None and not rule.without_facts:
-            continue
-        try:
-            room = len(found) + MAX_FINDINGS_PER_FILE
-            results = rule.check(project, file, facts)
-            text = project.text_facts(file)
-            for finding in _unsuppressed(rule, text, results) if text.suppressions else results:
-                finding.rule, finding.severity = rule.id, Severity(level)
-                found.append(finding)
-                if len(found) > room:
-                    break
-        except Exception as error:
-            project.failures[failure_message(f"the rule {rule.id}", path, error)] = None
+    text = project.text_facts(file)
+    for kind, taking in rules(file.place.role).items():
+        facts = project.facts(kind, file)
+        for rule, severity in taking:
+            if facts is None and not rule.without_facts:
+                continue
+            try:
+                room = len(found) + MAX_FINDINGS_PER_FILE
+                results = rule.check(project, file, facts)
+                for finding in _unsuppressed(rule, text, results) if text.suppressions else results:
+                    finding.rule, finding.severity = rule.id, severity
+                    found.append(finding)
+                    if len(found) > room:
+                        break
+            except Exception as error:
+                project.failures[failure_message(f"the rule {rule.id}", path, error)] = None
     if file.failure:
         project.failures[file.failure] = None
     if len(found) > MAX_FINDINGS_PER_FILE:
@@ -61,17 +66,14 @@ def findings_by_file(
 ) -> dict[str, list[Finding]]:
     """Return the findings of each file that has some."""
     read_for_rules(project, paths, only)
-    return {path: found for path in paths if (found := findings(project, path, only))}
+    rules = _in_force(project, only)
+    return {path: found for path in paths if (found := _findings(project, path, rules))}
 
 
 def read_for_rules(project: Project, paths: Collection[str], only: Collection[str] | None) -> None:
     """Read in one pass the facts that the chosen rules take. Whatever else they ask for is read then."""
-    levels = project.workspace.settings.rules
-    kinds = {
-        rule.kind
-        for rule in project.subjects.rules.values()
-        if (only is None or rule.id in only) and levels.get(rule.id, rule.severity) not in ("off", "hint")
-    }
+    rules = _in_force(project, only)
+    kinds = {kind for role in Role for kind in rules(role)}
     project.read_ahead(kinds, list(filter(None, map(project.file, paths))))
 
 
@@ -84,6 +86,21 @@ def rules_named(rules: Mapping[str, Rule], names: Collection[str]) -> set[str]:
             raise UserError(f"There is no rule `{name}`.{did_you_mean(name, rules)}")
         chosen |= matches
     return chosen
+
+
+def _in_force(project: Project, only: Collection[str] | None, *, hints: bool = False) -> _InForce:
+    levels, silent = project.workspace.settings.rules, ("off",) if hints else ("off", "hint")
+
+    @cache
+    def for_role(role: Role) -> dict[type[Facts], list[tuple[Rule, Severity]]]:
+        found: dict[type[Facts], list[tuple[Rule, Severity]]] = {}
+        for rule in project.subjects.rules_by_role[role]:
+            level = levels.get(rule.id, rule.severity)
+            if level not in silent and (only is None or rule.id in only):
+                found.setdefault(rule.kind, []).append((rule, Severity(level)))
+        return found
+
+    return for_role
 
 
 def _unsuppressed(rule: Rule, text: TextFacts, found: Iterable[Finding]) -> Iterator[Finding]:

@@ -115,7 +115,10 @@ class Project:
         return not (self._listing and path in self._listing.files) and self.workspace.is_excluded(path)
 
     def paths_under(self, path: str) -> list[str]:
-        return sorted(known for known in self.files if is_under(known, path) and self.workspace.owns(known))
+        inside, workspace = path.rstrip(os.sep) + os.sep, self.workspace
+        paths = [known for known in self.files if known.startswith(inside) or known == path]
+        all_ours = is_under(path, self.root) and not workspace.further_roots
+        return sorted(paths if all_ours else filter(workspace.owns, paths))
 
     # Facts
 
@@ -123,19 +126,19 @@ class Project:
         """Return one kind of a file's facts, reading them if need be, or None if it has none."""
         if file is None:
             return None
-        self._consult(file.path)
+        if (consulted := self.workspace.consulted) is not None:
+            consulted.add(file.path)
         name = kind.__name__
         if name not in file.facts:
             reader = self.subjects.readers[file.place.role].get(kind)
             if reader is None and kind is not TextFacts:
                 return None
             self._read(file, [reader] if reader else [])
-        facts: F | msgspec.Raw | None = file.facts[name]
-        if isinstance(facts, msgspec.Raw):
-            decoded: F | None = _decoder(kind).decode(facts)
-            file.facts[name] = decoded
-            return decoded
-        return facts
+        facts: Any = file.facts[name]
+        if type(facts) is msgspec.Raw:
+            facts = file.facts[name] = _decoder(kind).decode(facts)
+        found: F | None = facts
+        return found
 
     def text_facts(self, file: File) -> TextFacts:
         facts = self.facts(TextFacts, file)

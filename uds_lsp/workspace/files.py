@@ -31,7 +31,7 @@ class Workspace:
     def __init__(self, root: Root) -> None:
         self.extent = root
         self.root = root.path
-        self._inside = self.root + os.sep
+        self._inside = self.root.rstrip(os.sep) + os.sep
         self.settings_path = os.path.join(self.root, SETTINGS_FILE)
         self.buffers: dict[str, Document] = {}
         self._recent: dict[str, tuple[Signature, Document]] = {}
@@ -100,7 +100,7 @@ class Workspace:
         """Say whether we report on this path and may write it."""
         if self.further_roots and any(is_under(path, folder) for folder in self.further_roots):
             return False
-        return is_under(path, self.root) or path in self.buffers
+        return path.startswith(self._inside) or path == self.root or path in self.buffers
 
     def is_excluded(self, path: str) -> bool:
         """Say whether the settings leave out a file that was opened or named outright."""
