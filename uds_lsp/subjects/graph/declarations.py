@@ -48,7 +48,7 @@ def is_template(path: str) -> bool:
 
 
 def value_span(doc: Document, node: tree.Node) -> Span:
-    """A scalar without its quotes."""
+    """Return the span of a scalar without its quotes."""
     start = doc.text.find(node.text, node.start, node.end)
     return Span(start, start + len(node.text)) if start >= 0 else node.span
 
@@ -74,7 +74,7 @@ def bounded_confidence(header: tree.Node) -> float:
 def may_declare(doc: Document) -> bool:
     """Say, with no parse of the body, whether a Markdown file could have an id. Most have none."""
     stem, text = stem_of(doc.path), doc.markdown.text
-    if ids.leading(stem) or RECORD_NAME.match(stem) or doc.header.get("id"):
+    if ids.leading(stem) or ids.unnumbered(stem) or RECORD_NAME.match(stem) or doc.header.get("id"):
         return True
     if any(pattern.search(text) for pattern in _MAYBE_SPACED):
         return True
@@ -97,7 +97,7 @@ def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
         (doc.text[line.value.start : line.value.end] for line in lines if line.is_status), ""
     )
     status = shorten(_shown(status[:300]).strip("*_` "), 80)
-    title = title or _title(heading) or header.text_at("summary") or header.text_at("name")
+    title = title or _title(heading, found[0][0]) or header.text_at("summary") or header.text_at("name")
     return tuple(
         Node(
             id,
@@ -115,7 +115,7 @@ def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
 
 
 def standard(doc: Document) -> Node:
-    """An `.ai.yaml` file, known by its id, its file's stem and the `core/` file that it sums up."""
+    """Return an `.ai.yaml` file's node, known by its id, its stem and the `core/` file that it sums up."""
     header, stem = doc.header, stem_of(doc.path)
     top = header.get("standard") or header
     node = header.get("id") or top.get("id") or header.get("meta", "id")
@@ -155,24 +155,44 @@ def _identities(
         top = Span(heading.text_start, heading.text_start + len(heading.text)) if heading else Span(0, 0)
         return id, origin, next((span for other, _, span in written if ids.key(other) == ids.key(id)), top)
 
-    if (id := ids.leading(stem)) and (id.isupper() or ids.KINDS.get(ids.prefix(id)) == ids.DECISION):
+    if (id := ids.leading(stem)) and (id.isupper() or ids.prefix(id) == "DEC" or _is_adr(id)):
         yield named(id.upper(), Origin.NAME)
     elif record := RECORD_NAME.match(stem):
         yield named(stem if record[1] else f"ADR-{record[2]}", Origin.RECORD)
     yield from written
+    if id := ids.unnumbered(stem):
+        at = doc.text.find(id, heading.text_start, heading.span.end) if heading else -1
+        yield (id, Origin.NAME, Span(at, at + len(id))) if at >= 0 else named(id, Origin.NAME)
+
+
+def _is_adr(id: str) -> bool:
+    """Say whether an id in any letter case is a record's. `my-adr-tools-2` is not."""
+    prefix = ids.prefix(id)
+    return prefix in ("ADR", "XADR") or (prefix.endswith("-ADR") and len(ids.split(id)[1]) > 2)
 
 
 def _shown(status: str) -> str:
-    """Return a status as a reader sees it, without comments and link destinations."""
-    status = re.sub(r"<!--.*?(?:-->|$)", "", status) if "<" in status else status
+    """Return a status as a reader sees it, without comments, struck words, bold marks and URLs."""
+    if "<" in status or "~~" in status or "**" in status:
+        status = re.sub(r"<!--.*?(?:-->|$)|~~.*?~~|\*\*", "", status)
     return without_links(status) if "[" in status else status
 
 
-def _title(heading: Heading | None) -> str:
+def _title(heading: Heading | None, id: str) -> str:
+    """Return a heading's text without the id or number that it starts with."""
     if heading is None:
         return ""
     text = heading.text[:400]
+    bare = text.lstrip("[`*")
     if lead := _ID.match(text) or _SPACED_ID.match(text) or re.match(r"\d+(?=\. )", text):
-        separator = _TITLE_LEAD.match(text, lead.end())
-        return text[separator.end() if separator else lead.end() :]
-    return text
+        end = lead.end()
+    elif (
+        bare.upper().startswith(id.upper())
+        and ids.standard_kind(ids.prefix(id))
+        and not re.match(r"[\w-]", bare[len(id) :])
+    ):
+        end = len(text) - len(bare) + len(id)
+    else:
+        return text
+    separator = _TITLE_LEAD.match(text, end)
+    return text[separator.end() if separator else end :]

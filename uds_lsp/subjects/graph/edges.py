@@ -79,19 +79,19 @@ def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
 
 
 def _unnamed_fields(kind: str, impacting_end: str) -> tuple[str, ...]:
-    """The fields that make no edge but RELATED. A wiki-link in the body may make IMPACTS at one end."""
+    """Return the fields that make no edge but RELATED. At one end, a wiki-link makes IMPACTS."""
     return ("", "related", RELATED_STANDARDS, WIKI, *(() if kind == impacting_end else (BODY_WIKI,)))
 
 
 @cache
 def _edge(field: str, kind: str, other_kind: str, own: bool) -> tuple[str, Direction]:
-    """`own` says whether the node that we look from declares it."""
+    """Return an edge's kind and direction. `own` says whether the node that we look from declares it."""
     meant = relation(field, kind, other_kind) if own else relation(field, other_kind, kind)
     return meant.edge, "both" if meant.edge == RELATED else "out" if own != meant.reverse else "in"
 
 
 def _owned(graph: Graph, node: Node) -> list[Mention]:
-    """The mentions that speak for a node. Those of a store or a source file are sorted out once."""
+    """Return the mentions that speak for a node. Those of a store or a source file are sorted out once."""
     nodes = graph.nodes.get(node.path, ())
     if len(nodes) < 2:
         return graph.mentions_in(node.path) if node in nodes else []
@@ -104,26 +104,31 @@ def _owned(graph: Graph, node: Node) -> list[Mention]:
 
 
 def replacements(graph: Graph, node: Node) -> Iterator[tuple[Node, Node]]:
-    """The `SUPERSEDES` edges at a node, as (new, old). Quick however often the node is mentioned."""
+    """Yield the `SUPERSEDES` edges at a node, as (new, old). Many mentions do not slow it."""
     facts = graph.files.get(node.path)
-    places = [(node.path, key) for key in dict.fromkeys(facts.replacing if facts else ())]
-    places += [
-        (path, key) for key in node.keys for path in sorted(graph.replacing.get(key, ())) if path != node.path
-    ]
-    for path, key in places:
-        for mention in graph.mentioned[key][path]:
-            if mention.field in SUPERSEDING:
-                own, other = graph.node_of(path, mention), graph.target(path, mention)
-                if own and other and (own is node or same_node(other, node)):
-                    yield (own, other) if mention.field == "supersedes" else (other, own)
+    own_keys = dict.fromkeys(facts.replacing if facts else ())
+    places = [(node.path, mention) for key in own_keys for mention in graph.mentioned[key][node.path]]
+    for key in filter(graph.replacing.__contains__, node.keys):
+        if len(graph.declared.get(key, ())) > 1:
+            naming = sorted(graph.meaning(key, node), key=lambda place: place[0])
+        else:
+            naming = [
+                (path, one) for path in sorted(graph.replacing[key]) for one in graph.mentioned[key][path]
+            ]
+        places += [place for place in naming if place[0] != node.path]
+    for path, mention in places:
+        if mention.field in SUPERSEDING:
+            own, other = graph.node_of(path, mention), graph.target(path, mention)
+            if own and other and (own is node or same_node(other, node)):
+                yield (own, other) if mention.field == "supersedes" else (other, own)
 
 
 def successors(graph: Graph, node: Node) -> list[Node]:
-    """What replaces a node. A proposal replaces nothing yet."""
+    """Return what replaces a node. A proposal replaces nothing yet."""
     newer = (
         new for new, old in replacements(graph, node) if same_node(old, node) and not same_node(new, node)
     )
-    in_force = (new for new in newer if node.superseded or not new.status.lower().startswith(_NOT_IN_FORCE))
+    in_force = (new for new in newer if node.superseded or not new.state.startswith(_NOT_IN_FORCE))
     return list({identity(new): new for new in in_force}.values())
 
 

@@ -1,5 +1,6 @@
 """What the index keeps of a file for the graph."""
 
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 
@@ -43,14 +44,20 @@ class Node(Struct, array_like=True, gc=False, eq=False):
         return not self.path
 
     @property
+    def state(self) -> str:
+        """The status in lower case, without an emoji or other marks before its first word."""
+        status = self.status.lower()
+        return status if not status or status[0].isalpha() else re.sub(r"^(?::\w+:|[\W_])+", "", status)
+
+    @property
     def superseded(self) -> bool:
-        return self.status.lower().startswith(("superseded", "superceded", "已取代", "被取代", "已被"))
+        return self.state.startswith(("superseded", "superceded", "已取代", "被取代", "已被"))
 
 
 class Mention(Struct, frozen=True, array_like=True, gc=False):
     """A place that names an artifact."""
 
-    name: str  # As written: an id, perhaps with the rest of a file's stem.
+    name: str  # An id, perhaps with the rest of a file's stem. It is as written, but `ADR 7` gets its hyphen.
     start: int
     end: int
     # A relation field, WIKI or BODY_WIKI; "" for a plain mention, which makes no edge.

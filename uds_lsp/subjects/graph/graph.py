@@ -1,9 +1,8 @@
 """The graph's index: which artifact a name means."""
 
 import os
-import re
 from collections.abc import Container, Iterator
-from itertools import chain, takewhile
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -11,6 +10,7 @@ from msgspec import Struct
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
 from uds_lsp.subjects.graph.names import Names
+from uds_lsp.subjects.graph.namesakes import Namesakes, is_companion
 from uds_lsp.subjects.graph.relations import FIELDS, RELATED_STANDARDS
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Place
@@ -18,7 +18,6 @@ from uds_lsp.workspace.roles import Place
 if TYPE_CHECKING:
     from uds_lsp.subjects.graph.edges import Edge
 
-_COMPANION = r"[-_.](?:(?i:a?tdd|bdd|traceability|acceptance|tests?|test-plan|tasks)|[a-z]{2}-[A-Z]{2})$"
 # A prefix is kept in another repository once this many of its ids are missing, from this many files.
 _ELSEWHERE_IDS, _ELSEWHERE_FILES = 5, 3
 _STUB_CONFIDENCE = 0.5
@@ -29,6 +28,8 @@ class NodeViews(Struct):
 
     # Each node's edges, with and without the RELATED ones. A change at either end drops them too.
     edges: "dict[Node, dict[bool, list[Edge]]]" = {}
+    namesakes: dict[str, Namesakes] = {}  # By name, where its key has several documents.
+    companions: dict[str, dict[Node, list[Node]]] = {}  # By key, then by the document that they belong to.
     ranked: list[tuple[str, Node]] | None = None  # The documents in search order, with the text to match.
     by_prefix: dict[str, dict[str, Node]] = {}
     highest_number: dict[str, str | None] = {}  # By series.
@@ -39,6 +40,8 @@ class MentionViews(Struct):
     """What is derived from the mentions. It holds until any file changes."""
 
     owned: dict[str, dict[Node, list[Mention]]] = {}  # In files with several nodes.
+    # For a key with several documents, its mentions by the identity of what they mean.
+    by_target: dict[str, dict[object, list[tuple[str, Mention]]]] = {}
     kept_elsewhere: dict[str, bool] = {}  # By prefix.
     superseded: dict[object, list[Node]] = {}  # What a node replaces, by identity.
 
@@ -72,69 +75,62 @@ class Graph(Names):
                 edges.pop(self.main_of(node), None)
 
     def is_id(self, name: str) -> bool:
-        """Whether a name starts with an id of a prefix in use, so that `UTF-8` is none."""
+        """Say whether a name starts with an id of a prefix in use, so that `UTF-8` is none."""
         return self.is_prefix(ids.prefix(name)) and bool(ids.leading(name))
 
     def is_artifact(self, node: Node) -> bool:
-        """False for a site's page, whose `id` is a slug and which has no relation field."""
+        """Say whether a node is more than a site's page, which has a slug for its `id` and no relation."""
         if node.origin is not Origin.FRONTMATTER or node.id.isupper() or ids.leading(node.id).isupper():
             return True
         return any(mention.field in FIELDS for mention in self.mentions_in(node.path))
 
     def names_document(self, path: str) -> bool:
-        """Whether a file's name alone makes it a document of the graph."""
+        """Say whether a file's name alone makes it a document of the graph."""
         folder, name = os.path.split(path)
         return self.is_id(name) or (name[:3].isdigit() and self._holds_records(folder))
 
     def node_of(self, path: str, mention: Mention | None = None) -> Node | None:
-        """The node that a file, or a mention in it, speaks for. A companion speaks for its spec."""
+        """Return the node that a file, or a mention in it, speaks for. A companion speaks for its spec."""
         nodes = self.nodes.get(path)
         return self.main_of(nodes[mention.owner if mention else 0]) if nodes else None
 
     def main_of(self, node: Node) -> Node:
         if node.keys and len(self.declared[node.keys[0]]) > 1 and is_companion(node):
-            return self.named(node.id, node.path)[0]
+            return self.named(node.id, node.path, 1)[0]
         return node
 
-    def named(self, name: str, origin: str = "") -> list[Node]:
-        """The documents that a name may mean, best first. `origin` is the file that names it."""
+    def named(self, name: str, origin: str = "", limit: int | None = None) -> list[Node]:
+        """Return the documents that a name may mean, best first. `origin` is the file that names it."""
         nodes = self.declared.get(ids.key(name))
         if not nodes:
             return []
-        if len(nodes) == 1 and nodes[0].id == name:
-            return nodes
-        lower, id = name.lower(), ids.leading(name)
-        same = [
-            node for node in nodes if ids.key(node.id) == ids.key(name) and ids.leading(node.id) == node.id
-        ]
-        found = (
-            [node for node in nodes if node.id == name]
-            or [node for node in nodes if lower == node.id.lower()]
-            or [node for node in nodes if lower == node.stem.lower()]
-            or [node for node in same if node.id == id.upper()]
-            or same
-            # The start of longer ids (`CHG-0812` of `CHG-0812-Search`), or a standard's `core/` name.
-            or [node for node in nodes if id == name or (not id and node.origin is Origin.STANDARD)]
-        )
-        return self._best_first(found, origin) if len(found) > 1 else found
+        if len(nodes) == 1:
+            return nodes if nodes[0].id == name else _spelled(name, nodes)
+        known = self.node_views.namesakes
+        if name not in known:
+            known[name] = Namesakes(_spelled(name, nodes), self.workspace.root)
+        return list(islice(known[name].best_first(origin), limit))
 
-    def resolve(self, path: str, mention: Mention) -> list[Node]:
+    def resolve(self, path: str, mention: Mention, limit: int | None = None) -> list[Node]:
+        """Return the documents that a mention in a file may mean, best first."""
         if mention.link:
             base = self.workspace.root if mention.link.startswith("/") else os.path.dirname(path)
             target = self.node_of(os.path.normpath(os.path.join(base, mention.link.lstrip("/"))))
             return [target] if target and target.keys else []
-        found = self.named(mention.name, path)
+        found = self.named(mention.name, path, limit)
         if found and (found[0].origin is Origin.STANDARD or mention.field == RELATED_STANDARDS):
             # `related: [testing]` in a blog post does not mean the standard of that name.
             wanted = mention.field == RELATED_STANDARDS
-            return [node for node in found if (node.origin is Origin.STANDARD) == wanted]
+            return [
+                node for node in self.named(mention.name, path) if (node.origin is Origin.STANDARD) == wanted
+            ]
         if found and not mention.field and not self.is_prefix(ids.prefix(mention.name)):
             return []
         return found
 
     def target(self, path: str, mention: Mention) -> Node | None:
-        """The document that a mention means, or else a stub, or None if it is no id or could mean several."""
-        if found := self.resolve(path, mention):
+        """Return the document or stub that a mention means, or None if it is no id or could mean several."""
+        if found := self.resolve(path, mention, 2):
             if found[0].id == mention.name:
                 return found[0]
             ambiguous = len(found) > 1 and ids.leading(found[0].id) != found[0].id != found[1].id
@@ -146,9 +142,12 @@ class Graph(Names):
         return Node(id, confidence=_STUB_CONFIDENCE, kind=self.kind_of(id), keys=(ids.key(id),))
 
     def mentions_of(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
-        """Every place that names a node or one of its companions, but for those in the `passed` fields."""
+        """Return every place that names a node or its companions, but for those in the `passed` fields."""
         found = []
         for key in {key: None for member in self.family(node) for key in member.keys}:
+            if len(self.declared.get(key, ())) > 1:
+                found += [place for place in self.meaning(key, node) if place[1].field not in passed]
+                continue
             alone = self.declared.get(key) == [node] and node.origin is not Origin.STANDARD
             certain = node.id if alone else None  # A name that needs no resolving.
             found += [
@@ -163,32 +162,51 @@ class Graph(Names):
             ]
         return found
 
+    def meaning(self, key: str, node: Node) -> list[tuple[str, Mention]]:
+        """Return the mentions of a key that mean this node. One pass serves all its namesakes."""
+        known = self.mention_views.by_target
+        if key not in known:
+            groups: dict[object, list[tuple[str, Mention]]] = {}
+            for path, mentions in self.mentioned.get(key, {}).items():
+                for mention in mentions:
+                    if target := self.target(path, mention):
+                        groups.setdefault(identity(target), []).append((path, mention))
+            known[key] = groups
+        return known[key].get(identity(node), [])
+
     def mentions_in(self, path: str) -> list[Mention]:
-        """In no particular order."""
+        """Return a file's mentions, in no particular order."""
         facts = self.files.get(path)
         return [mention for group in facts.mentions.values() for mention in group] if facts else []
 
     def twins(self, node: Node) -> list[Node]:
-        """The other documents that declare the same id, companions aside."""
+        """Return the other documents that declare the same id, companions aside."""
         if not node.keys or len(self.declared.get(node.keys[0], ())) < 2 or node.origin is Origin.STANDARD:
             return []
         same = self.named(node.id, node.path)
         return [other for other in same if other is not node and other.id == node.id] if node in same else []
 
     def family(self, node: Node) -> list[Node]:
-        """A node and its companions."""
+        """Return a node and its companions."""
         others = self.declared.get(node.keys[0], []) if node.keys else []
         if len(others) < 2:
             return [node]
-        return [node, *(other for other in others if other is not node and self.main_of(other) is node)]
+        known = self.node_views.companions
+        if node.keys[0] not in known:
+            groups: dict[Node, list[Node]] = {}
+            for other in others:
+                if (main := self.main_of(other)) is not other:
+                    groups.setdefault(main, []).append(other)
+            known[node.keys[0]] = groups
+        return [node, *known[node.keys[0]].get(node, ())]
 
     def documents(self) -> Iterator[Node]:
-        """Every declared artifact but code and companions."""
+        """Yield every declared artifact but code and companions."""
         for nodes in self.nodes.values():
             yield from (node for node in nodes if node.keys and self.main_of(node) is node)
 
     def kept_elsewhere(self, name: str) -> bool:
-        """Whether most ids with this name's prefix have no document here, so that they live elsewhere."""
+        """Say whether most ids with this name's prefix have no document here, so that they live elsewhere."""
         prefix = ids.prefix(name)
         missing = self._missing.get(prefix, ())
         if len(missing) < _ELSEWHERE_IDS or len(missing) <= self._present[prefix]:
@@ -198,34 +216,24 @@ class Graph(Names):
             known[prefix] = len({path for key in missing for path in self.mentioned[key]}) >= _ELSEWHERE_FILES
         return known[prefix]
 
-    def _best_first(self, nodes: list[Node], origin: str) -> list[Node]:
-        def shared(node: Node) -> int:
-            pairs = zip(node.path.split(os.sep), origin.split(os.sep), strict=False)
-            return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
-        nodes = [node for node in nodes if not is_companion(node)] or nodes
-        nodes.sort(
-            key=lambda node: (
-                -shared(node),
-                node.stem not in origin.removeprefix(self.workspace.root),
-                node.path.count(os.sep),
-                node.path,
-                node.span,
-            )
-        )
-        if nodes[0].origin is Origin.RECORD:  # Each folder numbers its own.
-            folder = os.path.dirname(nodes[0].path)
-            return [node for node in nodes if os.path.dirname(node.path) == folder]
-        return nodes
-
-
-def is_companion(node: Node) -> bool:
-    """Whether a file is named like a spec's tests or notes. With no such spec, it is a document itself."""
-    return node.origin is not Origin.STANDARD and re.search(_COMPANION, node.stem) is not None
+def _spelled(name: str, nodes: list[Node]) -> list[Node]:
+    """Return those of a key's documents whose spelling comes nearest to a name."""
+    lower, id = name.lower(), ids.leading(name)
+    same = [node for node in nodes if ids.key(node.id) == ids.key(name) and ids.leading(node.id) == node.id]
+    return (
+        [node for node in nodes if node.id == name]
+        or [node for node in nodes if lower == node.id.lower()]
+        or [node for node in nodes if lower == node.stem.lower()]
+        or [node for node in same if node.id == id.upper()]
+        or same
+        # The start of longer ids (`CHG-0812` of `CHG-0812-Search`), or a standard's `core/` name.
+        or [node for node in nodes if id == name or (not id and node.origin is Origin.STANDARD)]
+    )
 
 
 def identity(node: Node) -> object:
-    """Stubs are made on demand, so they go by name."""
+    """Return what tells nodes apart. Stubs are made on demand, so they go by name."""
     return node if node.path else node.keys
 
 

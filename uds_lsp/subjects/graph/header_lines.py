@@ -6,30 +6,26 @@ from itertools import islice
 
 from msgspec import Struct
 
-from uds_lsp.subjects.graph.relations import field_named
-from uds_lsp.syntax.markdown import Markdown
+from uds_lsp.subjects.graph import sentences
+from uds_lsp.subjects.graph.columns import columns
+from uds_lsp.subjects.graph.relations import STATUS_LABELS, SUPERSEDING, field_named
+from uds_lsp.syntax.markdown import Heading, Markdown
+from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.text import Span, line_at, next_line
 
 _LABEL = r"[^\s*|:：\[`][^*|:：\n]{0,30}"
+_EMOJI = r"(?:[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]{1,8}+[ \t]*+)?"
 _LINE = re.compile(
-    rf"^[ \t>]*(?:[-*+][ \t]+)?(?:\*\*|__)?({_LABEL}?)(?:\*\*|__)?[ \t]*[:：](?:\*\*|__)?[ \t]*([^\r\n]*)"
+    rf"^[ \t>]*(?:[-*+][ \t]+)?{_EMOJI}(?:\*\*|__)?{_EMOJI}({_LABEL}?)(?:\*\*|__)?"
+    r"[ \t]*[:：](?:\*\*|__)?[ \t]*([^\r\n]*)"
     rf"|^\|[ \t]*(?:\*\*)?({_LABEL}?)[:：]?(?:\*\*)?[ \t]*\|[ \t]*((?:\\\||[^|\r\n])*+)\|[ \t]*\r?$",
     re.MULTILINE,
 )
-_SENTENCE = re.compile(
-    r"^[ \t>*_-]*(super[sc]eded by|super[sc]edes|depends on)[*_]*[ \t]+([^\r\n]*)",
-    re.MULTILINE | re.IGNORECASE,
-)
-_IN_STATUS = re.compile(
-    r"(?i)(?:^|[.;,(—-]|\band\b)[\s*_\"']*(?:part(?:ial)?ly )?"
-    r"(super[sc]ede(?:d by|s))[*_]*:?[ \t]+(?=(.{0,500}))"
-    r"|(?<![未不將将])被 ?([^\n]{1,200}?) ?取代"
-)
 _WRAPPED = re.compile(r"\r?\n[ \t>]*[\[`A-Z][^:：\r\n]*(?=[\r\n]|\Z)")
-_STATUS_LABELS = ("status", "狀態", "状态")
 _SECTION_TITLES = (
-    r"(?:[\d.]+ +)?(?:(status|狀態|状态)|metadata|meta|links|relations|dependencies|related"
-    r"(?: (?:specs|decisions|adrs))?|依賴|依赖|相關|相关|基本資訊|基本信息)(?: *[|/(（].*)?:?"
+    r"[^\w\n#]{0,8}+(?:[\d.]+ +)?(?:(?P<status>status|狀態|状态)(?:\**[:：]\** *(?P<value>\S.*))?"
+    r"|(?P<metadata>metadata|meta|基本資訊|基本信息)|(?P<links>links)|relations|dependencies"
+    r"|related(?: (?:specs|decisions|adrs))?|依賴|依赖|相關|相关)(?: *[|/(（].*)?[:*]{0,3}"
 )
 _HEADER_SECTION = re.compile(_SECTION_TITLES + "$", re.IGNORECASE)
 _MAYBE_SECTION = re.compile(rf"#[ \t]++(?i:{_SECTION_TITLES})[ \t#\r]*$", re.MULTILINE)
@@ -45,11 +41,11 @@ class HeaderLine(Struct, frozen=True):
     label: str
     value: Span
     line: Span
-    in_status: bool = False  # A sentence or the first line of a `## Status` section.
+    in_status: bool = False  # It is a sentence, a cell, or the first line of a `## Status` section.
 
     @property
     def is_status(self) -> bool:
-        return self.label.lower() in _STATUS_LABELS
+        return self.label.lower() in STATUS_LABELS
 
 
 def header_lines(markdown: Markdown) -> Iterator[HeaderLine]:
@@ -61,19 +57,38 @@ def header_lines(markdown: Markdown) -> Iterator[HeaderLine]:
         re.compile(r"\n--(?<!\n\n--)").search(text, markdown.body_start)
         and re.search(_MAYBE_UNDERLINED, text)
     )
-    if not promising and _BARE_TOP.match(text, markdown.body_start):
+    bare = None if promising else _BARE_TOP.match(text, markdown.body_start)
+    if bare and not sentences.may_supersede(text, *bare.span()):
         return
     sections = list(islice(headings, _MAX_SECTIONS if promising else 1))
     ends = [*(section.span.start for section in sections), len(text)]
-    yield from _lines(markdown, markdown.body_start, ends[0])
+    top = _within_reach(text, markdown.body_start, ends[0])
+    yield from _labelled(markdown, top, in_columns=True)
+    if sentences.may_supersede(text, top.start, top.end):  # A notice under the title.
+        yield from (line for line in _sentences(markdown, top) if line.label in SUPERSEDING)
     for section, end in zip(sections, ends[1:], strict=True):
-        if title := _HEADER_SECTION.match(section.text[:80]):
-            start = section.span.end
-            if not text[section.span.start : section.text_start].strip():
-                start = line_at(text, next_line(text, start)).end  # Past its underline.
-            if title[1] and (first := _first_shown_line(markdown, start, end)):
-                yield HeaderLine("status", first, first, in_status=True)
-            yield from _lines(markdown, start, end, sentences=bool(title[1]))
+        if title := _HEADER_SECTION.match(section.text[:300]):
+            yield from _in_section(markdown, section, title, end)
+
+
+def _in_section(markdown: Markdown, section: Heading, title: re.Match[str], end: int) -> Iterator[HeaderLine]:
+    text, start, is_status = markdown.text, section.span.end, bool(title["status"])
+    if not text[section.span.start : section.text_start].strip():
+        start = line_at(text, next_line(text, start)).end  # Past its underline.
+    body = _within_reach(text, start, end)
+    labelled = list(_labelled(markdown, body, in_columns=is_status or bool(title["metadata"])))
+    if title["value"]:
+        value = Span(section.text_start + title.start("value"), section.text_start + title.end("value"))
+        yield HeaderLine("status", value, section.span, in_status=True)
+    elif first := _first_shown_line(markdown, start, end) if is_status else None:
+        has_label = any(line.is_status and line.line.holds(first.start) for line in labelled)
+        yield from () if has_label else [HeaderLine("status", first, first, in_status=True)]
+    yield from labelled
+    yield from _sentences(markdown, body, status=is_status, any_verb=is_status or bool(title["links"]))
+
+
+def _within_reach(text: str, start: int, end: int) -> Span:
+    return Span(start, min(end, text.find("\n", start + _REACH) + 1 or end))
 
 
 def _first_shown_line(markdown: Markdown, start: int, end: int) -> Span | None:
@@ -85,17 +100,13 @@ def _first_shown_line(markdown: Markdown, start: int, end: int) -> Span | None:
 
 
 def superseding(text: str, status: Span) -> Iterator[HeaderLine]:
-    """The relations in a status such as `Accepted. Supersedes ADR-0004`; not `will be superseded by`."""
-    written = text[status.start : status.end]
-    for found in _IN_STATUS.finditer(written):
-        label, value = found[1] or "被取代", found.span(2 if found[1] else 3)
-        yield HeaderLine(
-            label, Span(status.start + value[0], status.start + value[1]), status, in_status=True
-        )
+    """Yield the relations in a status such as `Accepted. Supersedes ADR-0004`."""
+    for field, value in sentences.in_status(text, status):
+        yield HeaderLine(field, value, status, in_status=True)
 
 
 def _value_end(text: str, found: re.Match[str]) -> int:
-    """A value goes on in the list below an empty one, and on the next line after a comma."""
+    """Return where a value ends: an empty one goes on in the list below, and any goes on after a comma."""
     end = found.end()
     if not found[2].strip():
         marker = re.match(r"[ \t]*(?=[-*+][ \t])", found[0])
@@ -113,17 +124,25 @@ def _is_shown(markdown: Markdown, offset: int) -> bool:
     return not markdown.in_code_block(offset) and not markdown.hidden_at(offset)
 
 
-def _lines(markdown: Markdown, start: int, end: int, *, sentences: bool = False) -> Iterator[HeaderLine]:
-    text = markdown.text
-    if end > start + _REACH:
-        end = min(end, text.find("\n", start + _REACH) + 1 or end)
-    for found in _LINE.finditer(text, start, end):
-        if _is_shown(markdown, found.start(1 if found[1] else 3)):
+def _labelled(markdown: Markdown, span: Span, *, in_columns: bool) -> Iterator[HeaderLine]:
+    """Yield the lines and table cells that have a label."""
+    text, tables = markdown.text, []
+    for table, cells in columns(text, span.start, span.end):
+        tables.append(table)
+        if in_columns and _is_shown(markdown, table.start):
+            yield from (HeaderLine(label, cell, table, in_status=True) for label, cell in cells)
+    for found in _LINE.finditer(text, span.start, span.end):
+        if not covers(tables, found.start()) and _is_shown(markdown, found.start(1 if found[1] else 3)):
             if found[1]:
                 last = _value_end(text, found) if field_named(found[1]) else found.end()
                 yield HeaderLine(found[1].strip(), Span(found.start(2), last), Span(found.start(), last))
             else:
                 yield HeaderLine(found[3].strip(), Span(*found.span(4)), Span(*found.span()))
-    for found in _SENTENCE.finditer(text, start, end) if sentences else ():
-        if _is_shown(markdown, found.start(1)):
-            yield HeaderLine(found[1], Span(*found.span(2)), Span(*found.span()), in_status=True)
+
+
+def _sentences(
+    markdown: Markdown, span: Span, *, status: bool = False, any_verb: bool = False
+) -> Iterator[HeaderLine]:
+    for field, value, line in sentences.in_lines(markdown.text, span, status=status, any_verb=any_verb):
+        if _is_shown(markdown, value.start):
+            yield HeaderLine(field, value, line, in_status=True)

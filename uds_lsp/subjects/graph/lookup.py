@@ -77,7 +77,7 @@ def find(project: Project, target: str, folder: str | None = None) -> Node:
 
 def target_name(project: Project, node: Node) -> str:
     """What `find` takes for this node: its id, or its path where another document has that id too."""
-    named = Graph.of(project).named(node.id) if node.keys and not node.stub else [node]
+    named = Graph.of(project).named(node.id, limit=1) if node.keys and not node.stub else [node]
     return node.id if named[:1] == [node] or node.extent else project.workspace.relative(node.path)
 
 

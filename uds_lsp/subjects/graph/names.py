@@ -1,18 +1,18 @@
 """Who declares and who mentions each name. An update touches only the names in that one file."""
 
 import os
+import re
 from collections import Counter
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
-from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.files import Workspace
 
 _RECORD_FOLDERS = ("adr", "adrs", "decisions")
-_RECORDS = ".adr-dir"
 _TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
 
 
@@ -29,17 +29,22 @@ class Names(Table[GraphFacts]):
         self.salvaged: dict[str, tuple[str, ...]] = {}  # The keys in each file that is not UTF-8.
         self._kinds: dict[str, str] = {**ids.KINDS, **workspace.settings.prefixes}
         self._taught: Counter[str] = Counter()
-        self._waiting: dict[str, set[str]] = {}  # Files whose id depends on a prefix, or on `.adr-dir`.
-        self._record_folders: dict[str, str] = {}
+        # Files whose id depends on a prefix being in use, or on an `.adr-dir` that names a folder.
+        self._waiting: dict[str, set[str]] = {}
+        self._record_folders: dict[str, str] = {}  # By the path of the `.adr-dir`.
+        self._named_folders: Counter[str] = Counter()
         self._present: Counter[str] = Counter()  # Keys with a document, by prefix.
         self._missing: dict[str, set[str]] = {}  # Keys that are only mentioned, by prefix.
 
     def is_prefix(self, prefix: str) -> bool:
-        return prefix in self._kinds or self._taught[prefix] > 0
+        if prefix in self._kinds or self._taught[prefix] > 0:
+            return True
+        return "-" in prefix and self.is_prefix(prefix.partition("-")[0])
 
     def kind_of(self, id: str) -> str:
         prefix = ids.prefix(id)
-        return self._kinds.get(prefix, ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
+        kind = self._kinds.get(prefix.partition("-")[0]) or ids.standard_kind(prefix)
+        return kind or (ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
 
     def _replace(self, path: str, facts: GraphFacts | None) -> bool:
         """Say whether a node or a prefix came, went or reads differently."""
@@ -56,18 +61,25 @@ class Names(Table[GraphFacts]):
             if facts.salvaged:
                 self.salvaged[path] = facts.salvaged
         self._update_mentions(path, old.mentions if old else {}, facts.mentions if facts else {})
-        affected = self._learn(path, old, -1) ^ self._learn(path, facts, +1)
-        if self._record_folders.pop(path, None):
-            affected.add(_RECORDS)
+        flipped = self._learn(path, old, -1) ^ self._learn(path, facts, +1)
+        affected = {prefix.partition("-")[0] for prefix in flipped}
+        folders = []
+        if folder := self._record_folders.pop(path, None):
+            folders.append(folder)
+            self._named_folders[folder] -= 1
         if facts and facts.records_folder:
-            folder = os.path.join(os.path.dirname(path), facts.records_folder)
-            self._record_folders[path] = os.path.normpath(folder)
-            affected.add(_RECORDS)
+            folder = os.path.normpath(os.path.join(os.path.dirname(path), facts.records_folder))
+            folders.append(folder)
+            self._record_folders[path] = folder
+            self._named_folders[folder] += 1
+        for folder in folders:
+            for other in self._waiting.get(folder, ()):
+                self._declare(other)
         changed = self._declare(path)
         for condition in affected:
             for other in self._waiting.get(condition, ()):
                 self._declare(other)
-        return changed or bool(affected)
+        return changed or bool(affected or folders)
 
     def _update_mentions(
         self, path: str, old: dict[str, list[Mention]], new: dict[str, list[Mention]]
@@ -94,10 +106,10 @@ class Names(Table[GraphFacts]):
                 del self._missing[prefix]
 
     def _learn(self, path: str, facts: GraphFacts | None, step: int) -> set[str]:
-        """Count a file's prefixes in or out, and give the conditions that this flips."""
+        """Count a file's prefixes in or out, and return those that thereby come into use or go out of it."""
         flipped = set()
         for node in (*facts.candidates, *facts.nodes) if facts else ():
-            if node.origin in _TEACHES:
+            if node.origin in _TEACHES or _names_its_kind(node):
                 prefix = ids.prefix(node.id)
                 if node.keys[0][0] != " " and node.id.startswith(prefix):
                     self._taught[prefix] += step
@@ -106,11 +118,12 @@ class Names(Table[GraphFacts]):
                     if not self._taught[prefix]:
                         del self._taught[prefix]
             elif node.origin in (Origin.NAME, Origin.HEADING, Origin.RECORD):
-                condition = _RECORDS if node.origin is Origin.RECORD else ids.prefix(node.id)
-                waiting = self._waiting.setdefault(condition, set())
-                (waiting.add if step > 0 else waiting.discard)(path)
-                if not waiting:
-                    del self._waiting[condition]
+                is_record = node.origin is Origin.RECORD
+                for condition in folders_above(path) if is_record else [node.id.partition("-")[0].upper()]:
+                    waiting = self._waiting.setdefault(condition, set())
+                    (waiting.add if step > 0 else waiting.discard)(path)
+                    if not waiting:
+                        del self._waiting[condition]
         return flipped
 
     def _declare(self, path: str) -> bool:
@@ -159,8 +172,23 @@ class Names(Table[GraphFacts]):
     def _holds_records(self, folder: str) -> bool:
         # MADR sorts records into categories, one folder down.
         names = folder.removeprefix(self.workspace.base_of(folder + os.sep)).lower().split(os.sep)[-2:]
-        named = any(is_under(folder, top) for top in self._record_folders.values())
-        return named or any(name in _RECORD_FOLDERS for name in names)
+        return any(name in _RECORD_FOLDERS for name in names) or any(
+            self._named_folders[top] for top in (folder, *folders_above(folder))
+        )
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yield the folders that hold a path, the nearest first."""
+    while (folder := os.path.dirname(path)) != path:
+        yield (path := folder)
+
+
+def _names_its_kind(node: Node) -> bool:
+    """Say whether an id is like `ACME-ADR-0001`. `REPORT-DEC-2024` is not: it lacks the leading zero."""
+    if node.origin not in (Origin.NAME, Origin.HEADING) or node.id.count("-") < 2:
+        return False
+    prefix = ids.prefix(node.id)
+    return "-" in prefix and (prefix.endswith("ADR") or re.search(r"-0\d\d+$", node.id) is not None)
 
 
 def _reading(node: Node) -> tuple[object, ...]:

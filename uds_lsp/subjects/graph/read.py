@@ -8,7 +8,7 @@ from uds_lsp.subjects.graph import declarations, ids
 from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
-from uds_lsp.subjects.graph.scan import Scanner, plain_ids
+from uds_lsp.subjects.graph.scan import Scanner, plain_mentions
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
@@ -39,8 +39,7 @@ def read_graph(doc: Document) -> GraphFacts | None:
 
 def read_unreadable(doc: Document) -> GraphFacts | None:
     """Return the ids in a file that is not UTF-8, so that an answer which they bear on can name the file."""
-    names = (doc.text[start:end] for start, end in plain_ids(doc.text))
-    keys = tuple(dict.fromkeys(map(ids.key, names)))
+    keys = tuple(dict.fromkeys(ids.key(mention.name) for mention in plain_mentions(doc.text)))
     return GraphFacts(salvaged=keys) if keys else None
 
 

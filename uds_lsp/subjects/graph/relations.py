@@ -9,6 +9,7 @@ IMPACTS, SUPERSEDES, IMPLEMENTS = "IMPACTS", "SUPERSEDES", "IMPLEMENTS"
 DEPENDS_ON, RELATED = "DEPENDS_ON", "RELATED"
 RELATED_STANDARDS = "related_standards"
 SUPERSEDING = ("supersedes", "superseded_by")
+STATUS_LABELS = ("status", "狀態", "状态")
 
 
 class Relation(Struct, frozen=True):
@@ -40,9 +41,10 @@ WORDING = {
 
 _SPELLINGS = {
     "related": "related specs, related spec, related adrs, related decisions, related to, relates to, "
+    "amends, amended by, clarifies, clarified by, refines, refined by, extended by, "
     "相關, 相关, 相關規格, 相关规格, 相關決策, 相关决策",
     "supersedes": "supercedes, 取代",
-    "superseded_by": "superceded by, 被取代",
+    "superseded_by": "superceded by, replaced by, 被取代",
     "depends_on": "dependencies, depends, 依賴, 依赖, 前置, 前置規格, 前置规格",
 }
 _LABELS = {field.replace("_", " "): field for field in FIELDS} | {
@@ -51,7 +53,7 @@ _LABELS = {field.replace("_", " "): field for field in FIELDS} | {
 
 
 def field_named(label: str) -> str:
-    """The field that a frontmatter key or a header line's label stands for, or ""."""
+    """Return the field that a frontmatter key or a header line's label stands for, or ""."""
     return _LABELS.get(label.strip().lower().replace("_", " ").replace("-", " "), "")
 
 
@@ -62,7 +64,7 @@ def relation(field: str, own_kind: str, other_kind: str) -> Relation:
 
 
 def accepts(field: str, own_kind: str, other_kind: str) -> bool:
-    """False only where the target is known to be of a wrong kind."""
+    """Say whether a field may name this kind. A document of unknown kind always passes."""
     if field not in FIELDS or other_kind == DOCUMENT:
         return True
     wanted = FIELDS[field]

@@ -15,7 +15,19 @@ _REST = r"(?:[-_.][A-Za-z0-9]+){0,40}"
 # Not inside a longer word, and not after `name#`, which is another project's id.
 _PLAIN = re.compile(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_#]){ids.SHAPE}{ids.END}")
 # Every id has this, and a pattern that starts with a literal is found thirty times as fast.
-_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)")
+_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)(?<![^A-Z0-9][0-9]{4}..)(?<!-[0-9]{2}..)")  # But no date.
+# Ids of other shapes: `ADR 7`, `SPEC #7`, `SPEC-CLI-NOTIFY`, `ADR-Operator-0002`. `DEC 24` is a date.
+_PADDED = r"(?: ?#| (?=0[0-9]{2}))"
+_SPACED_END = r"(?P<number>[0-9]{1,6}+)(?![A-Za-z0-9]|[.-][0-9])"
+_MIXED = r"(?:-[A-Z][A-Za-z]*+){1,3}-[0-9]++(?![A-Za-z])"
+_IRREGULAR = {
+    "ADR": rf"ADR(?:(?: ?#|[ \xa0]){_SPACED_END}|{_MIXED}|{ids.WORDS})",
+    "SPEC": rf"SPEC(?:{_PADDED}{_SPACED_END}|{ids.WORDS})",
+    "DEC": rf"DEC(?:{_PADDED}{_SPACED_END}|{ids.WORDS})",
+}
+_IRREGULAR_PATTERNS = [(word, re.compile(pattern)) for word, pattern in _IRREGULAR.items()]
+_SPACED = re.compile(rf"(?i:(X?ADR|DEC|X?SPEC))(?: ?#|[ \xa0_])?{_SPACED_END}")
+_UNNUMBERED = re.compile(rf"(?:X?SPEC|DEC|X?ADR){ids.WORDS}(?:-[a-z][A-Za-z0-9]*+){{0,40}}+(?![/#])")
 _ID_CHARACTERS = string.ascii_uppercase + string.digits + "-"
 _STEM_REST = re.compile(r"(?:-[A-Za-z0-9]+){1,40}")
 # Wiki-links are no part of CommonMark. The groups are the name and the anchor.
@@ -24,7 +36,7 @@ WIKI_LINK = re.compile(
 )
 _NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
 _WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
-_PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|[與与和及]")
+_PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|ADR ?(?=\[)|[與与和及]")
 _REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
 _ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
 
@@ -77,6 +89,14 @@ class Scanner:
                     self.add(Mention(name, at, at + len(name), field, owner))
                     at = found.end()
                     continue
+            elif found := _SPACED.match(text, at, end):
+                self.add(Mention(f"{found[1].upper()}-{found['number']}", *found.span(), field, owner))
+                at = found.end()
+                continue
+            elif not words and (found := _UNNUMBERED.match(text, at, end)):
+                self.add(Mention(found[0], *found.span(), field, owner))
+                at = found.end()
+                continue
             elif found := WIKI_LINK.match(text, at, end):
                 self._wiki(found, field, owner)
                 at = found.end()
@@ -102,10 +122,9 @@ class Scanner:
                 self._wiki(found, field, 0)
 
     def plain(self, hidden: Callable[[int], bool] | None = None) -> None:
-        for start, end in plain_ids(self._text, self._taken):
-            if not (hidden and hidden(start)):
-                rest = _STEM_REST.match(self._text, end)
-                self.add(Mention(self._text[start : rest.end() if rest else end], start, end))
+        for mention in plain_mentions(self._text, self._taken):
+            if mention.start not in self._taken and not (hidden and hidden(mention.start)):
+                self.add(mention)
 
     def _wiki(self, found: re.Match[str], field: str, owner: int) -> None:
         written = found[1].rstrip()
@@ -135,7 +154,35 @@ class Scanner:
         return True
 
 
+def plain_mentions(text: str, taken: Container[int] = ()) -> Iterator[Mention]:
+    """Yield every id in a text as a mention that makes no edge. Those at `taken` may be left out."""
+    for start, end in plain_ids(text, taken):
+        rest = _STEM_REST.match(text, end)
+        yield Mention(text[start : rest.end() if rest else end], start, end)
+    yield from _irregular_ids(text)
+
+
+def _irregular_ids(text: str) -> Iterator[Mention]:
+    """Yield the mentions that `plain_ids` does not find: with a space, with no number, or in mixed case."""
+    for word, pattern in _IRREGULAR_PATTERNS:
+        for found in pattern.finditer(text) if word in text else ():
+            before = text[max(0, found.start() - 80) : found.start()]
+            lead = before[len(before.rstrip(_ID_CHARACTERS)) :].lstrip("-")
+            start, end = found.start() - len(lead), found.end()
+            if re.search(r"[A-Za-z0-9][_#]?\Z", text[max(0, start - 2) : start]):
+                continue
+            if found["number"]:
+                if lead == "X" or re.fullmatch(r"(?:[A-Z]\w*-)*", lead):
+                    yield Mention(f"{lead}{word}-{found['number']}", start, end)
+                continue
+            is_mixed = not found[0].isupper()
+            if is_mixed or (lead in ("", "X") and not ids.leading(found[0])):
+                rest = _STEM_REST.match(text, end)
+                yield Mention(text[start : rest.end() if rest else end], start, end)
+
+
 def plain_ids(text: str, taken: Container[int] = ()) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each id in its regular shape, but for those that start at `taken`."""
     done = 0
     for number in _NUMBER.finditer(text):
         if (at := number.start()) >= done:

@@ -32,7 +32,7 @@ def superseded_reference(project: Project, file: File, facts: GraphFacts) -> Ite
     graph, path = Graph.of(project), file.path
     code = file.place.form is Form.CODE
     own = None if code else graph.node_of(path)
-    if own and (own.status.lower().startswith(_NOT_LIVE) or is_superseded(graph, own)):
+    if own and (own.state.startswith(_NOT_LIVE) or is_superseded(graph, own)):
         return
     for key, mentions in facts.mentions.items():
         if key not in graph.replacing and all(

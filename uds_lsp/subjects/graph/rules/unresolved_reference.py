@@ -31,7 +31,7 @@ def unresolved_reference(project: Project, file: File, facts: GraphFacts) -> Ite
         return
     graph, path = Graph.of(project), file.path
     for mention in named:
-        if not graph.resolve(path, mention):
+        if not graph.resolve(path, mention, 1):
             stub = graph.target(path, mention)
             if stub and project.complete and not graph.kept_elsewhere(stub.id):
                 name = shorten(mention.name, 100) if stub.keys[0] in graph.declared else stub.id
