@@ -1,60 +1,153 @@
 """Requests that lead to edits: code actions, rename, and moving files."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
+import msgspec
 from lsprotocol import types
+from msgspec import Struct
 from pygls.lsp.server import LanguageServer
 
 from uds_lsp.base.errors import UserError, log_failure
 from uds_lsp.index.features import Action
-from uds_lsp.lsp.answering import View, about_document, all_indexed, slowly
+from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
+from uds_lsp.lsp import created, dependants
+from uds_lsp.lsp.answering import Question, View, about_document, all_indexed, slowly
 from uds_lsp.lsp.commands import command
 from uds_lsp.lsp.diagnostics import diagnostic
-from uds_lsp.lsp.edits import workspace_edit
+from uds_lsp.lsp.edits import Buffers, workspace_edit
 from uds_lsp.lsp.pygls_faults import refusal
 from uds_lsp.lsp.session import Session
 from uds_lsp.lsp.sync import ALL_FILES
 from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.changes import Change
 
 FIX_ALL: Final = "source.fixAll"
+_APPLY_ACTION: Final = "uds.applyAction"
+_FINISH_ACTION: Final = "uds.finishAction"
+_STALE = "The file has changed since this action was offered. Ask for it again."
+
+
+class _Offer(Struct, frozen=True):
+    """What finds an offered action again. The client keeps it, and sends it back."""
+
+    uri: str
+    span: tuple[int, int]
+    only: tuple[str, ...]
+    index: int
+    title: str
+    checksum: int  # Of the document's text.
 
 
 def register(server: LanguageServer, session: Session) -> None:
+    _register_actions(server, session)
+    _register_applying(server, session)
+    _register_renames(server, session)
+    created.register(server, session)
+    dependants.register(server, session)
+
+
+def _register_actions(server: LanguageServer, session: Session) -> None:
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION,
         types.CodeActionOptions(["quickfix", "refactor", FIX_ALL], resolve_provider=True),
     )
     @about_document(session)
-    def code_actions(view: View, params: types.CodeActionParams) -> list[types.CodeAction] | None:
-        span, only = view.span(params.range), list(params.context.only or ())
-        data = {"uri": params.text_document.uri, "span": [span.start, span.end], "only": only}
-        offered = enumerate(_offered(view, span, only))
-        return (
-            list(filter(None, (_described(session, view, one, data | {"at": at}) for at, one in offered)))
-            or None
-        )
+    def code_actions(
+        view: View, params: types.CodeActionParams
+    ) -> list[types.CodeAction | types.Command] | None:
+        span, only = view.span(params.range), tuple(params.context.only or ())
+        actions = _offered(view, span, only)
+        checksum = _checksum(view) if actions else 0
+        describe = _as_literal if session.client.takes_action_literals else _as_command
+        results: list[types.CodeAction | types.Command] = []
+        for index, action in enumerate(actions):
+            offer = _Offer(
+                params.text_document.uri, (span.start, span.end), only, index, action.title, checksum
+            )
+            try:
+                result = describe(session, view, action, offer)
+            except UserError:
+                continue
+            except Exception:
+                log_failure(action.title)
+                continue
+            results += [result] if result else []
+        return results or None
 
-    @about_document(session, slow="Preparing the edit", uri=lambda action: action.data["uri"])
-    def with_edit(view: View, result: types.CodeAction) -> types.CodeAction | None:
-        data = result.data or {}
-        offered = _offered(view, Span(*data["span"]), data["only"])[data["at"] :]
-        if not offered or offered[0].title != result.title or offered[0].plan is None:
-            return None
-        result.edit = workspace_edit(session, {view.project: offered[0].plan()})
-        return result
+    last_resolved: dict[_Offer, list[str]] = {}  # At most one action, and the URIs for `open_created`.
+
+    @server.command(_FINISH_ACTION)
+    async def finish_action(*arguments: Any) -> None:
+        if uris := last_resolved.pop(_offer_in(arguments[0] if len(arguments) == 1 else None), None):
+            await created.open_created(session, *uris)
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     async def resolve(result: types.CodeAction) -> types.CodeAction:
-        if result.edit or not isinstance(result.data, dict):
+        if result.edit or result.data is None:
             return result
-        if resolved := await with_edit(result):
-            return resolved
-        reason = "The file has changed since this action was offered. Ask for it again."
-        raise refusal(types.LSPErrorCodes.RequestFailed, reason)
 
+        @about_document(session, slow="Preparing the edit", uri=lambda offer: offer.uri)
+        def with_edit(view: View, offer: _Offer) -> types.CodeAction:
+            change = _planned(view, offer)
+            result.edit = workspace_edit(session, {view.project: change})
+            if uris := created.uris_to_open(session, change, view.doc.path):
+                last_resolved.clear()
+                last_resolved[offer] = uris
+                if session.client.resolves_commands:  # Plug-ins have their own views for this command.
+                    result.command = _opening(uris)
+            return result
+
+        if resolved := await with_edit(_offer_in(result.data)):
+            return resolved
+        raise refusal(types.LSPErrorCodes.RequestFailed, _STALE)
+
+
+def _register_applying(server: LanguageServer, session: Session) -> None:
+    """Register the command that stands for an action's edit, for a client that takes only commands."""
+
+    @about_document(session, slow="Applying the action", uri=lambda offer: offer.uri)
+    def apply(view: View, offer: _Offer) -> list[str]:
+        """Apply an action's change, and return the arguments for `open_created`, if it creates a file."""
+        project, path = view.project, view.doc.path
+
+        def plan(call: Call, asked: Arguments) -> Outcome[None]:
+            now = Question(session, offer.uri).view(project)  # The engine plans again if a file has changed.
+            # The same title at the same place in another text may be the fix of something else.
+            if now is None or _checksum(now) != offer.checksum:
+                raise UserError(_STALE)
+            return Outcome(None, change=_planned(now, offer))
+
+        operation = Operation(plan, offer.title, "writes")
+        call, buffers = (
+            Call(Caller.EDITOR, path, project.subjects, project),
+            Buffers(session, project, offer.title),
+        )
+        try:
+            change = session.engine.run(operation, call, Arguments(), buffers).change
+        except UserError as error:  # Some editors show a message, but not a failed command.
+            session.say(str(error), types.MessageType.Warning)
+            return []
+        unsaved = [project.workspace.relative(file.path) for file in change if file.path in session.open]
+        if 0 < len(unsaved) < len(change):
+            session.say(f"Save {' and '.join(unsaved)}. The rest of the change is on disk already.")
+        return created.uris_to_open(session, change, path)
+
+    @server.command(_APPLY_ACTION)
+    async def apply_action(*arguments: Any) -> None:
+        uris = await apply(_offer_in(arguments[0] if len(arguments) == 1 else None))
+        with session.turns.at_once():
+            session.recheck()
+        if uris is None:
+            session.say(_STALE, types.MessageType.Warning)
+        elif uris:
+            await created.open_created(session, *uris)
+
+
+def _register_renames(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     @about_document(session)
     def prepare_rename(
@@ -90,8 +183,8 @@ def _offered(view: View, span: Span, only: Sequence[str]) -> list[Action]:
     return [action for action in actions if wanted(action.kind)]
 
 
-def _described(session: Session, view: View, action: Action, data: object) -> types.CodeAction | None:
-    """Return an action as the client takes it, or None if it has nothing to do. `data` finds it again."""
+def _as_literal(session: Session, view: View, action: Action, offer: _Offer) -> types.CodeAction | None:
+    """Return an action with its edit or the means to ask for that, or None if it changes nothing."""
     client, result = session.client, types.CodeAction(action.title, action.kind)
     if action.finding:
         result.diagnostics = [diagnostic(session, view.project, view.mapper, action.finding)]
@@ -99,19 +192,50 @@ def _described(session: Session, view: View, action: Action, data: object) -> ty
         result.is_preferred = True
     if action.command:
         result.command = command(session, action.title, action.command)
-    if action.plan and action.slow and client.resolves_edits:
-        result.data = data
-    elif action.plan:
-        try:
-            change = action.plan()
-            result.edit = workspace_edit(session, {view.project: change})
-        except UserError:
-            return None
-        except Exception:
-            log_failure(action.title)
-            return None
-        return result if change else None
-    return result
+    if action.plan is None:
+        return result
+    if action.slow and client.resolves_edits:
+        result.data = msgspec.to_builtins(offer)
+        # It may create a file. Helix runs the command that it was offered, never the one that is resolved.
+        if action.kind == "refactor" and not action.command:
+            result.command = types.Command("Open the new file", _FINISH_ACTION, arguments=[result.data])
+        return result
+    change = action.plan()
+    result.edit = workspace_edit(session, {view.project: change})
+    result.command = result.command or _opening(created.uris_to_open(session, change, view.doc.path))
+    return result if change else None
+
+
+def _as_command(session: Session, view: View, action: Action, offer: _Offer) -> types.Command | None:
+    """Return an action for a client that takes only commands, or None if it changes nothing."""
+    if action.plan is None:
+        return command(session, action.title, action.command) if action.command else None
+    if action.slow or action.plan():
+        return types.Command(action.title, _APPLY_ACTION, arguments=[msgspec.to_builtins(offer)])
+    return None
+
+
+def _opening(uris: list[str]) -> types.Command | None:
+    return types.Command("Open the new file", created.OPEN_CREATED, arguments=uris) if uris else None
+
+
+def _offer_in(data: object) -> _Offer:
+    try:
+        return msgspec.convert(data, _Offer)
+    except msgspec.ValidationError as error:
+        raise refusal(types.ErrorCodes.InvalidParams, f"This is not one of our actions. {error}") from error
+
+
+def _planned(view: View, offer: _Offer) -> Change:
+    """Return the change of an action that was offered earlier, or raise a UserError if it no longer is."""
+    for index, action in enumerate(_offered(view, Span(*offer.span), offer.only)):
+        if (index, action.title) == (offer.index, offer.title) and action.plan:
+            return action.plan()
+    raise UserError(_STALE)
+
+
+def _checksum(view: View) -> int:
+    return zlib.crc32(view.doc.text.encode(errors="replace")) >> 1  # The protocol's integers have 31 bits.
 
 
 def _edits_for_moves(session: Session, files: Sequence[types.FileRename]) -> types.WorkspaceEdit | None:

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 
 class Client:
-    """Read from the raw JSON, so that one capability in a form we do not know costs nothing else."""
+    """The capabilities are read from raw JSON, so that one in a form we do not know costs nothing else."""
 
     def __init__(self, capabilities: object, encoding: str) -> None:
         def has(path: str) -> Any:
@@ -35,6 +35,8 @@ class Client:
         self.snippets = bool(has(f"{item}.snippetSupport"))
         self.label_details = bool(has(f"{item}.labelDetailsSupport"))
         self.strikes_completions = lists(f"{item}.tagSupport.valueSet", 1)
+        self.takes_action_literals = bool(has("textDocument.codeAction.codeActionLiteralSupport"))
+        self.resolves_commands = lists("textDocument.codeAction.resolveSupport.properties", "command")
         self.resolves_edits = bool(has("textDocument.codeAction.dataSupport")) and lists(
             "textDocument.codeAction.resolveSupport.properties", "edit"
         )
@@ -57,6 +59,7 @@ class Client:
 
 
 def markup(markdown: str, *, rendered: bool) -> types.MarkupContent:
+    """Return the Markdown as it is for a client that renders it, and as plain text for any other."""
     if rendered:
         return types.MarkupContent(types.MarkupKind.Markdown, markdown)
 

@@ -21,10 +21,11 @@ from uds_lsp.workspace.document import Document, Location
 from uds_lsp.workspace.roles import Form, Role
 
 _TOP = Span(0, 0)
+_AWAITS_REVIEW = "This translation awaits review"  # What `drift.staleness` says if nothing else is amiss.
 
 
 def _in_head(doc: Document, offset: int) -> bool:
-    """Whether a cursor is on the file as a whole: its frontmatter, its title, or its `meta`."""
+    """Say whether a cursor is on the file as a whole: its frontmatter, its title, or its `meta`."""
     if doc.place.form is Form.MARKDOWN:
         title = next(doc.markdown.headings(), None)
         return offset <= max(doc.markdown.body_start - 1, line_at(doc.text, 0).end) or bool(
@@ -103,9 +104,20 @@ def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]
 def _lenses(project: Project, doc: Document) -> Iterator[Lens]:
     file = project.files[doc.path]
     if found := _translations(project, doc):
-        yield Lens(_TOP, tally(found), Command(show_variants, doc.path))
-    elif drift.canonical_of(project, file) and drift.staleness(project, file):
-        yield Lens(_TOP, "Drifted: show what changed in the canonical", Command(show_drift, doc.path))
+        yield Lens(_TOP, _states(found), Command(show_variants, doc.path))
+    elif (canonical := drift.canonical_of(project, file)) and (reason := drift.staleness(project, file)):
+        if reason == _AWAITS_REVIEW:  # Nothing has changed in the canonical, so there is no diff to show.
+            yield Lens(_TOP, "Awaits review", Command(show_variants, canonical.path))
+        else:
+            yield Lens(_TOP, "Drifted: show what changed in the canonical", Command(show_drift, doc.path))
+
+
+def _states(found: dict[str, Translation]) -> str:
+    """Return the lens of a canonical file. Unlike coverage, it does not call a new translation drifted."""
+    new = [locale for locale, one in found.items() if one.reason == _AWAITS_REVIEW]
+    others = tally({locale: one for locale, one in found.items() if locale not in new})
+    waiting = f"{new[0]} awaits review" if len(new) == 1 else f"{len(new)} await review"
+    return " · ".join(filter(None, (others, waiting))) if new else others
 
 
 FEATURES = Features(

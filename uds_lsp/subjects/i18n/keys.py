@@ -17,6 +17,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre, Role
 
 _MAX_PATHS = 50
+_NOT_TEXT = ("last_synced", "disable-model-invocation", "user-invocable")  # Quotes would change their type.
 
 
 class _Key(Struct, frozen=True):
@@ -35,6 +36,10 @@ _SKILL = {
     ),
     "allowed-tools": _Key("The tools that the skill may use without asking.", "In English, in every file."),
     "disable-model-invocation": _Key("Whether only the user may start it.", _AS_CANONICAL, ("true", "false")),
+    "user-invocable": _Key("Whether it is in the user's menu of commands.", _AS_CANONICAL, ("true", "false")),
+    "license": _Key("The name of the skill's licence, or of the file that holds it.", _AS_CANONICAL),
+    "compatibility": _Key("What the skill needs from its environment, such as programs or a network."),
+    "metadata": _Key("A mapping for any further keys and values."),
     "scope": _Key("Which projects it suits.", _AS_CANONICAL, ("universal", "partial", "uds-specific")),
     "version": _Key("This file's version. Variants compare their `source_version` with it."),
 }
@@ -78,7 +83,7 @@ def complete(project: Project, doc: Document, offset: int) -> Completions | None
             value,
             "path" if is_path else "value",
             markdown=_explained(keys[entry[1]]),
-            insert=value if entry[1] in ("last_synced", "disable-model-invocation") else scalar(value),
+            insert=value if entry[1] in _NOT_TEXT else scalar(value),
             filter=f"{entry[2]} {value}" if is_path else "",
         )
         for value in values
