@@ -43,6 +43,8 @@ class Driver:
         self.bin.mkdir(parents=True)
         (self.bin / "uds-lsp").symlink_to(EXECUTABLE)
         self.environment = {"HOME": str(home), "PATH": f"{self.bin}:/usr/bin:/bin", "LANG": "C.UTF-8"}
+        if "PYTHONPATH" in os.environ:  # The server must run the code that the other tests do.
+            self.environment["PYTHONPATH"] = os.environ["PYTHONPATH"]
         # Zed and VS Code take theirs from a login shell.
         (home / ".profile").write_text(f"export PATH={self.environment['PATH']}\n")
 
@@ -70,6 +72,9 @@ class Driver:
     def stop(self):
         for process in reversed(self._processes):
             with process:
+                if process.stdin:  # The browser's bridge ends with its input, and not on a signal.
+                    with suppress(BrokenPipeError):
+                        process.stdin.close()
                 with suppress(ProcessLookupError, subprocess.TimeoutExpired):
                     os.killpg(process.pid, signal.SIGTERM)
                     process.wait(5)
@@ -95,6 +100,10 @@ class Driver:
         text = self.tree.read(name)
         lines = text[: text.index(before)].split("\n")
         self.jump(name, len(lines), lines[-1])
+
+    def shows_new_file(self, name):
+        """Wait for the message that names it. An editor that can be asked to open a file overrides this."""
+        self.sees(f"Created {name}")
 
     def saved(self, name, text):
         """Save until the file holds the text, since an edit may still be on its way from the server."""

@@ -69,6 +69,11 @@ class Neovim(Driver):
         self.command(f"cclose | edit {name} | call cursor({line}, {len(lead.encode()) + 1})")
         self.until(lambda: self.value("#vim.lsp.get_clients({ bufnr = 0, name = 'uds_lsp' })"))
 
+    def arrive(self, name):
+        self.until(lambda: self.value("vim.api.nvim_buf_get_name(0)").endswith(name))
+
+    shows_new_file = arrive
+
     def shows_diagnostic(self, message):
         return any(message in found for found, _ in self.diagnostics())
 
@@ -90,7 +95,7 @@ class Neovim(Driver):
 
     def definition(self, name):
         self.keys("<C-]>")
-        self.until(lambda: self.value("vim.api.nvim_buf_get_name(0)").endswith(name))
+        self.arrive(name)
 
     def references(self, *names):
         self.keys("grr")

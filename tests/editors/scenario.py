@@ -78,6 +78,19 @@ impacts: ["茶杯茶碗 🍵🍵", ]
 def brew():
     return 3
 """
+# What relies on the decision, and the file that superseding it creates.
+RELYING_SPEC = "docs/specs/SPEC-002-boiling.md"
+RELYING_CODE = "src/boil.py"
+SUCCESSOR = "docs/decisions/DEC-003-kettle.md"
+DEPENDANTS = f"""
+== {RELYING_SPEC}
+---
+id: SPEC-002
+depends_on: ["DEC-001"]
+---
+== {RELYING_CODE}
+# 煮水 🍵🍵 see DEC-001
+"""
 MEMORY = """
 == .memory/pitfall.yaml
 - id: MEM-2026-0001

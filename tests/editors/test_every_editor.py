@@ -62,6 +62,7 @@ def test_edits_across_files(user):
     user.open(DECISION, before="PEC-404")
     user.until(lambda: user.shows_diagnostic("SPEC-404"))
     user.act("Create SPEC-404")
+    user.shows_new_file("docs/specs/SPEC-404.md")
     user.saved("docs/specs/SPEC-404.md", "id: SPEC-404")
 
     user.open(DECISION, before="PEC-001")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.editors.driver import installed
 from tests.editors.helix import Helix
-from tests.editors.scenario import DRIFTED_VARIANT, SKILL, SPEC
+from tests.editors.scenario import DECISION, DEPENDANTS, DRIFTED_VARIANT, SKILL, SPEC, SUCCESSOR
 
 pytestmark = pytest.mark.editor
 
@@ -86,3 +86,14 @@ def test_marksman_can_be_kept_out_of_the_buffer(with_marksman):
     helix.until(lambda: "severity" not in helix.view())
     assert "Link to non-existent" not in helix.view()
     assert "# Notes" in helix.view()
+
+
+def test_superseding_names_the_new_file_and_loads_the_dependants(project, launch):
+    project.add(DEPENDANTS)
+    helix = launch(Helix).start()
+    helix.open(DECISION)
+    helix.until(lambda: helix.shows_diagnostic("No document declares"))
+    helix.act("Supersede DEC-001")
+    helix.sees(f"Created {SUCCESSOR}. Review 3 dependants")
+    helix.type(" b")
+    helix.sees("dependants.txt", SUCCESSOR)

@@ -6,7 +6,19 @@ import pytest
 
 from tests.editors.driver import SHIPPED
 from tests.editors.neovim import Neovim
-from tests.editors.scenario import CODE, DECISION, DRAFT, DRIFTED_VARIANT, SKILL, SPEC, STANDARD
+from tests.editors.scenario import (
+    CODE,
+    DECISION,
+    DEPENDANTS,
+    DRAFT,
+    DRIFTED_VARIANT,
+    RELYING_CODE,
+    RELYING_SPEC,
+    SKILL,
+    SPEC,
+    STANDARD,
+    SUCCESSOR,
+)
 
 pytestmark = pytest.mark.editor
 
@@ -61,6 +73,26 @@ def test_translations_lists_the_work_left(nvim):
     ]
 
 
+def test_a_new_file_opens_and_a_superseded_decisions_dependants_are_listed(nvim):
+    nvim.tree.add(DEPENDANTS)
+    nvim.open(DECISION)
+    nvim.act("Supersede DEC-001")
+    assert [item[:2] for item in nvim.until(nvim.quickfix)] == [
+        (SPEC, 2),
+        (RELYING_SPEC, 3),
+        (RELYING_CODE, 1),
+    ]
+    nvim.arrive(SUCCESSOR)
+
+    nvim.open(STANDARD)
+    nvim.act("Create the ja variant")
+    nvim.arrive(f"locales/ja/{STANDARD}")
+    nvim.saved(f"locales/ja/{STANDARD}", "needs-review")
+    nvim.open(SKILL)
+    nvim.command("UdsTranslations ja")
+    nvim.until(lambda: (f"locales/ja/{STANDARD}", 1, 0, "ja awaits review") in nvim.quickfix())
+
+
 def test_a_command_with_nothing_to_show_says_why(nvim):
     nvim.command("UdsImpact")
     nvim.sees("not attached")
@@ -79,3 +111,6 @@ def test_the_config_file_works_alone_and_without_git(project, launch, tmp_path):
     assert [text for _, text in nvim.until(nvim.diagnostics)] == ["SPEC-404"]
     nvim.act("Show the impact of DEC-001")
     nvim.sees("impacts SPEC-001", "implemented by src/brew.py:brew")
+    nvim.open(DECISION)
+    nvim.act("Supersede DEC-001")
+    nvim.arrive(SUCCESSOR)

@@ -32,15 +32,42 @@ def test_it_is_idle_until_needed_and_says_how_to_install(tree, launch):
     code.status("failed")
     code.until(lambda: code.shows(".notification-toast", "Run `pipx install .` in a clone"))
 
-    ran = plant(tree.root / ".venv" / "bin" / "uds-lsp")
     code.click(".notification-toast .monaco-button:has-text('Try Again')")
+    code.until(lambda: code.log().count("is not installed") == 2)
+    code.toast("is not installed")
+
+    # Installing it is cure enough.
+    ran = plant(tree.root / ".venv" / "bin" / "uds-lsp")
     code.status("running")
+    code.until(lambda: not code.shows(".notification-toast"))
     code.click(".statusbar-item[aria-label^='UDS']")
     code.click(".quick-input-list .monaco-list-row:has-text('Restart Server')")
     code.until(lambda: ran.read_text() == "\n\n")
     code.status("running")
     code.command("UDS: Show Output")
     code.until(lambda: code.shows(".panel", ".venv/bin/uds-lsp"))
+
+
+@pytest.mark.parametrize("in_workspace", [False, True])
+def test_open_settings_leads_to_the_path_and_the_error_goes(project, launch, in_workspace):
+    if in_workspace:  # This value would win over one on any other page.
+        project.write(".vscode/settings.json", json.dumps({"uds.server.path": "/gone/uds-lsp"}))
+    code = launch(VSCode)
+    (code.bin / "uds-lsp").unlink()
+    code.start(wait=False).status("failed")
+    code.click(".notification-toast .monaco-button:has-text('Open Settings')")
+
+    def set_path(path, state):
+        """The page draws its field anew while it loads, and may drop what was typed."""
+        field = ".settings-editor [data-key='uds.server.path'] input"
+        code.until(
+            lambda: code.shows(f".statusbar-item[aria-label^='UDS {state}']"),
+            lambda: code.call("workbench", field, "fill", path),
+        )
+        assert not code.shows(".notification-toast")
+
+    set_path("/half/typed", "failed. The setting uds.server.path names /half/typed")
+    set_path(EXECUTABLE, "running")
 
 
 def test_only_a_trusted_workspace_chooses_the_executable(project, launch):

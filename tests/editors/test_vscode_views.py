@@ -88,10 +88,10 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.click(".activitybar [aria-label^='UDS - 1 drifted']", force=True)
     code.until(lambda: code.shows(ROW, "ja0% current · 0 of 3"))
 
-    def use(row, button):
+    def use(row, button, **options):
         row = f"{ROW}[aria-label^='{row}']"
         code.call("workbench", row, "hover")
-        code.click(f"{row} [aria-label^='{button}']")
+        code.click(f"{row} [aria-label^='{button}']", **options)
 
     use(f"{SKILL}, ja, drifted", "Show What Changed")
     code.until(lambda: code.shows(".monaco-diff-editor .original", "Steep for three minutes."))
@@ -99,11 +99,18 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.command("View: Close All Editors")
 
     code.click(f"{ROW}:has-text('Missing')")
-    use("skills/pour/SKILL.md, ja, missing", "Create Translation")
-    code.saved("locales/ja/skills/pour/SKILL.md", "source: ../../../../skills/pour/SKILL.md")
+    new = "locales/ja/skills/pour/SKILL.md"
+    use("skills/pour/SKILL.md, ja, missing", "Create Translation", clickCount=2)
+    code.arrive(new)
+    code.until(lambda: code.shows(".codelens-decoration", "Awaits review"))
+    code.until(lambda: code.shows(f"{ROW}[aria-label='skills/pour/SKILL.md, ja, awaits review']"))
+    code.saved(new, "source: ../../../../skills/pour/SKILL.md")
+    assert project.read(new).count("# Pour") == 1
+    assert not code.shows(".tab.dirty")
+    assert not code.shows(".notification-toast")
+    assert code.shows(".activitybar [aria-label^='UDS - 1 drifted']")
 
     code.open(DRIFTED_VARIANT, before="1.0.0")
-    code.until(lambda: code.shows(".statusbar-item", "Markdown"))  # As a skill, its keys would be warned of.
     code.act("Show what changed")
     code.until(lambda: code.shows(".tab.active", "as translated, 2026-01-10"))
     code.open(DRIFTED_VARIANT, before="1.0.0")
@@ -111,6 +118,5 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.until(lambda: code.shows(ROW, "ja33% current · 1 of 3"))
 
     code.open(SKILL)
-    code.until(lambda: code.shows(".statusbar-item", "Skill"))
     code.click(".codelens-decoration a:has-text('ja current')")
     code.until(lambda: code.shows(f"{ROW}.selected[aria-expanded=true]", "tea/SKILL.md"))

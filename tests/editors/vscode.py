@@ -106,11 +106,13 @@ class VSCode(Driver):
         # The position is in UTF-16 units, and the status bar counts otherwise, so only the line is awaited.
         column = len(lead.encode("utf-16-le")) // 2 + 1
         self._pick(f"{name}:{line}:{column}", name.rpartition("/")[2])
-        self._arrive(name)
+        self.arrive(name)
         self.until(lambda: self.shows(".statusbar-item", f"Ln {line},"))
 
-    def _arrive(self, name):
+    def arrive(self, name):
         self.call("workbench", f"{_EDITOR} .monaco-editor.focused[data-uri$='{name}']", "waitFor")
+
+    shows_new_file = arrive
 
     def shows_diagnostic(self, message):
         if not self.shows(".markers-panel"):
@@ -118,6 +120,19 @@ class VSCode(Driver):
             self.call("workbench", ".markers-panel", "waitFor")
             self.press("Control+1")
         return self.shows(".markers-panel .monaco-list-row", message)
+
+    def problems(self):
+        """Return the rows of the Problems panel that are not a file's name."""
+        self.shows_diagnostic("")
+        return self.texts(".markers-panel .monaco-list-row[aria-level='2']")
+
+    def suggestions(self):
+        """Return the label of each completion on the screen."""
+        row = ".suggest-widget.visible .monaco-list-row .label-name"
+        return self.until(lambda: self.texts(row), lambda: self.press("Control+Space"))
+
+    def toast(self, text):
+        self.until(lambda: self.shows(".notification-toast", text))
 
     def next_diagnostic(self):
         self.press("F8")
@@ -142,7 +157,7 @@ class VSCode(Driver):
 
     def definition(self, name):
         self.press("F12")
-        self._arrive(name)
+        self.arrive(name)
 
     def references(self, *names):
         self.press("Shift+F12")

@@ -44,3 +44,10 @@ end
 vim.lsp.commands['uds.showDrift'] = function(_, context)
   require('uds.drift').show(context.bufnr)
 end
+vim.lsp.commands['uds.openCreated'] = function(call, context)
+  local created, origin = unpack(call.arguments)
+  if origin then
+    require('uds.quickfix').dependants(context.bufnr, origin)
+  end
+  vim.lsp.util.show_document({ uri = created }, 'utf-8', { focus = true })
+end

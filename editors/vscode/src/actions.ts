@@ -1,4 +1,5 @@
 // Commands that apply one of the server's code actions, so that the edit is written in one place.
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 
 /** VS Code's own "Fix All" would run every other extension's fixes too. */
@@ -9,14 +10,27 @@ export async function fixAll(uri: vscode.Uri): Promise<void> {
   else void vscode.window.showInformationMessage("This file has no safe UDS fix to apply.");
 }
 
-export async function createVariant(canonical: vscode.Uri, variant: vscode.Uri): Promise<void> {
+let creating: Promise<unknown> = Promise.resolve();
+
+/** One at a time, so that the second click of a double click finds the file and only opens it. */
+export function createVariant(canonical: vscode.Uri, variant: vscode.Uri): Promise<void> {
+  const done = creating.then(async () => {
+    const isNew = !existsSync(variant.fsPath);
+    if (isNew) await create(canonical, variant);
+    const { document } = await vscode.window.showTextDocument(variant, { preview: false });
+    if (isNew) await document.save();
+  });
+  creating = done.catch(() => undefined);
+  return done;
+}
+
+async function create(canonical: vscode.Uri, variant: vscode.Uri): Promise<void> {
   await vscode.workspace.openTextDocument(canonical);
   const actions = await offered(canonical, vscode.CodeActionKind.Refactor);
   const edit = actions.find((action) => action.edit?.has(variant))?.edit;
   if (!edit || !(await vscode.workspace.applyEdit(edit))) {
     throw new Error(`${vscode.workspace.asRelativePath(variant)} could not be created.`);
   }
-  await (await vscode.window.showTextDocument(variant)).document.save();
 }
 
 function offered(uri: vscode.Uri, kind: vscode.CodeActionKind): Thenable<vscode.CodeAction[]> {

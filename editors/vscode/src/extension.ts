@@ -1,10 +1,12 @@
 // Joins the parts, and decides when the server runs.
 import * as vscode from "vscode";
 import { createVariant, fixAll } from "./actions";
+import { Dependants } from "./dependants";
 import { DriftDiffs, SCHEME } from "./drift";
 import { Signs } from "./files";
 import { GraphPanel } from "./graph/panel";
 import { warn } from "./messages";
+import { openSettings } from "./outage";
 import { Server } from "./server";
 import { Status } from "./status";
 import type { Entry } from "./translations/entries";
@@ -19,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const signs = new Signs(context.extension);
   const graph = new GraphPanel(uds, context.extensionUri);
   const drift = new DriftDiffs(uds);
+  const dependants = new Dependants(uds);
   const translations = new TranslationsView(uds, context.workspaceState);
 
   const mode = () => vscode.workspace.getConfiguration("uds").get<string>("server.start");
@@ -44,6 +47,10 @@ export function activate(context: vscode.ExtensionContext): void {
   uds.views["uds.showImpact"] = (uri, target) => graph.show(uri, { target }).catch(warn);
   uds.views["uds.showDrift"] = (uri) => drift.show(uri).catch(warn);
   uds.views["uds.showVariants"] = (uri) => translations.reveal(uri).catch(warn);
+  uds.views["uds.openCreated"] = async (uri, origin) => {
+    await vscode.window.showTextDocument(uri, { preview: false });
+    if (origin) await dependants.follow(origin);
+  };
 
   const commands: Record<string, (argument?: never) => unknown> = {
     "uds.graph.around": needsServer(() => {
@@ -55,12 +62,17 @@ export function activate(context: vscode.ExtensionContext): void {
     "uds.drift": needsServer((from?: Entry | vscode.Uri) =>
       drift.show((from instanceof vscode.Uri ? from : from?.variant) ?? activeEditor().document.uri),
     ),
+    "uds.dependants.list": needsServer(async () => {
+      if (await dependants.follow(activeEditor().document.uri.toString())) return;
+      void vscode.window.showInformationMessage("This is not a superseded decision that has dependants.");
+    }),
+    "uds.dependants.clear": () => dependants.clear(),
     "uds.fixAll": needsServer(() => fixAll(activeEditor().document.uri)),
-    "uds.restart": () => (uds.started ? uds.restart() : needsServer(() => undefined)()),
+    "uds.restart": () => (uds.started ? uds.restart(true) : needsServer(() => undefined)()),
     "uds.menu": () => status.menu(),
     "uds.showOutput": () => output.show(true),
-    "uds.openSettings": () =>
-      vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${context.extension.id}`),
+    "uds.openSettings": () => openSettings(`@ext:${context.extension.id}`),
+    "uds.openPathSetting": () => openSettings("@id:uds.server.path"),
     "uds.translations.byFile": () => translations.group(true),
     "uds.translations.byLocale": () => translations.group(false),
     "uds.translations.openCanonical": (entry?: Entry) =>
@@ -73,6 +85,7 @@ export function activate(context: vscode.ExtensionContext): void {
     output,
     status,
     graph,
+    dependants,
     translations,
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, (argument: never) =>

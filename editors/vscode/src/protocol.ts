@@ -5,6 +5,11 @@ export interface Position {
   character: number;
 }
 
+export interface Location {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
 export interface Vertex {
   id: string;
   kind: string;
@@ -15,7 +20,7 @@ export interface Vertex {
   stub: boolean;
   superseded: boolean;
   target: string;
-  location: { uri: string; range: { start: Position; end: Position } } | null;
+  location: Location | null;
 }
 
 export interface Picture {
@@ -40,6 +45,11 @@ export interface Drift {
   diff: string;
 }
 
+export interface Dependant {
+  location: Location;
+  message: string;
+}
+
 export interface Question {
   textDocument: { uri: string };
   position?: Position;
@@ -52,4 +62,5 @@ export interface Requests {
   "uds/graph": [Question, Picture];
   "uds/coverage": [object, Coverage[]];
   "uds/drift": [Question, Drift];
+  "uds/dependants": [Question, Dependant[] | null];
 }

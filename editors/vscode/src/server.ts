@@ -7,14 +7,15 @@ import {
   State,
   type InitializeParams,
 } from "vscode-languageclient/node";
+import { besideBuiltins } from "./builtins";
 import { findExecutable, NotFound } from "./executable";
 import { isServed, SELECTOR } from "./files";
-import { plain, reason } from "./messages";
+import { reason } from "./messages";
+import { Outage } from "./outage";
 import type { Requests } from "./protocol";
 import type { Status } from "./status";
 
 const SETTLE_MS = 300;
-const REMEDIES = { "Try Again": "uds.restart", "Open Settings": "uds.openSettings" };
 
 /** Views that take the place of the plain reports of the server's commands. */
 export type Views = Record<string, (uri: vscode.Uri, ...rest: string[]) => Promise<void>>;
@@ -31,6 +32,7 @@ export class Server {
   private readonly changes = new vscode.EventEmitter<{ onlyTyping: boolean }>();
   /** Answers may be different now: a file changed, or the server came or went. */
   readonly onDidChange = this.changes.event;
+  private readonly outage = new Outage(() => this.restart());
   private client?: Client;
   private wanted = false;
   private queue = Promise.resolve(); // Starts and stops, one at a time.
@@ -51,14 +53,18 @@ export class Server {
     return this.wanted;
   }
 
-  restart(): Promise<void> {
+  /** `asked` says that the user did, and so should be told again of a failure that they know. */
+  restart(asked = false): Promise<void> {
     this.wanted = true;
-    return (this.queue = this.queue.then(() => this.end()).then(() => this.begin()));
+    return (this.queue = this.queue.then(() => this.end()).then(() => this.begin(asked)));
   }
 
   stop(): Promise<void> {
     this.wanted = false;
-    return (this.queue = this.queue.then(() => this.end()));
+    return (this.queue = this.queue.then(async () => {
+      await this.end();
+      this.outage.over();
+    }));
   }
 
   async ask<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
@@ -80,15 +86,17 @@ export class Server {
     }, SETTLE_MS);
   }
 
-  private async begin(): Promise<void> {
+  private async begin(asked: boolean): Promise<void> {
     try {
       const command = findExecutable();
       this.output.info(`Starting ${command}`);
       await this.connect(command).start();
+      this.outage.over();
     } catch (error) {
       this.output.error(reason(error));
       this.status.set("failed", reason(error));
-      if (error instanceof NotFound) void this.explain(error.message); // The client reports the others.
+      if (error instanceof NotFound) void this.outage.notFound(error.message, asked);
+      else this.outage.reportedByClient();
     }
   }
 
@@ -103,6 +111,7 @@ export class Server {
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
+          ...besideBuiltins(),
           executeCommand: (name, args: string[], next): unknown => {
             const [view, [uri, ...rest]] = [this.views[name], args];
             return view && uri ? view(vscode.Uri.parse(uri), ...rest) : next(name, args);
@@ -128,14 +137,9 @@ export class Server {
   private async end(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.outage.stopLooking();
     this.status.set("off");
     this.changed();
     await client?.dispose().catch((error: unknown) => this.output.warn(reason(error)));
-  }
-
-  private async explain(message: string): Promise<void> {
-    const choices = Object.keys(REMEDIES) as (keyof typeof REMEDIES)[];
-    const choice = await vscode.window.showErrorMessage(plain(message), ...choices);
-    if (choice) await vscode.commands.executeCommand(REMEDIES[choice]);
   }
 }

@@ -37,6 +37,21 @@ function M.impact(buffer, target, hops)
   end)
 end
 
+--- What still rests on the decision at `uri`, if that is superseded. The cursor stays where it is.
+function M.dependants(buffer, uri)
+  server.ask(buffer, 'uds/dependants', { textDocument = { uri = uri } }, function(found, client)
+    local items = vim.tbl_map(function(one)
+      local item = vim.lsp.util.locations_to_items({ one.location }, client.offset_encoding)[1]
+      return { filename = item.filename, lnum = item.lnum, col = item.col, text = one.message }
+    end, present(found) or {})
+    if #items > 0 then
+      local window = vim.api.nvim_get_current_win()
+      open('Dependants of ' .. vim.fs.basename(vim.uri_to_fname(uri)), items)
+      vim.api.nvim_set_current_win(window)
+    end
+  end)
+end
+
 --- Each drifted variant, then the canonical file of each missing one.
 function M.translations(buffer, wanted)
   server.ask(buffer, 'uds/coverage', {}, function(projects)
@@ -48,7 +63,8 @@ function M.translations(buffer, wanted)
           if wanted == '' or wanted:lower() == locale:lower() then
             seen = true
             if variant.state == 'drifted' then
-              local text = locale .. ' drifted: ' .. variant.reason
+              local is_new = variant.reason == 'This translation awaits review'
+              local text = locale .. (is_new and ' awaits review' or ' drifted: ' .. variant.reason)
               table.insert(drifted, { filename = vim.fs.joinpath(root, variant.path), lnum = 1, text = text })
             elseif variant.state == 'missing' then
               local text = locale .. ' missing'

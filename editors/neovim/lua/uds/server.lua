@@ -11,7 +11,7 @@ function M.ask(buffer, method, params, on_result)
   if not client then
     return M.say('the server is not attached to this buffer. See :checkhealth vim.lsp', vim.log.levels.WARN)
   end
-  params = vim.tbl_extend('force', params, {
+  params = vim.tbl_extend('keep', params, {
     textDocument = vim.lsp.util.make_text_document_params(buffer),
     position = vim.lsp.util.make_position_params(0, client.offset_encoding).position,
   })

@@ -1,13 +1,16 @@
 // The coverage report as the rows of a tree.
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Coverage, State } from "../protocol";
+import type { Coverage } from "../protocol";
 
 type File = Coverage["files"][number];
+type Variant = File["variants"][string];
+type State = Variant["state"] | "awaits review";
 
 // In the order of a translator's work.
 const STATES: Record<State, { name: string; icon: string; colour: string }> = {
   drifted: { name: "Drifted", icon: "warning", colour: "list.warningForeground" },
+  "awaits review": { name: "Awaits review", icon: "edit", colour: "charts.blue" },
   missing: { name: "Missing", icon: "circle-large-outline", colour: "descriptionForeground" },
   current: { name: "Current", icon: "pass", colour: "testing.iconPassed" },
 };
@@ -46,13 +49,19 @@ export function uriIn(project: Coverage, path: string): vscode.Uri {
   return vscode.Uri.joinPath(vscode.Uri.parse(project.root), path);
 }
 
+/** Coverage counts a new translation as drifted, though its canonical file has not changed. */
+export function stateOf({ state, reason }: Variant): State {
+  return reason === "This translation awaits review" ? "awaits review" : state;
+}
+
 function locales(project: Coverage): Entry[] {
   return project.locales.map((locale) => {
-    const having = (state: State) => project.files.filter((file) => file.variants[locale]?.state === state);
+    const having = (state: State) =>
+      project.files.filter(({ variants }) => variants[locale] && stateOf(variants[locale]) === state);
     const groups = ORDER.filter((state) => having(state).length).map((state) => {
       const rows = having(state).map((file) => translation(project, file, locale, ...named(file)));
       const id = `${project.root} ${locale} ${state}`;
-      const open = expanded(state === "drifted" && rows.length <= 12);
+      const open = expanded((state === "drifted" || state === "awaits review") && rows.length <= 12);
       return new Entry(STATES[state].name, { id, description: String(rows.length), ...open }, rows);
     });
     const total = project.files.filter((file) => locale in file.variants).length;
@@ -89,8 +98,8 @@ function files(project: Coverage, inside = project.files, folder = ""): Entry[] 
 }
 
 function fileEntry(project: Coverage, file: File, folder: string): Entry {
-  const variants = Object.entries(file.variants);
-  const states = variants.map(([locale, { state }]) => `${locale} ${state}`);
+  const variants = Object.entries(file.variants).map(([locale, one]) => [locale, stateOf(one)] as const);
+  const states = variants.map(([locale, state]) => `${locale} ${state}`);
   const fields = {
     id: `${project.root} ${file.path}`,
     description: states.filter((words) => !words.endsWith("current")).join(" · "),
@@ -99,17 +108,18 @@ function fileEntry(project: Coverage, file: File, folder: string): Entry {
     contextValue: "file",
     canonical: uriIn(project, file.path),
   };
-  const rows = variants.map(([locale, { state }]) => translation(project, file, locale, locale, state));
+  const rows = variants.map(([locale, state]) => translation(project, file, locale, locale, state));
   return new Entry(file.path.slice(folder.length), fields, rows);
 }
 
 function worst(held: File[]): State {
-  const states = held.flatMap((file) => Object.values(file.variants).map(({ state }) => state));
+  const states = held.flatMap((file) => Object.values(file.variants).map(stateOf));
   return ORDER.find((state) => states.includes(state)) ?? "current";
 }
 
 function translation(project: Coverage, file: File, locale: string, label: string, note: string): Entry {
-  const { state, path, reason } = file.variants[locale] as File["variants"][string];
+  const found = file.variants[locale] as Variant;
+  const [state, { path, reason }] = [stateOf(found), found];
   const [canonical, variant] = [uriIn(project, file.path), uriIn(project, path)];
   return new Entry(label, {
     id: `${project.root} ${file.path} ${locale}`,

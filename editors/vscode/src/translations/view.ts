@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { Coverage } from "../protocol";
 import type { Server } from "../server";
-import { entries, type Entry, uriIn } from "./entries";
+import { entries, type Entry, stateOf, uriIn } from "./entries";
 
 const BY_FILE = "uds.translationsByFile";
 
@@ -68,7 +68,7 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
     const drifted = this.projects.flatMap((project) =>
       project.files
         .flatMap((file) => Object.values(file.variants))
-        .filter((variant) => variant.state === "drifted")
+        .filter((variant) => stateOf(variant) === "drifted")
         .map((variant) => uriIn(project, variant.path).fsPath),
     );
     this.roots = entries(this.projects, byFile);
