@@ -4,6 +4,7 @@ python tools/generate_secret_rules.py PATH_OF_A_GITLEAKS_CLONE v8.30.1
 """
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -14,6 +15,7 @@ FOLDER = Path(__file__).parents[1] / "uds_lsp/subjects/memory/entries/credential
 # These are made for source files. In prose they take words for secrets, and `forms.py` covers the same.
 _GENERIC = {"generic-api-key", "curl-auth-header", "curl-auth-user", "private-key"}
 _PUBLIC = ("-client-id", "-access-id", "-api-id", "-pub-key", "-pub-api-key", "-public-key")
+_ISSUERS = {"aws": "AWS", "new": "New Relic", "defined": "Defined Networking"}  # The descriptions mislead.
 _REWRITTEN = {
     # In a sentence, a token also ends at a full stop, a bracket or a Chinese character.
     r"""(?:[\x60'"\s;]|\\[nr]|$)""": "(?![A-Za-z0-9])",
@@ -23,6 +25,17 @@ _REWRITTEN = {
 }
 
 
+def name_of(rule: dict[str, Any]) -> str:
+    """Return a phrase such as "a GitHub token", with the issuer spelled as the description has it."""
+    word = rule["id"].partition("-")[0]
+    if word == "jwt":
+        return "a JSON Web Token"
+    spelled = re.search(rf"(?i)\b{' ?'.join(word)}", rule["description"])
+    issuer = spelled[0] if spelled else word.title()
+    issuer = _ISSUERS.get(word, issuer)
+    return f"{'an' if issuer[0] in 'AEIOUaeiou' else 'a'} {issuer} token"
+
+
 def converted(rule: dict[str, Any]) -> dict[str, Any]:
     pattern = rule["regex"]
     for old, new in _REWRITTEN.items():
@@ -30,6 +43,7 @@ def converted(rule: dict[str, Any]) -> dict[str, Any]:
     allowed = [one for group in rule.get("allowlists", ()) for one in group.get("regexes", ())]
     return {
         "id": rule["id"],
+        "name": name_of(rule),
         "keywords": rule["keywords"],
         "pattern": pattern,
         "entropy": rule.get("entropy", 0),

@@ -58,7 +58,8 @@ def test_a_staged_source_file_is_checked_without_the_untracked_specs(committed):
     committed.write("skills/new/SKILL.md", "---\nname: [\n---\n")
     committed.git("add", "a.py")
     assert run_hook(committed, "uds-lsp", 1) == ["a.py"]
-    committed.git("add", "docs")
+    committed.write("node_modules/x/a.js", "// implements SPEC-404\n")
+    committed.git("add", "docs", "node_modules")
     assert run_hook(committed, "uds-lsp", 0) == []
     committed.run("check", "--pre-commit", "skills/new/SKILL.md", status=1)
 

@@ -181,7 +181,7 @@ async def test_bad_arguments_and_paths_outside_are_refused(tree):
         assert "maxHops" in await call.refused("impact_analysis", nodeId="SPEC-001", maxHops=99)
         assert "unknown field `tag`" in await call.refused("memory_query", tag="x")
         assert "must be one of" in await call.refused("memory_record", insight="x", category="misc")
-        assert "looks like a" in await call.refused(
+        assert "GitHub token" in await call.refused(
             "memory_record", insight="ghp_" + "aB3" * 12, category="pitfall"
         )
     assert (outside.read_text(), (tree.root / ".memory").exists()) == ("# Outside\n", False)

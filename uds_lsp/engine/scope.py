@@ -50,6 +50,8 @@ def named_on_the_command_line(
                 if (texts := deleted_texts(project.root, top)) is None:
                     raise UserError(f"{os.path.relpath(top, call.path)} does not exist.")
                 earlier |= texts
+            elif committing:  # A hook names files that a check of the whole project would pass over.
+                paths.update([top] if top in project.files else ())
             elif is_indexed(top):
                 project.include(top)  # A file named outright is checked even if git ignores it.
                 paths.add(top)

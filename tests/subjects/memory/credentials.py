@@ -226,6 +226,110 @@ Use the API key «{h32}» for staging
 パスワード: «{w0}»
 """
 
+# Written after the second, and likewise 88 at first.
+THIRD = r"""
+export GITHUB_TOKEN="«ghp_{a36}»"
+«ghu_{a36}»
+oauth2:«glpat-{a20}»@gitlab.test
+«xoxa-2-{d12}-{a24}»
+«sk_test_{a32}» worked locally
+«sq0atp-{u22}»
+«shpss_{h32}»
+«EAAC{a120}»
+«CCIPAT_{a22}_{h40}»
+«bkua_{h40}»
+«tvly-{a32}»
+«pcsk_{a6}_{a60}»
+«lsv2_pt_{h32}_{h10}»
+«nvapi-{u64}»
+«fo1_{u43}»
+«pnu_{a36}»
+«oy2{l43}» pushes to NuGet
+«cio{a32}» publishes crates
+«AC{h32}:{h32}»
+«hvb.{u140}»
+«glc_{b60}»
+«dt0c01.{c24}.{c64}»
+«HRKU-AA{u58}»
+«phx_{a43}»
+«sl.{u135}»
+SENDGRID_API_KEY: «SG.{u22}.{u43}»
+OPENAI_KEY «sk-{a32}»
+MONGO_PASS="«{w0}»"
+LDAP_BIND_PASSWORD = «{w0}»
+SMTP_PASSWORD=«{l16}»
+GRAFANA_ADMIN_PASSWORD=«s3cr3t»
+SESSION_SECRET=«keyboardcatmouse»
+WEBHOOK_SECRET=«{h20}»
+SONAR_LOGIN=«{h40}»
+CF_API_TOKEN=«{u40}»
+MINIO_SECRET_KEY=«{a20}»
+HMAC_SALT=«{a22}»
+passwd=«{w0}»
+pw: «{w0}»
+pass = '«{w0}»'
+Password = "«P@ssw0rd!»"
+adminPassword: '«{p10}»'
+db.password = «{a9}7»
+password:«{w0}»
+PASSWORD -> «{w0}»
+secretAccessKey: '«{b40}»'
+"refresh_token": "«{u50}»"
+private_key = "«0x{h64}»"
+<Password>«{p12}»</Password>
+<property name="password" value="«{w0}»"/>
+@Value("${db.password:«{w0}»}")
+props.put("password", "«{w0}»");
+ConvertTo-SecureString "«{w0}»" -AsPlainText
+new NetworkCredential("svc", "«{w0}»")
+smtp.login("me@x.test", "«{w0}»")
+HTTPBasicAuth('ci', '«{w0}»')
+Host=db;Username=app;Password=«{l9}»
+sqlserver://db:1433;user=sa;password=«{w0}»;
+postgresql+psycopg2://app:«{p12}»@db/x
+http://proxyuser:«{w0}»@proxy:3128
+ldap://cn=admin:«{a10}»@ldap.test
+nats://«{a24}»@nats:4222
+https://api.test/x?token=«{l20}»
+https://x.test/?appid=«{h32}»
+https://f.test/api/run?code=«{u54}==»
+https://api.telegram.org/bot«{d10}:AA{u33}»/getMe
+mongosh -u root -p «{w0}»
+mysql -h db -uapp -p'«{p10}»'
+sqlcmd -S . -U sa -P '«{w0}»'
+helm install db --set auth.rootPassword=«{w0}»
+terraform apply -var db_password=«{w0}»
+gpg --passphrase «{w0}» -d a.gpg
+vault kv put secret/db password="«{w0}»"
+npm config set _authToken «{h8}-{h4}-{h4}-{h4}-{h12}»
+twine upload -u __token__ -p «pypi-{u60}»
+net use Z: //srv/share /user:bob «{w0}»
+http -a bob:«{w0}» x.test
+kubeadm join --token «{l6}.{l16}»
+tool --client-secret «{a20}»
+AUTH «{a20}»
+Authorization: ApiKey «{b40}==»
+Authorization: Token token=«{a20}»
+Authorization: SSWS «00{u40}»
+headers={"x-api-key": "«{a20}»"}
+api-key: «{h32}»
+X-Vault-Token: «hvs.{a24}»
+Cookie: connect.sid=«s%3A{u32}.{a43}»
+ALTER USER sa WITH PASSWORD = '«{w0}»'
+GRANT ALL ON a.* TO b IDENTIFIED BY '«{a10}»'
+the wifi password was «{w0}»
+Use «{w0}» as the password
+username bob and password «{w0}» work
+root password (prod): «{w0}»
+My token is «{h32}»
+測試帳密：admin/«{w0}»
+管理员密码是 «{w0}»
+API 金鑰：«{a20}»
+授权码：«{l16}»
+連線密碼設為「«{w0}»」
+签名密钥为«{h32}»
+"""
+
 
 def made_up(forms, seed):
     """Return each line of `forms` as a text and the secret in it."""

@@ -1,13 +1,15 @@
 """Credentials are refused, found and never shown. Talk about them passes."""
 
 import json
+import os
 import time
+from pathlib import Path
 
 import pytest
 
-from tests.harness.services import in_process
-from tests.subjects.memory.credentials import FIRST, SECOND, made_up
-from tests.subjects.memory.store import ADD, FILE, entry, fill, load
+from tests.harness.services import assistant, in_process
+from tests.subjects.memory.credentials import FIRST, SECOND, THIRD, made_up
+from tests.subjects.memory.store import ADD, FILE, entry, fill, load, mem
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.memory.entries.secrets import secrets_in
 
@@ -48,6 +50,8 @@ Password: minimum 12 characters
 Rotate the token every 90days, and the secret is base64-encoded
 the token is sha256-v2-encoded
 Tests pass: 120/120
+The password prompt hangs on Windows11 and Ubuntu2204
+Login broke in React@18 and in Upstream#1234
 max_tokens=4096
 cache_key = "user_profile_v2_2024"
 Idempotency-Key: 550e8400-e29b-41d4-a716-446655440000
@@ -65,7 +69,7 @@ A file that starts with -----BEGIN PRIVATE KEY----- is PKCS8
 """.strip().split("\n")
 
 
-@pytest.mark.parametrize("forms", [FIRST, SECOND], ids=["first", "second"])
+@pytest.mark.parametrize("forms", [FIRST, SECOND, THIRD], ids=["first", "second", "third"])
 def test_nineteen_in_twenty_credentials_are_refused(tree, forms):
     call, made, stored = in_process(tree), made_up(forms, 13), []
     for text, secret in made:
@@ -96,6 +100,121 @@ def test_check_finds_them_as_a_file_spells_them_and_the_fix_takes_them_out(tree,
     left = json.dumps(load(tree, name))
     assert [text for text, secret in made if secret in left] == []
     assert (len(load(tree, name)), tree.findings()) == (len(made), [])
+
+
+TOKEN, PASSWORD, KEY_LINE, ALONE = (
+    secret for _, secret in made_up("«ghp_{a36}»\n«{w0}»\n«{b64}»\n«npm_{a36}»", 2)
+)
+
+
+@pytest.fixture
+def leaky(tree):
+    """A store with credentials wherever text can stand, beside other faults on the same lines."""
+    begin = "-----BEGIN " + "PRIVATE KEY-----"
+    shared = [f"pool-{TOKEN}", "pool"]  # PyYAML writes the second use as an alias.
+    first = entry(
+        1,
+        insight=f"Close the pool {'very ' * 15}early with {TOKEN} or it hangs",
+        context=f"The password is {PASSWORD}",
+        resolution=f"Type {PASSWORD} again",
+        example={"bad": f"{begin}\n{KEY_LINE}\n{KEY_LINE[::-1]}"},
+        tags=shared,
+        triggers=["fork(", f"login({TOKEN})"],
+        related=[TOKEN],
+        feedback=[{"date": "2026-06-01", "result": "needs-revision", "note": f"密碼：{PASSWORD}"}] * 2,
+    )
+    second = entry(2, insight=first["insight"], tags=shared, confidence="50%")
+    third = entry(3, category=f"{'long ' * 8}{TOKEN}", tags=f"a, {TOKEN}", validity={"type": TOKEN})
+    fill(tree, first, second, third, entry(4, id=ALONE), entry(5, insight="Tea"))
+    fill(tree, first | {"id": mem(6), "confidence": "50%"}, name=".memory/pattern.jsonl")
+    tree.write(".memory/_index.yaml", f"total_entries: 0  # {TOKEN}\nby_category:\n  pitfall: []\n")
+    tree.write("app.py", f"fork()  # {mem(1)}\n")
+    return tree
+
+
+def assert_masked(output):
+    text = output if isinstance(output, str) else repr(output)
+    shown = [
+        one
+        for one in (TOKEN[4:12], TOKEN[-8:], PASSWORD, KEY_LINE[:8], KEY_LINE[:8][::-1], ALONE[4:12])
+        if one in text
+    ]
+    assert not shown, text
+    return text
+
+
+def test_no_command_and_no_cache_shows_a_credential(leaky):
+    both = ["check --show-infos", "memory query pool", "memory review", "memory surface app.py --level 3"]
+    both += ["graph", f"impact {mem(1)}", f"memory feedback {mem(1)} valid"]
+    plain = [
+        "check --format sarif",
+        "check --format github",
+        "check --diff --unsafe-fixes",
+        "graph --format dot",
+    ]
+    for words in (*both, *(f"{one} --json" for one in both), *plain, "check --fix"):
+        done = leaky.run(*words.split())
+        assert done.returncode < 2, done.stderr
+        assert assert_masked(done.stdout + done.stderr)
+    assert "early with ******** or it hangs" in leaky.run("memory", "query", "pool").stdout
+    leaky.write(".memory/pitfall-broken.yaml", f"- id: {mem(9)}\n  password: *{PASSWORD}\n")
+    for words in ("check", "check --json", "memory query pool", f"memory retire {mem(1)}"):
+        done = leaky.run(*words.split())
+        assert "pitfall-broken.yaml" in assert_masked(done.stdout + done.stderr)
+    caches = [path for path in Path(os.environ["XDG_CACHE_HOME"]).rglob("*") if path.is_file()]
+    assert "Close the pool" in assert_masked([path.read_bytes() for path in caches])
+
+
+async def test_no_tool_shows_a_credential(leaky):
+    async with assistant(leaky) as call:
+        checked = await call("check_files")
+        assert any(fix["diff"] for one in checked["findings"] for fix in one["fixes"])
+        assert_masked(checked)
+        assert_masked(await call("memory_review"))
+        for answer in (
+            await call("memory_query", text="pool"),
+            await call("memory_surface", task="fork( the pool", level=3),
+            await call("lookup_artifact", target=mem(1)),
+            await call("search_artifacts", text="pool"),
+        ):
+            assert "********" in assert_masked(answer)
+
+
+async def test_no_editor_feature_shows_a_credential(leaky, editor):
+    one = await editor("== .memory/pitfall-new.yaml\n- id: MEM-2026-0009\n  tags: [po‸]\n")
+    assert await one.labels() == ["pool"]
+    for answer in (
+        await one.hover("app.py", mem(1)),
+        await one.hover("app.py", "fork"),
+        await one.diagnostics("app.py"),
+        await one.request("textDocument/documentSymbol", text_document=one.document(FILE)),
+        await one.request("workspace/symbol", query="pool"),
+    ):
+        assert "Close the pool" in assert_masked(answer)
+    assert_masked([await one.diagnostics(FILE), await one.titles(FILE, "a, gh")])
+
+
+def test_writes_keep_the_users_text(leaky):
+    fill(leaky, *json.loads(json.dumps(load(leaky))))  # An entry with an anchor in use cannot be moved.
+    before = {one["id"]: one for one in load(leaky)}
+    leaky.run("memory", "feedback", mem(1), "valid", status=0)
+    leaky.run("memory", "merge", mem(5), mem(1), status=0)
+    leaky.run("memory", "retire", mem(6), status=0)
+    leaky.run("check", "--fix", "--unsafe-fixes")
+    assert not any(b"****" in data for data in leaky.snapshot().values())
+    kept, first = load(leaky)[-1], before[mem(1)]
+    for name in ("context", "resolution", "example", "tags", "triggers", "related"):
+        assert kept[name] == first[name] == load(leaky, ".memory/archive/pitfall.yaml")[0][name]
+    assert kept["feedback"][:2] == first["feedback"]
+
+
+def test_a_patch_near_a_credential_still_applies(tree):
+    fill(tree, entry(1, insight=f"Use {TOKEN}", confidence="50%"), entry(2, confidence="60%"))
+    patch = assert_masked(tree.run("check", "--diff", status=1).stdout)
+    tree.write("../fix.patch", patch)
+    tree.git("apply", "../fix.patch")
+    assert (load(tree)[0]["insight"], load(tree)[0]["confidence"]) == (f"Use {TOKEN}", 0.5)
+    assert tree.rules() == ["memory:secret"]
 
 
 def test_placeholders_and_talk_about_secrets_pass(tree):

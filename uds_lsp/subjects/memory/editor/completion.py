@@ -13,6 +13,7 @@ from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
 from uds_lsp.subjects.memory.entries.languages import LANGUAGES
+from uds_lsp.subjects.memory.entries.masking import MASK
 from uds_lsp.subjects.memory.entries.schema import (
     CATEGORIES,
     ENTRY,
@@ -138,7 +139,9 @@ def _choices(
         yield next_id(project, store, today()), "the next id"
     elif field.kind == "list" and name != "triggers":
         used = Counter(text for entry in store.entries for text in getattr(entry, name) if text != typed)
-        yield from ((text, f"in {times:,} of the entries") for text, times in used.most_common())
+        yield from (
+            (text, f"in {times:,} of the entries") for text, times in used.most_common() if MASK not in text
+        )
         if name in ("languages", "exclusions"):
             yield from ((language, "") for language in LANGUAGES if language not in used)
 
@@ -205,7 +208,7 @@ def _above(doc: Document, line: Span) -> list[str]:
 
 
 def _parent(doc: Document, line: Span, column: int) -> str:
-    """The field whose value a line is in, or "" at the level of an entry."""
+    """Return the field whose value a line is in, or "" at the level of an entry."""
     for row in _above(doc, line):
         found = _KEY_LINE.match(row)
         if found and len(found[1]) < column:
@@ -216,7 +219,7 @@ def _parent(doc: Document, line: Span, column: int) -> str:
 
 
 def _siblings(doc: Document, line: Span, column: int) -> set[str]:
-    """The other keys of the map that a line is in."""
+    """Return the other keys of the map that a line is in."""
     keys = set()
     for rows, upward in (
         (_above(doc, line), True),

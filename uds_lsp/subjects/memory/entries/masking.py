@@ -33,6 +33,10 @@ class Mask:
         first, last = bisect_right(self._ends, part.start), bisect_right(self._ends, part.end)
         return [span for span in self.spans[first : last + 1] if span.start < part.end]
 
+    def reaching(self, part: Span) -> list[Span]:
+        """Return the secrets that a part of the text may hold once it is read. An alias can bring in any."""
+        return self.spans if self._text.find("*", part.start, part.end) >= 0 else self.within(part)
+
     def blanked(self) -> str:
         """Return the text with a star for each character of a secret, so that offsets and lines stay."""
         parts, done = list[str](), 0
@@ -43,9 +47,7 @@ class Mask:
 
     def over(self, taken: str, source: Span) -> str:
         """Return a value or a message that was made from a part of the text, without the secrets there."""
-        # An alias brings in text from any other place.
-        spans = self.spans if self._text.find("*", source.start, source.end) >= 0 else self.within(source)
-        for piece in sorted(self._pieces(spans), key=len, reverse=True):
+        for piece in sorted(self._pieces(self.reaching(source)), key=len, reverse=True):
             taken = taken.replace(piece, MASK)
             for size in range(3, min(len(piece), 300)) if "…" in taken else ():  # A quotation cut short.
                 taken = taken.replace(f"{piece[:size]}…", f"{MASK}…")

@@ -71,7 +71,7 @@ def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
     )
 
     def answer(*refusal: str) -> Outcome[push.Surfaced]:
-        """The lessons are worth having even from a store that cannot be written."""
+        """Return the lessons, which are worth having even from a store that cannot be written."""
         problems = [*result.problems, *refusal]
         return partial_answer(replace(result, problems=problems), _as_text(call, result), problems)
 

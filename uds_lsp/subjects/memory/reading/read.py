@@ -12,6 +12,7 @@ from uds_lsp.subjects.graph.scan import Scanner
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
 from uds_lsp.subjects.memory.entries.schema import ARCHIVE, INDEX_FILES, category_of_file
 from uds_lsp.subjects.memory.reading.entries import read_entries, read_index
+from uds_lsp.subjects.memory.reading.masked import masked
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import store_folder
 
@@ -52,5 +53,5 @@ def read_memory(doc: Document) -> MemoryFacts | None:
         return read_index(doc)
     # Other tools keep files in a folder of this name too.
     if category_of_file(name)[0] or re.search(r"""(?i)\bid["']? *: *["']?MEM-|\binsight["']? *:""", doc.text):
-        return read_entries(doc, archived=name.startswith(f"{ARCHIVE}/"))
+        return masked(doc, read_entries(doc, archived=name.startswith(f"{ARCHIVE}/")))
     return None

@@ -29,7 +29,7 @@ class Double(Struct, frozen=True):
 
 
 def staleness(project: Project, entry: Entry, now: date) -> str:
-    """Why an entry no longer holds, or ""."""
+    """Return the reason why an entry no longer holds, or ""."""
     if entry.type == "versioned" and entry.version_bound:
         tree = os.path.dirname(entry.store)
         return manifests.outdated(project.workspace, tree, entry.version_bound)
@@ -42,7 +42,7 @@ def reasons_to_revise(project: Project, entry: Entry) -> list[str]:
 
 
 def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
-    """The closest among the entries before it, so that each pair is named once."""
+    """Return the closest near duplicate among the earlier entries, so that each pair is named once."""
     numbers = store.numbers
     earlier = (1 << numbers.get(entry, len(numbers))) - 1
     above = project.workspace.settings.memory.merge_above
@@ -57,12 +57,12 @@ def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
 
 
 def better_first(one: Entry, other: Entry) -> tuple[Entry, Entry]:
-    """The entry to keep in a merge, and the one to give up."""
+    """Return the entry to keep in a merge, and the one to give up."""
     return (other, one) if (-other.confidence, other.id) < (-one.confidence, one.id) else (one, other)
 
 
 def _gone_paths(project: Project, entry: Entry) -> Iterator[str]:
-    """Only paths that start in one of the project's folders: any other is likely an example."""
+    """Yield the missing paths that an entry names in the project's folders. Others are likely examples."""
     text = f"{entry.insight}\n{entry.context}\n{entry.resolution}"
     for name in dict.fromkeys(_PATH.findall(text)) if "/" in text else ():
         tree = os.path.dirname(entry.store)

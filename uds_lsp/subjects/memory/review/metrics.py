@@ -23,7 +23,7 @@ class Metric(Struct, frozen=True):
 
 
 def metrics(store: Store, stale: int, now: date) -> dict[str, Metric]:
-    """Fractions keep a value that is exactly on a boundary from slipping over it."""
+    """Return the store's metrics. Fractions keep a value that is on a boundary from slipping over it."""
     entries = store.entries
     surfaced = sum(entry.times_surfaced for entry in entries)
     useful = sum(min(entry.times_useful, entry.times_surfaced) for entry in entries)

@@ -128,7 +128,7 @@ def summary(report: Review) -> str:
 
 
 def _related_pitfalls(store: Store) -> Iterator[Cluster]:
-    """Pitfalls that `related` joins, not counting those that a mental model already relates to."""
+    """Yield the groups of pitfalls that `related` joins, without those that a mental model relates to."""
     neighbours: dict[Entry, set[Entry]] = {}
     for entry in store.entries:
         for other in (

@@ -13,7 +13,8 @@ def secret(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding
 
     Entries are committed and handed to assistants. This knows the token formats of gitleaks, long random
     strings, and passwords after a label, in an address, in a command or in a header. Placeholders such as
-    `<token>`, `$API_KEY` and `ghp_xxxx` pass.
+    `<token>`, `$API_KEY` and `ghp_xxxx` pass. Reports, hovers and answers show `********` in its place,
+    even where this rule is off.
 
     **Fix.** Replaces it with `REDACTED` (manual). If it was real, revoke it too.
     """

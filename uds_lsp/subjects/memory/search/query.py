@@ -62,7 +62,7 @@ def query(project: Project, store: Store, asked: Query) -> Found:
 
 
 def triggered(store: Store, text: str, name: str = "") -> dict[Entry, Span]:
-    """The entries with a trigger in the text, each with its first match."""
+    """Return the entries with a trigger in the text, each with its first match."""
     found: dict[Entry, Span] = {}
     for trigger, span in store.triggers.first_matches(text, name).items():
         for entry in store.by_trigger[trigger]:
@@ -71,7 +71,7 @@ def triggered(store: Store, text: str, name: str = "") -> dict[Entry, Span]:
 
 
 def relevance(store: Store, entries: Iterable[Entry], text: str) -> dict[Entry, float]:
-    """From 0 to 1, for the entries that have any."""
+    """Return a relevance from 0 to 1 for each entry that has any."""
     if named := store.named(text):
         return {entry: 1.0 for entry in entries if entry in named}
     wanted, matched = terms(text), triggered(store, text)
@@ -88,7 +88,7 @@ def relevance(store: Store, entries: Iterable[Entry], text: str) -> dict[Entry, 
 
 
 def _shared(entry: Entry, searched: str, wanted: frozenset[str], parts: list[str]) -> float:
-    """The share of the words asked for. A long task that covers the insight, or the tags, counts too."""
+    """Return the share of the asked words that an entry has, or of its insight or tags that they cover."""
     own = terms(searched)
     # `postgres` finds `postgresql`, and one Chinese character its pairs, but `go` does not find `cargo`.
     shared = sum(part in own or len(part) > 4 or not part.isascii() for part in parts)

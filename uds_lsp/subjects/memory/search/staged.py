@@ -22,7 +22,7 @@ _LIST = (
 
 
 def staged(project: Project) -> Iterator[Document]:
-    """Text files only."""
+    """Yield the text files that are staged."""
     root = project.root
     if run_git(root, "rev-parse", "--is-inside-work-tree").strip() != b"true":
         raise UserError("--staged needs a git repository, and this project is in none.")

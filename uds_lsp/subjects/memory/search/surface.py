@@ -48,7 +48,7 @@ def push_level(project: Project, store: Store) -> int:
 
 
 def in_file(project: Project, doc: Document) -> Iterator[Match]:
-    """The best first."""
+    """Yield the entries that apply to a file, the best first."""
     store = store_for(project, doc.path)
     if not store.entries or doc.place.role is Role.MEMORY:
         return
@@ -69,7 +69,7 @@ def for_task(project: Project, store: Store, task: str, languages: tuple[str, ..
 
 
 def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
-    """The push level and what it shows in a file. For a summary, all that it counts."""
+    """Return the push level and the matches that it shows in a file or, for a summary, counts."""
     store = store_for(project, doc.path)
     level = push_level(project, store) if store.entries else SILENT
     if level == SILENT:
@@ -78,7 +78,7 @@ def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
 
 
 def _due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
-    """Lazy, since thousands may match and few are shown."""
+    """Yield the entries that may surface now, one by one, since thousands may match and few are shown."""
     settings, now = project.workspace.settings.memory, today()
 
     @cache

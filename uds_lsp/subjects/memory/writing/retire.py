@@ -11,6 +11,7 @@ from uds_lsp.index.operations import Outcome
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.schema import ARCHIVE
+from uds_lsp.subjects.memory.reading.masked import as_written
 from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
@@ -44,7 +45,7 @@ def merge(project: Project, store: Store, keep: str, other: str) -> Outcome[Reti
         raise UserError("Name two different entries.")
     path = _copy_to_archive(draft, merged, {"merged_into": kept.id})
     if merged.id not in kept.merged_from:  # Else an earlier run got this far, and counts would double.
-        draft.update({kept: _joined(kept, merged)})
+        draft.update({kept: _joined(*(as_written(draft.doc(one.path), one) for one in (kept, merged)))})
     _remove(draft, lookup.find_entry(draft.store, other))
     reindex(draft)
     into = card(project, draft.store.named(keep.strip())[0])

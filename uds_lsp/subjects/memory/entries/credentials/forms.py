@@ -13,12 +13,12 @@ from uds_lsp.syntax.text import Span
 _PASSWORD_LABEL = "pass(?:word|wd|phrase|code)?|pwd?|psk|密[碼码]|口令|パスワード|비밀번호"
 _KEY_LABEL = (
     "secret|token|key|auth(?:orization)?|cred(?:ential)?s?|sig(?:nature)?|sess(?:ion)?_?(?:id)?|bearer|basic"
-    "|[金密秘私][鑰钥]|令牌|權杖|憑證|凭证"
+    "|salt|授[權权][碼码]|[金密秘私][鑰钥]|令牌|權杖|憑證|凭证"
 )
 # How those start. Looking for each as plain text is ten times quicker than one search for the patterns.
 _STEMS = (
     *("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "sig", "sess", "bearer", "basic"),
-    *"密口パ비金秘私令權憑凭",
+    *("salt", *"密口パ비金秘私令權憑凭授"),
 )
 _BARE = r"(?:(?!&\w+=|</)[!#-&(-+\--:<-_a-~])"  # No space, quote, comma or semicolon.
 _JUDGED = 100  # The start of a longer value is enough to judge it by.
@@ -32,7 +32,7 @@ _LABELLED = (
     rf"""(?:(?P<password>{_PASSWORD_LABEL})|(?P<key>{_KEY_LABEL}))(?![a-z])"""
     rf"""(?P<suffix>(?:_[a-z\d]{{1,12}}){{1,2}}|\d)?"""
     rf"""(?:(?:["'`\]*]{{1,3}}|: ?(?:str|string)| ?\([\w -]{{1,20}}\))?[ \t]{{0,40}}"""
-    rf"""(?P<sign>:=|=>|=(?!=)|:(?!:)|[：＝])(?:\*\*)?{_GAP}"""
+    rf"""(?P<sign>:=|[=-]>|=(?!=)|:(?!:)|[：＝])(?:\*\*)?{_GAP}"""
     r"""|(?P<markup>>|\*{0,2} ?\| |["']?,?\s{1,40}"?value"?[=:] ?|["'], ?(?=["'])|\((?=["']))"""
     rf"""|(?P<verb>(?: (?:for|of|on) [\w .@-]{{1,40}}?)?\s{{1,40}}(?:is|was|to)(?: now| still| set to)?:?\s"""
     rf"""|[^\x00-\x7f]{{0,4}}?[是為为成][:：]?){_GAP}"""
@@ -82,6 +82,14 @@ _BARE_PAIRS = (
     ("jdbc:oracle", r"jdbc:oracle:\w+:\w+/([^\s@]{4,100})@"),
     ("curl", r"""\s(?:-u|--user) ["']?([\w-]{20,200}):(?:[\s"']|x\b|$)"""),
 )
+# On a line with one of these, a word needs no label if its look and its quotes or place leave little doubt.
+_CUES = ("password", "passwd", "credential", "login", "securestring", "user:", " -a ", "密碼", "密码")
+_NEAR_CUE = (
+    r"""(?<![^\s"'(,:：])(?=\S{0,40}[a-z])(?=\S{0,40}\d)(?:[A-Z][A-Za-z\d]{3,30}(?![@#]\d+\b)[!@#$%^&*][\w!@#$%^&*]{0,20}"""
+    r"""|(?<=["'])[A-Z][a-z]{3,20}\d{2,8}(?=["'])|\w{8,40}(?= (?:as|is) (?:the|my|our|a) password))"""
+    r"""(?![^\s"'),;.，。])"""
+)
+_CUE_REACH = 80
 _WEBHOOK = r"(?:hooks\.[a-z.]+/[a-z]+|/webhooks?|/hook)/([\w/-]{20,300})"
 _PRIVATE_KEY = (
     r"-----begin [a-z\d ]{0,30}private key(?: block)?-----(?:\s+[a-z-]+: [^\n]*)*"
@@ -105,6 +113,19 @@ def placed_in(text: str) -> Iterator[Named]:
             if values.could_be_password(value, 4) if certain else values.is_password(value):
                 yield Named("a password", _whole(text, span))
     yield from _after_labels(text, lower)
+    yield from _near_cues(text, lower)
+
+
+def _near_cues(text: str, lower: str) -> Iterator[Named]:
+    reached = 0
+    for at in sorted(found for cue in _CUES for found in _places(lower, cue)):
+        start = max(reached, at - _CUE_REACH, text.rfind("\n", max(0, at - _CUE_REACH), at) + 1)
+        line_end = text.find("\n", at, at + 2 * _CUE_REACH)
+        end = line_end if line_end >= 0 else at + 2 * _CUE_REACH
+        for found in re.compile(_NEAR_CUE).finditer(text, start, end):
+            if found.start() <= at + _CUE_REACH and values.is_password(found[0]):
+                reached = found.end()
+                yield Named("a password", Span(*found.span()))
 
 
 def _after_labels(text: str, lower: str) -> Iterator[Named]:

@@ -16,7 +16,8 @@ from uds_lsp.syntax.text import Span
 
 _LABEL_REACH = 80  # How far before a token a rule may look for its issuer's name.
 _SHORTEST_UNKNOWN = 26  # The public ids of objects and requests have up to 24 random characters.
-_RUN = re.compile(r"(?:\d{6,12}:)?[\w+/~.-]{18,}(?:=[A-Z\d]{8}\b|={0,2})", re.ASCII)
+_UNKNOWN = "an API key"
+_RUN = re.compile(r"(?:\d{6,12}:)?[\w+/~.-]{18,}(?::[\da-f]{32})?(?:=[A-Z\d]{8}\b|={0,2})", re.ASCII)
 _PIECE = re.compile(r"[A-Za-z\d]{16,}")
 _MIXED = re.compile(r"(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])\D*\d")
 # What stands before a digest, a public key or encoded data.
@@ -27,7 +28,7 @@ _HARMLESS = re.compile(
 
 
 class _Rule(msgspec.Struct, frozen=True):
-    id: str
+    name: str
     keywords: list[str]
     pattern: str
     entropy: float
@@ -47,27 +48,28 @@ def issued_in(text: str, around: Span) -> Iterator[Named]:
             for found in _compiled(rule.pattern).finditer(window):
                 start, end = _secret_of(found)
                 if base + end > around.start and _accepts(rule, window[start:end]):
-                    yield Named(f"a credential ({rule.id})", Span(base + start, base + end))
+                    yield Named(rule.name, Span(base + start, base + end))
     for run in _RUN.finditer(text, around.start, around.end):
         token = run[0].rstrip(".")
         before = text[max(0, run.start() - _LABEL_REACH) : run.start()]
-        if _is_token(token, before) and not is_placeholder(token):
-            yield Named("a token", Span(run.start(), run.start() + len(token)))
+        if (kind := _kind_of(token, before)) and not is_placeholder(token):
+            yield Named(kind, Span(run.start(), run.start() + len(token)))
 
 
-def _is_token(run: str, before: str) -> bool:
-    """Issuers change their lengths and new ones appear, so a token need not fit a rule to the letter."""
-    if re.match(r"sha\d+-|0x|//|[\w.-]+\.[a-z]{2,6}/", run) or re.fullmatch(r"[\da-f]+", run):
-        return False  # A digest, an address or a commit.
+def _kind_of(run: str, before: str) -> str:
+    """Return what a token that fits no rule seems to be, or "". Formats change, and new ones come."""
+    if re.match(r"sha\d+-|0x|//|[\w.-]+\.[a-z]{2,6}/", run) or re.fullmatch(r"[\da-f:]+", run):
+        return ""  # A digest, an address or a commit.
     start = _keywords().match(run.lower())
     if start and any(_is_drawn(piece, start[0]) for piece in _PIECE.findall(run, len(start[0]))):
-        return True
+        return _rules_for(start[0])[0].name if len(start[0]) > 3 else _UNKNOWN
     if _HARMLESS.search(before):
-        return False
-    if re.fullmatch(r"(?!commit|sha|rev|git|msg|resp)[a-z]{2,8}_[\da-f]{40,}", run):
-        return is_random(run)
+        return ""
+    if re.fullmatch(r"(?!commit|sha|rev|git|msg|resp)(?:[a-z\d]{2,8}_)+[\da-f_]{40,}|[a-z\d]{40,80}", run):
+        return _UNKNOWN if is_random(run) else ""
     body = re.sub(r"^(?:[a-z]+[_-])+", "", run)
-    return any(_MIXED.match(one) and is_random(one, _SHORTEST_UNKNOWN) for one in body.split("."))
+    drawn = any(_MIXED.match(one) and is_random(one, _SHORTEST_UNKNOWN) for one in body.split("."))
+    return _UNKNOWN if drawn else ""
 
 
 def _is_drawn(piece: str, keyword: str) -> bool:
