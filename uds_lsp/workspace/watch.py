@@ -146,6 +146,8 @@ class Watcher:
         listing = self._workspace.listing(below=tops)
         known, folders = self._known, self._folders
         if tops is not None:
+            inside = tuple(top + os.sep for top in tops)  # The listing also has the folders on the way.
+            listing.folders = {one for one in listing.folders if (one + os.sep).startswith(inside)}
             # Only a folder that we knew can have held files, so a new one costs no pass over them.
             held = tuple(top + os.sep for top in tops if top in folders)
             known = {path: one for path, one in known.items() if path.startswith(held)} if held else {}
