@@ -82,3 +82,10 @@ def test_check_and_the_language_server_load_nothing_of_the_service():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "uds_lsp.engine.checking" in loaded
     assert loaded.isdisjoint({"uds_lsp.mcp", "uds_lsp.http", "mcp", "filelock", "http.server"})
+
+
+def test_a_request_sees_a_write_made_just_before_it(tree, serve):
+    server = serve(tree.add(CHAIN))
+    for number in range(2, 30):
+        tree.write(f"specs/{number % 5}/SPEC-{number:03}.md", f"---\nid: SPEC-{number:03}\n---\n")
+        assert server.impact(f"SPEC-{number:03}")[0] == 200

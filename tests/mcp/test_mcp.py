@@ -209,3 +209,11 @@ async def test_a_large_result_is_cut_and_can_be_paged(tree):
 
 def test_it_ends_with_its_client(tree):
     assert tree.run("mcp", input=b"", status=0).stdout == ""
+
+
+async def test_a_tool_sees_a_write_made_just_before_it(tree):
+    async with assistant(tree.add(CHAIN)) as call:
+        for number in range(2, 30):
+            name = f"specs/{number % 5}/SPEC-{number:03}.md"
+            tree.write(name, f"---\nid: SPEC-{number:03}\n---\n")
+            assert (await call("lookup_artifact", target=f"SPEC-{number:03}"))["path"] == name

@@ -1,7 +1,6 @@
 """`uds-lsp coverage`, and the states of one file's translations."""
 
 import os
-import shlex
 from typing import Annotated, Literal
 
 from uds_lsp.base.errors import UserError
@@ -13,7 +12,6 @@ from uds_lsp.syntax.text import line_ending, with_line_ending
 from uds_lsp.workspace.changes import Binary, FileChange
 from uds_lsp.workspace.disk import read_bytes, relative
 from uds_lsp.workspace.tracked import TrackedWorkspace
-from uds_lsp.workspace.writes import inside
 
 _KEPT_AT = "locales/COVERAGE.md"
 _SUMMARY = "List the canonical files by locale: current, drifted or missing"
@@ -76,6 +74,10 @@ def _narrowed(report: Coverage, asked: CoverageQuery) -> Coverage:
 
 def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverage]:
     """Compare or write the table that is kept in a file. One that something else wrote is left alone."""
+    import shlex
+
+    from uds_lsp.workspace.writes import inside
+
     root = call.project.root
     path = inside(
         root, os.path.join(call.path, asked.output) if asked.output else os.path.join(root, _KEPT_AT)
