@@ -189,6 +189,8 @@ def test_the_example_shows_the_rule(examples):
     ("evidence", "old", "new", "line"),
     [
         ("hash", "minutes.\n", "minutes.\n\nServe.\n", 15),
+        ("hash", "minutes.\n", "minutes. Or four.\nServe.", 13),
+        ("hash", "minutes.\n", "minutes.\nServe.", 14),
         ("commit", "the water", "the milk", 12),
         ("original", "minutes.\n", "minutes.\nBoil the water.\n", 14),
         ("original", "Boil the water.\n", "", 12),

@@ -12,6 +12,8 @@ from uds_lsp.workspace.disk import UnreadableError, read_bytes, signature
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Genre, form_of
 
+_SEARCHED_CHARACTERS = 2000  # At the end of a file, for an addition that starts within a line.
+
 
 def digest_bytes(data: bytes) -> str:
     from hashlib import sha256  # Loads OpenSSL, which a run served from the cache can do without.
@@ -57,16 +59,19 @@ def possible_digests(doc: Document) -> frozenset[str]:
 
 
 def digests_of_starts(text: str) -> Iterator[tuple[int, str]]:
-    """Yield the end of each line, with each digest that the text up to there may have been recorded by."""
+    """Yield each place where a shorter text may have ended, with each digest that it may have had."""
     from hashlib import sha256
 
     for ending in (b"\n", b"\r\n"):
-        hashed, end = sha256(), 0
+        hashed, start = sha256(), 0
         for line in split_lines(text):
-            end += len(line)
-            for part in (line.rstrip("\r\n").encode(), ending):
-                hashed.update(part)
-                yield end, f"sha256:{hashed.hexdigest()}"
+            for end, piece in _pieces(line.rstrip("\r\n"), start, len(text)):
+                hashed.update(piece)
+                ended = hashed.copy()
+                ended.update(ending)
+                yield from ((end, f"sha256:{one.hexdigest()}") for one in (hashed, ended))
+            hashed.update(ending)
+            start += len(line)
 
 
 def fingerprint(doc: Document) -> str:
@@ -80,17 +85,18 @@ def fingerprint(doc: Document) -> str:
 
 
 def fingerprints_of_starts(doc: Document) -> Iterator[tuple[int, str]]:
-    """Yield the end of each line of the body, with the fingerprint of the text up to there."""
+    """Yield each place in the body where a shorter text may have ended, with its fingerprint."""
     from hashlib import sha256
 
-    head, end = _head(doc)
+    head, start = _head(doc)
     hashed = sha256("".join(f"{part}\n" for part in head).encode())
-    for line in split_lines(doc.text[end:]):
-        end += len(line)
+    for line in split_lines(doc.text[start:]):
         if line.strip():
-            hashed.update(line.rstrip().encode())
-            yield end, _shortened(hashed.hexdigest())
+            for end, piece in _pieces(line.rstrip(), start, len(doc.text)):
+                hashed.update(piece)
+                yield end, _shortened(hashed.hexdigest())
             hashed.update(b"\n")
+        start += len(line)
 
 
 def spaced_alike(doc: Document, text: str) -> bool:
@@ -109,6 +115,14 @@ def data_of(node: Node) -> object:
     if node.kind == "list":
         return [data_of(item) for item in node.items]
     return " ".join(node.value.split()).encode()  # The repr of text varies with Python's Unicode tables.
+
+
+def _pieces(line: str, start: int, length: int) -> Iterator[tuple[int, bytes]]:
+    """Yield a line whole, or near the end of its text by characters, each piece with where it ends."""
+    if line and start >= length - _SEARCHED_CHARACTERS:
+        yield from ((end, character.encode()) for end, character in enumerate(line, start + 1))
+    else:
+        yield start + len(line), line.encode()
 
 
 def _head(doc: Document) -> tuple[list[str], int]:
