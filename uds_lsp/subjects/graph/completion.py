@@ -65,7 +65,7 @@ def id_completions(
     accept: Callable[[Node], bool],
     spell: Callable[[str], str] = str,
 ) -> Completions:
-    """The documents that match what is typed before the cursor, by id or by title."""
+    """Return the documents that match what is typed before the cursor, by id or by title."""
     rest = _REST.match(doc.text, offset, offset + 100)
     items = [
         Completion(

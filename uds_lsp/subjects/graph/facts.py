@@ -80,7 +80,7 @@ class GraphFacts(Facts, frozen=True):
     nodes: tuple[Node, ...] = ()  # Those of code and memory files, which may have many.
     mentions: dict[str, list[Mention]] = msgspec.field(default_factory=dict)  # By `ids.key`.
     confidence: Span | None = None  # Of a value that is out of range.
-    # `links.words_in_links`, joined by "/": enough to tell that no link leads to a file.
+    # `words_in_links` and `Scanner.linked`, joined by "/": enough to tell that no link leads to a file.
     linked: str = ""
     replacing: tuple[str, ...] = ()  # The keys that it names under `supersedes` or `superseded_by`.
     records_folder: str = ""  # What an `.adr-dir` file names.

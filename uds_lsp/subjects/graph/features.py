@@ -62,7 +62,7 @@ def _renameable(project: Project, doc: Document, offset: int) -> Renameable | No
     node, span = found
 
     def plan(name: str, move_files: bool) -> Change:
-        return rename(project, node, name, doc.path, move_files=move_files)
+        return rename(project, node, name, doc.path, move_files=move_files, notify=True)
 
     return Renameable(span, node.id, plan, can_rename(node))
 

@@ -21,7 +21,7 @@ def mention_at(graph: Graph, path: str, offset: int) -> Mention | None:
 
 
 def node_at(graph: Graph, path: str, offset: int) -> tuple[Node, Span] | None:
-    """The artifact that the cursor names or declares, and the characters that do."""
+    """Return the artifact that the cursor names or declares, and the characters that do."""
     for node in graph.nodes.get(path, ()):
         if node.keys and node.span.end and node.span.holds(offset):
             inner = mention_at(graph, path, offset)
@@ -33,7 +33,7 @@ def node_at(graph: Graph, path: str, offset: int) -> tuple[Node, Span] | None:
 
 
 def node_around(project: Project, doc: Document, offset: int) -> Node | None:
-    """The artifact that the cursor names, or else the document, entry or function that it is in."""
+    """Return the artifact that the cursor names, or else the document, entry or function that it is in."""
     graph = Graph.of(project)
     if named := node_at(graph, doc.path, offset):
         return named[0]
@@ -49,7 +49,7 @@ def node_around(project: Project, doc: Document, offset: int) -> Node | None:
 
 
 def find(project: Project, target: str, folder: str | None = None) -> Node:
-    """The node for an id, a path from `folder` or the root, `path:Class.method`, or a function's name."""
+    """Return the node for an id, a path from `folder` or the root, `path:Class.method`, or a function's name."""
     graph, name = Graph.of(project), target.strip().removeprefix("[[").removesuffix("]]").removesuffix("()")
     if named := graph.named(name):
         return graph.main_of(named[0])
@@ -76,7 +76,7 @@ def find(project: Project, target: str, folder: str | None = None) -> Node:
 
 
 def target_name(project: Project, node: Node) -> str:
-    """What `find` takes for this node: its id, or its path where another document has that id too."""
+    """Return what `find` takes for a node: its id, or its path where another document has that id too."""
     named = Graph.of(project).named(node.id, limit=1) if node.keys and not node.stub else [node]
     return node.id if named[:1] == [node] or node.extent else project.workspace.relative(node.path)
 
@@ -97,7 +97,7 @@ def _in_file(project: Project, path: str, name: str) -> Node:
 
 
 def _functions(project: Project, name: str, paths: list[str]) -> Iterator[Node]:
-    """Definitions of that name: those that implement something, or else any in these files."""
+    """Yield the definitions of that name: those that implement something, or else any in these files."""
     graph = Graph.of(project)
     code = [path for path in paths if project.files[path].place.form is Form.CODE]
 
@@ -120,7 +120,7 @@ def _functions(project: Project, name: str, paths: list[str]) -> Iterator[Node]:
 
 
 def with_prefix(graph: Graph, id: str) -> dict[str, Node]:
-    """The documents whose ids have the same prefix, by id."""
+    """Return the documents whose ids have the same prefix, by id."""
     lead = ids.prefix(id) + "-"
     known = graph.node_views.by_prefix
     if lead not in known:
@@ -129,7 +129,7 @@ def with_prefix(graph: Graph, id: str) -> dict[str, Node]:
 
 
 def next_free(graph: Graph, like: str) -> str:
-    """One past the highest number that a series declares, skipping those that stubs have taken."""
+    """Return the id after the highest that a series declares, skipping those that stubs have taken."""
     series, digits = ids.split(like)
     known = graph.node_views.highest_number
     if series not in known:
@@ -143,7 +143,7 @@ def next_free(graph: Graph, like: str) -> str:
 
 
 def search(graph: Graph, query: str, limit: int, accept: Callable[[Node], bool] | None = None) -> list[Node]:
-    """The id that is the query, those that start with it, then ids and titles that have all its words."""
+    """Return the id that is the query, those that start with it, then ids and titles with its words."""
     views = graph.node_views
     if views.ranked is None:
         ranked = sorted(graph.documents(), key=_rank)

@@ -4,9 +4,11 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Self
 
 from msgspec.structs import replace
 
+from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
@@ -45,6 +47,21 @@ class Names(Table[GraphFacts]):
         prefix = ids.prefix(id)
         kind = self._kinds.get(prefix.partition("-")[0]) or ids.standard_kind(prefix)
         return kind or (ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
+
+    def with_nodes(self, changes: dict[str, GraphFacts | None]) -> Self:
+        """Return a copy in which these files declare other nodes. It resolves names, but has no mentions."""
+        trial = type(self)(self.workspace)
+        trial.files, trial.nodes = dict(self.files), dict(self.nodes)
+        trial.declared = {key: list(nodes) for key, nodes in self.declared.items()}
+        trial._waiting = {condition: set(paths) for condition, paths in self._waiting.items()}
+        trial._taught, trial._named_folders = self._taught.copy(), self._named_folders.copy()
+        for path, facts in changes.items():
+            checkpoint()
+            if old := trial.files.get(path):
+                trial.files[path] = replace(old, mentions={})
+                trial._replace(path, None)  # Or the nodes that it shares with this table would be moved.
+            trial._replace(path, facts and replace(facts, mentions={}))
+        return trial
 
     def _replace(self, path: str, facts: GraphFacts | None) -> bool:
         """Say whether a node or a prefix came, went or reads differently."""

@@ -39,7 +39,7 @@ def symbol_kind(node: Node) -> SymbolKind:
 
 
 def may_have_edges(graph: Graph, node: Node) -> bool:
-    """False for plain code and a site's pages, where other servers have the floor."""
+    """Say whether a node is ours to describe. Plain code and a site's pages are left to other servers."""
     if node.origin is Origin.CODE:
         return any(edges_of(graph, origin) for origin in origins(graph, node))
     return graph.is_artifact(node)
@@ -54,7 +54,7 @@ def definition(project: Project, doc: Document, offset: int) -> list[Location]:
 
 
 def references(project: Project, doc: Document, offset: int, declaration: bool) -> list[Location]:
-    """Every mention, and the far end of each edge that only this artifact declares."""
+    """Return every mention, and the far end of each edge that only this artifact declares."""
     graph = Graph.of(project)
     found = node_at(graph, doc.path, offset)
     if found is None:
@@ -99,7 +99,7 @@ def highlights(project: Project, doc: Document, offset: int) -> list[Span]:
 
 
 def resolved(graph: Graph, path: str, span: Span) -> Iterator[tuple[Mention, Node]]:
-    """The mentions in a span that lead to another document, in order."""
+    """Yield the mentions in a span that lead to another document, in order."""
     for mention in sorted(graph.mentions_in(path), key=lambda mention: mention.start):
         if span.holds(mention.end) and not mention.link:
             found = graph.resolve(path, mention)
@@ -170,7 +170,7 @@ def edge_counts(graph: Graph, node: Node) -> str:
 
 
 def symbols(project: Project, doc: Document) -> Iterator[Symbol]:
-    """The artifact that a document declares, with its sections."""
+    """Yield the artifact that a document declares, with its sections."""
     for node in Graph.of(project).nodes.get(doc.path, ()):
         if node.origin not in (Origin.CODE, Origin.MEMORY) and Graph.of(project).is_artifact(node):
             headings = (

@@ -67,7 +67,7 @@ def _markdown(doc: Document, speaks: bool) -> GraphFacts:
         scanner.skip(declarations.value_span(doc, sample).start)
     scanner.plain(markdown.in_fence)
     confidence = _bad_confidence(doc) if found else None
-    linked = "/".join(sorted(words_in_links(doc)))
+    linked = "/".join(sorted(words_in_links(doc) | scanner.linked))
     return GraphFacts(found, (), scanner.mentions, confidence, linked, tuple(scanner.replacing))
 
 

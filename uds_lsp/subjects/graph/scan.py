@@ -9,7 +9,7 @@ from uds_lsp.subjects.graph.facts import Mention
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, SUPERSEDING
 from uds_lsp.syntax.markdown import Link, Markdown, inline_links
 from uds_lsp.syntax.text import Span
-from uds_lsp.workspace.links import local_path
+from uds_lsp.workspace.links import local_path, words_of
 
 _REST = r"(?:[-_.][A-Za-z0-9]+){0,40}"
 # Not inside a longer word, and not after `name#`, which is another project's id.
@@ -38,6 +38,7 @@ _NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
 _WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
 _PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|ADR ?(?=\[)|[與与和及]")
 _REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
+_ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|excalidraw|drawio|csv)$")
 _ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
 
 
@@ -54,6 +55,7 @@ class Scanner:
         self._taken: set[int] = set()
         self.mentions: dict[str, list[Mention]] = {}
         self.replacing: list[str] = []
+        self.linked: set[str] = set()  # The words in wiki-links' paths, and "#" if one has an anchor.
 
     def add(self, mention: Mention) -> None:
         if mention.start not in self._taken:
@@ -129,8 +131,12 @@ class Scanner:
     def _wiki(self, found: re.Match[str], field: str, owner: int) -> None:
         written = found[1].rstrip()
         name = written
+        if found[2]:
+            self.linked.add("#")
         if "/" in written or "." in written:
-            name = _ENDING.sub("", written) if ids.leading(written) else stem_of(written)
+            self.linked |= words_of(written) if "/" in written else set()
+            field = "" if _ATTACHMENT.search(written) else field
+            name = _ENDING.sub("", written) if _is_id_alone(written) else stem_of(written)
         start = found.start(1) + written.rfind(name)
         # After the id comes a title, unless the name is a file's stem with spaces in it.
         end = start + len(name.split(" ", 1)[0] if " " in name and ids.leading(name) else name)
@@ -152,6 +158,11 @@ class Scanner:
             )
         self.add(Mention(stem_of(target), start, end, field, owner, target))
         return True
+
+
+def _is_id_alone(name: str) -> bool:
+    """Say whether a wiki-link's name is an id with a title or a part, and no path to a file with an id."""
+    return bool(ids.leading(name)) and not ids.leading(name.partition("/")[2].rpartition("/")[2])
 
 
 def plain_mentions(text: str, taken: Container[int] = ()) -> Iterator[Mention]:

@@ -71,7 +71,7 @@ def _use(project: Project, path: str, mention: Mention, new: Node) -> Change:
 
 
 def _successors(graph: Graph, node: Node) -> list[Node]:
-    """Its successors, theirs, and so on."""
+    """Return a node's successors, theirs, and so on."""
     found, seen = [node], {identity(node)}
     for one in found:
         for new in successors(graph, one):

@@ -1,0 +1,104 @@
+"""Links to headings, which must follow when a rename changes a heading's text."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from urllib.parse import quote, unquote
+
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.moves import file_of_page, may_edit, may_link_to
+from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
+from uds_lsp.syntax.markdown import Link, without_links
+from uds_lsp.syntax.text import Edit, Span, line_at
+from uds_lsp.workspace.changes import Change, FileChange, edited
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.links import file_link
+from uds_lsp.workspace.roles import Form, form_of
+
+_EXPLICIT = re.compile(r"""(?:<[^<>]*?\s(?i:id|name)\s*=\s*["']?|\{:? *#)([^\s"'<>{}]+)""")
+# An id on any other line changes no anchor.
+_MAYBE_ANCHOR = re.compile(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\r]*$", re.MULTILINE)
+
+
+def anchors_of(doc: Document) -> list[str]:
+    """Return a file's explicit anchors, and those that GitHub, MkDocs and wikis make from each heading."""
+    anchors = _EXPLICIT.findall(doc.text)
+    seen: Counter[tuple[str, str]] = Counter()
+    for heading in doc.markdown.all_headings:
+        words = re.sub(r"<[^<>]*>|\s*\{:? *#[^{}]*\}", "", without_links(heading.text)).strip()
+        github = re.sub(r"[^\w -]", "", words).replace(" ", "-")
+        plain = unicodedata.normalize("NFKD", github).encode("ascii", "ignore").decode()
+        for slug, joint in ((github, "-"), (re.sub("-+", "-", plain).strip("-"), "_")):
+            repeats = seen[slug.lower(), joint]
+            anchors.append(f"{slug}{joint}{repeats}" if repeats else slug)
+            seen[slug.lower(), joint] += 1
+        anchors += [words, " ".join(re.sub(r"[:#|^\[\]]", " ", words).split())]
+    return anchors
+
+
+def anchor_of(project: Project, doc: Document, link: Link) -> tuple[Span, str] | None:
+    """Return where a link's anchor is written and the file that should have it, or None if it has none."""
+    target = file_link(doc, link, project.root)
+    mark = doc.text.find("#", target.span.end if target else link.destination.start, link.destination.end)
+    if mark < 0 or not (target or mark == link.destination.start):
+        return None
+    return Span(mark + 1, link.destination.end), file_of_page(target.path) if target else doc.path
+
+
+def may_change_anchors(file: FileChange) -> bool:
+    text = file.before or ""
+    return form_of(file.path) is Form.MARKDOWN and any(
+        _MAYBE_ANCHOR.match(text, line_at(text, edit.start).start) for edit in file.edits
+    )
+
+
+def changed_anchors(project: Project, change: Change) -> dict[str, dict[str, str]]:
+    """Return the anchors that a change alters: by file, and then by the old one in lower case."""
+    changed = {}
+    for file in filter(may_change_anchors, change):
+        doc = project.workspace.read(file.path)
+        pairs = zip(anchors_of(doc), anchors_of(doc.with_text(file.after)), strict=False)
+        first = {old.lower(): new for old, new in reversed(list(pairs))}
+        if altered := {old: new for old, new in first.items() if old != new.lower()}:
+            changed[file.path] = altered
+    return changed
+
+
+def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Change:
+    graph = Graph.of(project)
+    keys = {ids.key(stem_of(path)) for path in changed}
+    keys |= {key for path in changed for node in graph.nodes.get(path, ()) for key in node.keys}
+    # A wiki-link's anchor follows its name, and the index knows which names have one.
+    naming = (
+        path
+        for key in keys
+        for path in graph.mentioned.get(key, ())
+        if "#" in graph.files[path].linked.split("/")
+    )
+    change: Change = []
+    for path in sorted({*changed, *naming, *may_link_to(project, changed)}):
+        if may_edit(project, path):
+            doc, edits = project.workspace.read(path), []
+            for span, target in _references(project, doc, changed):
+                written = doc.text[span.start : span.end]
+                if new := changed.get(target, {}).get(unquote(written).lower()):
+                    new = new.lower() if unquote(written) == unquote(written).lower() else new
+                    edits.append(Edit(span.start, span.end, quote(new) if "%" in written else new))
+            change += edited(doc, edits)
+    return change
+
+
+def _references(project: Project, doc: Document, files: Collection[str]) -> Iterator[tuple[Span, str]]:
+    """Yield each anchor in a link or wiki-link, with its file. A note with no id is one of these `files`."""
+    for link in doc.markdown.links:
+        if link.kind != "reference" and (anchor := anchor_of(project, doc, link)):
+            yield anchor
+    for found in WIKI_LINK.finditer(doc.text):
+        if found[2] and not doc.markdown.is_inert(found.start()):
+            name = stem_of(found[1].strip())
+            named = (node.path for node in Graph.of(project).named(name, doc.path, 1))
+            notes = (path for path in files if stem_of(path).lower() == name.lower())
+            yield Span(*found.span(2)), next(named, None) or next(notes, "") if name else doc.path

@@ -1,0 +1,101 @@
+"""Search the text of every file, for what the index does not know: fences, JSON, plain text."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+
+from uds_lsp.base.turns import checkpoint
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.rename.edits import Renaming
+from uds_lsp.subjects.graph.rename.spelling import pattern_of
+from uds_lsp.subjects.graph.scan import stem_of
+from uds_lsp.syntax.markdown.regions import covers
+from uds_lsp.syntax.text import Span, without_lone_cr
+from uds_lsp.workspace.changes import Change
+from uds_lsp.workspace.roles import is_indexed
+
+_LARGEST = 16 << 20
+_FILES_NAMED, _LINES_NAMED = 20, 5
+# The end of a longer id, or of another project's name.
+_NOT_OURS = re.compile(r"(?:[A-Za-z0-9]|[A-Z]{2}-)\Z")
+_OTHER_PROJECT = re.compile(r"(?<![\w.-])[\w-]+#\Z")
+
+
+def files_holding(project: Project, names: Collection[str]) -> list[str]:
+    """Return the indexed files that have one of these names in their text."""
+    wanted = [name.encode() for name in names]
+    texts = _texts(project, project.files if wanted else (), {})
+    return [path for path, data in texts if any(name in data for name in wanted)]
+
+
+def notice_of_leftovers(renaming: Renaming, change: Change) -> str:
+    """Return a message that names the mentions which a rename leaves, or "" if there are none."""
+    project, places = renaming.project, []
+    edited = {file.path: file for file in change}
+    stems = {stem_of(path) for path in renaming.moved}
+    names = [
+        renaming.node.id,
+        *(stem for stem in stems if not ids.leading(stem) and re.search(r"\d-\w", stem)),
+    ]
+    patterns = [re.compile(pattern_of(name)) for name in dict.fromkeys(names)]
+    texts = {path: file.before or "" for path, file in edited.items()}
+    for path, data in _texts(project, [*project.files, *_unindexed(project)], texts):
+        lower = data.lower().decode("utf-8", "replace").removeprefix("\ufeff")
+        found = [one.start() for pattern in patterns for one in pattern.finditer(lower)]
+        if found and path in edited:
+            changed = sorted(Span(edit.start, edit.end) for edit in edited[path].edits)
+            found = [start for start in found if not covers(changed, start)]
+        if found and _means_it(renaming, path):
+            text = without_lone_cr(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+            if lines := list(_lines(text, sorted(found))):
+                shown = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
+                places.append(f"{project.workspace.relative(renaming.moved.get(path, path))}:{shown}")
+    if not places:
+        return ""
+    more = f"; and {len(places) - _FILES_NAMED:,} more" if len(places) > _FILES_NAMED else ""
+    return (
+        f"The rename leaves {renaming.node.id} as it is in {'; '.join(sorted(places)[:_FILES_NAMED])}{more}."
+    )
+
+
+def _means_it(renaming: Renaming, path: str) -> bool:
+    """Say whether the id in a file means the renamed document, and not another folder's record."""
+    named = renaming.graph.named(renaming.node.id, path)
+    return not named or renaming.node in named
+
+
+def _lines(text: str, offsets: list[int]) -> Iterator[int]:
+    line, counted, last = 1, 0, 0
+    for offset in offsets:
+        if re.match(r"[a-z]+ [1-9]", text[offset : offset + 40]):
+            continue  # `spec 2` in lower case is a word and a count.
+        before = text[max(0, offset - 100) : offset]
+        if not _NOT_OURS.search(before[-3:]) and not (before.endswith("#") and _OTHER_PROJECT.search(before)):
+            line, counted = line + text.count("\n", counted, offset), offset
+            if line != last:
+                yield (last := line)
+
+
+def _unindexed(project: Project) -> Iterator[str]:
+    for folder in project.listing.folders:
+        checkpoint()
+        with suppress(OSError), os.scandir(folder) as entries:
+            paths = [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
+            others = (path for path in paths if path not in project.files and not is_indexed(path))
+            yield from (path for path in others if not project.workspace.is_excluded(path))
+
+
+def _texts(project: Project, paths: Collection[str], known: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the bytes of each text file. Few hold what is looked for, so none is made a document."""
+    for path in list(paths):
+        checkpoint()
+        if path in known:
+            yield path, known[path].encode("utf-8", "replace")
+        elif buffer := project.workspace.buffers.get(path):
+            yield path, buffer.text.encode("utf-8", "replace")
+        else:
+            with suppress(OSError), open(path, "rb") as file:
+                if b"\0" not in (head := file.read(8192)):
+                    yield path, head if len(head) < 8192 else head + file.read(_LARGEST)
