@@ -2,6 +2,8 @@
 
 import sys
 
+from uds_lsp.base.wording import printable
+
 
 class UserError(Exception):
     """A request that cannot be carried out. Every front end shows its message as it is."""
@@ -15,7 +17,7 @@ def log_failure(what: str) -> None:
     """Write the exception being handled to standard error, which editors keep as the server's log."""
     import traceback
 
-    print(f"uds-lsp: internal error in {what}\n{traceback.format_exc()}", file=sys.stderr)
+    print(printable(f"uds-lsp: internal error in {what}\n{traceback.format_exc()}"), file=sys.stderr)
 
 
 def failure_message(what: str, where: str, error: Exception) -> str:

@@ -127,7 +127,6 @@ class _Handler(BaseHTTPRequestHandler):
         except (msgspec.DecodeError, UnicodeError, RecursionError, ArgumentError) as error:
             reason = str(error).removesuffix(".")
             raise _RefusedError(HTTPStatus.BAD_REQUEST, f"{reason}. Send JSON like {_EXAMPLE}.") from error
-        self.server.live.catch_up()
         try:
             return self.server.live.run(operation, asked)
         except NotFoundError as error:

@@ -85,6 +85,8 @@ def _register_lifecycle(server: Server, session: Session, checking: "asyncio.Tas
         session.projects.client = Client(sent.sent, server.workspace.position_encoding or "utf-16")
         uris = [folder.uri for folder in params.workspace_folders or ()]
         session.projects.folders = dict(workspace_folders(uris, params.root_uri, params.root_path))
+        if not session.client.takes_action_literals:  # LSP allows the options only with literals.
+            del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
         if session.client.pulls_diagnostics:  # pygls advertises what is registered when this returns.
             diagnostics.register_pull(server, session)
         # In a container the client's process is not visible, and then its absence means nothing.

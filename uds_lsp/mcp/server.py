@@ -64,7 +64,6 @@ def serve(projects: Projects) -> None:
 def _called(live: LiveProject, operation: Operation, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
         asked = read_arguments(operation, Caller.SERVICE, arguments)
-        live.catch_up()
         result = capped(live.run(operation, asked))
     except UserError as error:
         return _failure(str(error)[:2000])

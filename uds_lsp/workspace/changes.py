@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from uds_lsp.syntax.diff import unified_diff as unified_diff
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between
-from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 
@@ -63,13 +62,6 @@ def combined(*changes: Change) -> Change:
             file = replace(known, edits=edits, move_to=known.move_to or file.move_to)
         files[file.path] = file
     return list(files.values())
-
-
-def diff_of(file: FileChange, folder: str, bom: str = "") -> str:
-    """Return one file's change as a patch that `git apply` takes in that folder."""
-    old = "/dev/null" if file.before is None else f"a/{relative(file.path, folder)}"
-    new = f"b/{relative(file.move_to or file.path, folder)}"
-    return unified_diff(bom + (file.before or ""), bom + file.after, old, new)
 
 
 def undone(change: Change) -> Change:

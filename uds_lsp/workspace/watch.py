@@ -72,13 +72,16 @@ class Watcher:
     def stop(self) -> None:
         self._stop.set()
 
-    def look(self) -> None:
-        """Report what has changed up to now. Any thread may call this."""
+    def look(self, *, now: bool = False) -> None:
+        """Report what has changed. Any thread may call this.
+
+        Without a watch, listings are compared only every few seconds, unless the answer is wanted `now`.
+        """
         with self._looking:
             try:
                 if self._watches:
                     self._take_events()
-                elif time.monotonic() >= self._next_try:
+                elif now or time.monotonic() >= self._next_try:
                     self._watch_all()
             except (OSError, RuntimeError):
                 # The system's watch limit is used up, or a folder went away: compare listings instead.
