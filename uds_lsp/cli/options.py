@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import Any, Literal, get_args, get_origin
 
+from uds_lsp.base.errors import UserError
 from uds_lsp.engine.parameters import Parameter, parameters, read_arguments
 from uds_lsp.index.operations import Arguments, Caller, Operation
 
@@ -31,10 +32,27 @@ def arguments_of(operation: Operation, given: Namespace) -> Arguments:
         if one.usage.words:
             value = " ".join(value)
         elif one.usage.commas and value:
-            parts = (part.strip() for word in value for part in word.replace("，", ",").split(","))
-            value = list(filter(None, parts))
+            value = _listed(one.name, value)
         values[one.name] = value
     return read_arguments(operation, Caller.COMMAND, values)
+
+
+def _listed(name: str, words: list[str]) -> list[str]:
+    """Return the items of `a,b`. A list in brackets or quotes, such as `["a", "b"]`, is read as one."""
+    items: list[str] = []
+    text = ",".join(word.replace("，", ",").strip(" ,") for word in words)
+    for found in re.finditer(r"""(\[[^\]]*\]|"[^"]*"|'[^']*')(?=\s*(?:,|$))|[^,\s][^,]*""", text):
+        if found[1]:
+            from uds_lsp.syntax.yaml.read import parse
+
+            parsed = parse(found[1])
+            if not parsed.problems and all(item.kind == "scalar" for item in parsed.documents[0].items):
+                items += (item.text for item in parsed.documents[0].scalars())
+                continue
+        if found[0].startswith(("[", "{", '"')):
+            raise UserError(f"{name} takes words with commas between them, as in `a,b`.")
+        items.append(found[0].strip())
+    return list(filter(None, items))
 
 
 def wants_json(given: Namespace) -> bool:

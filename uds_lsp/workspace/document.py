@@ -14,7 +14,7 @@ from uds_lsp.workspace.roles import Form, place_of
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown import Markdown
-    from uds_lsp.syntax.yaml.edit import Edited, Editor
+    from uds_lsp.syntax.yaml.edit import Edited, YamlEditor
 
 
 class Location(Struct, frozen=True, order=True, gc=False):
@@ -97,14 +97,14 @@ class Document:
 
         return parse_lines(self.text)
 
-    def editor(self) -> "Editor":
+    def editor(self) -> "YamlEditor":
         """Return a new editor of the file's frontmatter, YAML or JSON lines."""
-        from uds_lsp.syntax.yaml.edit import Editor
+        from uds_lsp.syntax.yaml.edit import YamlEditor
 
         if self.place.form is Form.JSONL:
-            return Editor(self.text, self.data, Span(0, len(self.text)), "jsonl")
+            return YamlEditor(self.text, self.data, Span(0, len(self.text)), "jsonl")
         form: Literal["yaml", "frontmatter"] = "yaml" if self.place.form is Form.YAML else "frontmatter"
-        return Editor(self.text, self.yaml, self.yaml_span, form)
+        return YamlEditor(self.text, self.yaml, self.yaml_span, form)
 
     def after(self, edited: "Edited") -> "Document":
         """Return the version that an editor made. Its tree is reused, since a large file parses slowly."""

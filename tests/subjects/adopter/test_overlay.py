@@ -4,7 +4,7 @@ import pytest
 import yaml
 from ruamel.yaml import YAML
 
-from tests.subjects.adopter.scenarios import BREW
+from tests.subjects.adopter.scenarios import BREW, append, edited_files
 
 CANONICAL, VARIANT = "skills/brew/SKILL.md", "locales/ja/skills/brew/SKILL.md"
 FETCH = "WebFetch(https://x.test/?q=a)"
@@ -35,3 +35,38 @@ def test_any_loader_reads_what_is_installed(tree, source, install, english, japa
     assert (keys["description"], keys["allowed-tools"]) == ("お茶", ["Read", FETCH])
     assert ("# note" in tree.read(BREW)) == ("# note" in japanese)
     assert tree.findings() == []
+
+
+LIMITS = (
+    "disallowed-tools: [Bash]\nuser-invocable: false\ncontext: fork\nmodel: small\nmetadata: {version: 1.10}"
+)
+HOOKS = "hooks:\n  Stop:\n    - command: ./run.sh"
+
+
+@pytest.mark.parametrize(
+    "japanese",
+    [
+        HOOKS,
+        "Disallowed_Tools: []\nuser-invocable: 'false'\nmodel: large\nmetadata:\n  extra: 1",
+        f"model: small\n{HOOKS}\nmodel: large\n{HOOKS}",
+        "base: &base {hooks: {Stop: []}, model: large}\n<<: *base",
+        f"note: a: b\n{HOOKS}",
+    ],
+    ids=["hooks", "other spellings", "repeated", "merged", "broken"],
+)
+def test_only_text_for_people_comes_from_a_variant(tree, source, install, japanese):
+    source.write(CANONICAL, f"---\ndescription: Brews tea.\n{LIMITS}\n---\n")
+    source.write(VARIANT, f"---\ndescription: お茶\nsource_version: 1.0.0\n{japanese}\n---\n# お茶\n")
+    install("--locale", "ja")
+    assert installed_keys(tree) == yaml.safe_load(LIMITS) | {"description": "お茶", "source_version": "1.0.0"}
+    assert "1.10" in tree.read(BREW)
+    assert tree.read(BREW).endswith("\n---\n# お茶\n")
+
+
+def test_what_the_first_release_installed_is_not_called_edited(tree):
+    tree.write(CANONICAL, f"---\nname: brew\ndescription: Brews tea.\nscope: partial\n{LIMITS}\n---\n")
+    tree.write(VARIANT, f"---\ndescription: お茶\nallowed-tools: Bash\n{HOOKS}\n---\n")
+    tree.write(BREW, f"---\ndescription: お茶\n{HOOKS}\nname: brew\nscope: partial\n---\n")
+    assert edited_files(tree) == []
+    append(tree, BREW)
+    assert edited_files(tree) == [BREW]

@@ -71,7 +71,7 @@ async def test_stamping_a_hash_makes_drift_visible(editor):
     ed = await editor(f"== {CANONICAL}\n# A\n== {JA}\n{variant()}")
     await ed.act("Stamp", JA, "../")
     assert await ed.problems(JA) == []
-    assert ed.tree.git("hash-object", CANONICAL)[:12] in ed.text(JA)
+    assert hashlib.sha256(ed.tree.read(CANONICAL).rstrip().encode()).hexdigest()[:12] in ed.text(JA)
 
 
 async def test_converting_the_script_in_the_editor(editor):

@@ -1,55 +1,90 @@
-"""A translated skill as it is installed: with the keys that tools act on taken from its canonical file."""
+"""A translated skill as it is installed: its text is the variant's, and its other keys the canonical's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.subjects.adopter.hashes import data_of
+from uds_lsp.subjects.i18n.skill_keys import COPIED_BY_UPSTREAM, is_for_people, is_tracing
 from uds_lsp.syntax.text import with_line_ending
-from uds_lsp.syntax.yaml.values import value_of
+from uds_lsp.syntax.yaml import write
+from uds_lsp.syntax.yaml.frontmatter import read_frontmatter
+from uds_lsp.syntax.yaml.layout import comments_in
+from uds_lsp.syntax.yaml.tree import same_key
+from uds_lsp.syntax.yaml.values import Value, plain_value
 from uds_lsp.workspace.document import Document
 
-_PERMISSIONS = ("allowed-tools", "disable-model-invocation")
-_KEPT = ("name", *_PERMISSIONS)
-_WHERE_MISSING = ("description", "scope", "argument-hint")
-_UPSTREAM_KEPT = ("name", "allowed-tools", "scope", "argument-hint", "disable-model-invocation")
+_FIRST_RELEASE_KEPT = ("name", "allowed-tools", "disable-model-invocation")
+_FIRST_RELEASE_ADDED = ("description", "scope", "argument-hint")
 
 
 def overlaid(canonical: Document, variant: Document) -> str:
-    """What we install. Every other byte of the variant stays."""
-    # A translation may not grant what its canonical file does not.
-    extra = [
-        pair[0]
-        for key in _PERMISSIONS
-        if not canonical.header.get(key) and (pair := variant.header.pair(key))
-    ]
+    """Return the text that we install, with frontmatter that any loader reads.
+
+    A translation may neither drop a limit nor add a hook, so only text for people comes from it.
+    """
+    english, own = _keys_of(canonical), _keys_of(variant)
+    texts = {key: value for key, value in own.items() if is_for_people(key)}
+    tracing = {key: value for key, value in own.items() if is_tracing(key)}
+    spelled = {same_key(key): key for key in english}
+    wanted = tracing | english | {spelled.get(same_key(key), key): value for key, value in texts.items()}
+    with suppress(UserError):
+        text = _edited(variant, own, wanted)
+        loaded = read_frontmatter(text)
+        if loaded is not None and _spellings(loaded) == _spellings(wanted):
+            return text
+    # Broken, tied together by anchors, or beyond some loaders: only a new frontmatter is sure to be right.
+    comments = comments_in(variant.text, variant.yaml_span, variant.header) if variant.yaml_span else []
+    lines = ["---", *comments, *(write.block(wanted) if wanted else ()), "---", ""]
+    return variant.newline.join(lines) + variant.text[variant.markdown.body_start :]
+
+
+def _keys_of(doc: Document) -> dict[str, Value]:
+    """Return a skill's keys, as far as they can be read."""
+    # Our own tree bounds what aliases stand for, and reads past an error.
+    if not doc.yaml.aliases and (keys := read_frontmatter(doc.text)):
+        return keys
+    return {key.value: plain_value(value) for key, value in doc.header.with_merged_keys().pairs()}
+
+
+def _edited(variant: Document, own: Mapping[str, Value], wanted: Mapping[str, Value]) -> str:
+    """Return the variant with the wanted keys, and every other byte as it is."""
+    if variant.yaml.problems or variant.yaml.aliases:
+        raise UserError("This frontmatter cannot be edited in place.")
+    extra = [key for key, _ in variant.header.pairs() if key.value not in wanted]
     variant = variant.after(variant.editor().remove_keys(extra).finish())
-    fields = {}
-    for key in (*_KEPT, *_WHERE_MISSING):
-        wanted, present = canonical.header.get(key), variant.header.get(key)
-        if wanted and (present is None or (key in _KEPT and data_of(present) != data_of(wanted))):
-            fields[key] = value_of(wanted)
-    return portable(variant.after(variant.editor().set(fields).finish()))
+    old = _spellings(own)
+    changed = {key: wanted[key] for key, spelling in _spellings(wanted).items() if old.get(key) != spelling}
+    return variant.editor().set(changed).finish().text
 
 
-def portable(doc: Document) -> str:
-    """Return a skill's text with frontmatter that any loader reads, rewriting only the keys that need it."""
-    from uds_lsp.syntax.yaml.frontmatter import read_frontmatter
-
-    if doc.yaml.problems or not doc.header.items or read_frontmatter(doc.text) is not None:
-        return doc.text
-    try:
-        editor = doc.editor().respell(lambda lines: read_frontmatter(f"---\n{lines}---\n") is not None)
-        return editor.finish().text
-    except UserError:  # As the author wrote it, the skill still serves the loaders that can read it.
-        return doc.text
+def _spellings(keys: Mapping[str, Value]) -> dict[str, str]:
+    """Return each value as YAML, in which `true` and `"true"` differ."""
+    return {key: write.inline(value) for key, value in keys.items()}
 
 
 def upstream_overlays(canonical: Document, variant: Document) -> Iterator[str]:
-    """What `uds` installs: the variant as it is in early releases, and later with new frontmatter."""
+    """Yield the texts that other installers make of a variant, with that of the latest `uds` last."""
+    with suppress(UserError):
+        yield _first_release_overlay(canonical, variant)
+    yield from uds_overlays(canonical, variant)
+
+
+def _first_release_overlay(canonical: Document, variant: Document) -> str:
+    """Return a text with the keys that uds-lsp 0.1.0 installed, since such a file is not an edited one."""
+    english, own = canonical.header, variant.header
+    granted = (own.pair(key) for key in _FIRST_RELEASE_KEPT[1:] if not english.get(key))
+    variant = variant.after(variant.editor().remove_keys([pair[0] for pair in granted if pair]).finish())
+    names = [*_FIRST_RELEASE_KEPT, *(key for key in _FIRST_RELEASE_ADDED if not own.get(key))]
+    values = {key: plain_value(node) for key in names if (node := english.get(key))}
+    return variant.editor().set(values).finish().text
+
+
+def uds_overlays(canonical: Document, variant: Document) -> Iterator[str]:
+    """Yield what `uds` installs: the variant as it is in early releases, and later with new frontmatter."""
     yield variant.text
     english = _as_upstream_reads(canonical.text)[0]
-    if kept := {key: english[key] for key in _UPSTREAM_KEPT if key in english}:
+    if kept := {key: english[key] for key in COPIED_BY_UPSTREAM if key in english}:
         fields, body = _as_upstream_reads(variant.text)
         entries = (
             f"{key}: |\n{value}\n" if "\n" in value else f"{key}: {value}\n"
@@ -59,7 +94,7 @@ def upstream_overlays(canonical: Document, variant: Document) -> Iterator[str]:
 
 
 def _as_upstream_reads(text: str) -> tuple[dict[str, str], str]:
-    """Upstream's installer knows one-line values and `|` or `>` blocks, and drops everything else."""
+    """Return the keys and the body as `uds` reads them. It knows only one-line values and blocks."""
     text = with_line_ending(text)
     head, closer, body = text.removeprefix("---\n").partition("\n---")
     if not closer or not text.startswith("---\n"):

@@ -34,10 +34,19 @@ _PLAIN = {
 }
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 _FOREIGN_TEXT = re.compile(r"[^\x00-\x7f](?:[^A-Za-z\r\n]*[^\x00-\x7f])?")
-_KEYWORDS = re.compile(r"(?i)\b(?:keywords?|triggers?|tags) *[:：] *")
+_WORD = re.compile(r"[A-Za-z]+")
+_FOREIGN_LETTERS = re.compile(r"[^\W\x00-\u024f]+")
+_GLOSS = re.compile(r" ?[(（][^()（）A-Za-z]*[)）]")
+_SECOND_HALF = re.compile(
+    r" ?[|｜][^|｜A-Za-z]*?(?:(?P<stop>[.!?](?= |$)|[。！？])(?= *(?:[A-Za-z]|$))|(?= *$| [|｜]))"
+)
+_KEYWORDS = re.compile(
+    r"(?i)(?P<label>\b(?:keywords?|triggers?|tags) *[:：] *)(?P<items>.*?)(?=\. |。|\.? *$)"
+)
 
 
 def inspect(doc: Document, node: Node) -> NonAscii | None:
+    """Return the first text in a description that is not ASCII, and how it can be mended."""
     if node.value.isascii():
         return None
     written = doc.text[node.start : node.end]
@@ -56,13 +65,25 @@ def inspect(doc: Document, node: Node) -> NonAscii | None:
 
 
 def typography(text: str) -> str:
+    """Return text with ASCII in the place of typographic marks. Words that a mark parts stay apart."""
     text = re.sub(r"(?<=\S)[—―]+(?=\S)", " - ", text)
+    text = re.sub(r"(?<=[A-Za-z×])\u200b+(?=[A-Za-z×])|(?<=[。、，；！？])(?=[A-Za-z])", " ", text)
+    text = re.sub(r"(?<=[A-Za-z])[×•·]|[×•·](?=[A-Za-z])", _spaced, text)
     return _NON_ASCII.sub(lambda found: _plain(found[0]), re.sub(r"[—―]+", "-", text))
 
 
 def english_only(text: str) -> str:
-    """Drop foreign keywords, glosses in brackets, and the second half of `English | 中文`."""
-    return typography(re.sub(r"[^\r\n]+", lambda line: _english_line(line[0]), text))
+    """Return text without foreign keywords, glosses in brackets, or the second half of `English | 中文`.
+
+    If that would lose an English word or join two, the text is returned as it is.
+    """
+    english = typography(re.sub(r"[^\r\n]+", lambda line: _english_line(line[0]), text))
+    return english if _WORD.findall(english) == _WORD.findall(typography(text)) else text
+
+
+def _spaced(mark: re.Match[str]) -> str:
+    before, after = mark.string[: mark.start()][-1:], mark.string[mark.end() :][:1]
+    return f"{' ' * before.isalnum()}{mark[0]}{' ' * after.isalnum()}"
 
 
 def _plain(char: str) -> str:
@@ -81,17 +102,31 @@ def _is_foreign(char: str) -> bool:
 def _english_line(line: str) -> str:
     if not first_foreign(line):
         return line
-    keywords = _KEYWORDS.search(line)
-    prose, listed = (line[: keywords.end()], line[keywords.end() :]) if keywords else (line, "")
-    if first_foreign(listed):
-        stop = re.search(r"[.。]? *$", listed)
-        items = re.split(r" *[,，、] *", listed[: stop.start() if stop else None])
-        kept = [item for item in items if not first_foreign(item)]
-        listed = ", ".join(kept) + (stop[0] if stop else "") if kept else listed
-    prose = re.sub(
-        r" ?[(（][^()（）A-Za-z]*[)）]", lambda found: "" if first_foreign(found[0]) else found[0], prose
+    line = _SECOND_HALF.sub(_without_second_half, _GLOSS.sub(_without_gloss, line))
+    return _KEYWORDS.sub(_without_foreign_keywords, line)
+
+
+def _without_gloss(gloss: re.Match[str]) -> str:
+    if not first_foreign(gloss[0]):
+        return gloss[0]
+    return " " if gloss.start() and gloss.string[gloss.end() :][:1].isalnum() else ""
+
+
+def _without_second_half(half: re.Match[str]) -> str:
+    """Return what stays of ` | 中文。`: the end of its sentence, unless the English has its own."""
+    if not first_foreign(half[0]):
+        return half[0]
+    stop = "" if half.string.endswith((".", "!", "?"), 0, half.start()) else half["stop"] or ""
+    return stop + " " * half.string[half.end() :][:1].isalnum()
+
+
+def _without_foreign_keywords(listed: re.Match[str]) -> str:
+    if not first_foreign(listed["items"]):
+        return listed[0]
+    # An item such as `API 設計` keeps its English.
+    items = (
+        " ".join(_FOREIGN_LETTERS.sub(" ", item).split()) if first_foreign(item) else item
+        for item in re.split(r" *[,，、] *", listed["items"])
     )
-    english, bar, other = prose.rpartition(" | ")
-    if bar and not keywords and first_foreign(other) and not first_foreign(english):
-        prose = english
-    return prose + listed
+    kept = [item for item in items if _WORD.search(item) or item.isdigit()]
+    return listed["label"] + ", ".join(kept) if kept else listed[0]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from uds_lsp.subjects.i18n.facts import Value, WrongScript
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script, subtags
-from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
@@ -32,13 +32,13 @@ def wrong_script(doc: Document) -> WrongScript | None:
     name = os.path.basename(doc.path).lower()
     if not script or (TRADITIONAL if script == SIMPLIFIED else SIMPLIFIED).lower() in name:
         return None
-    wrong = _wrong_characters(_OWN_NAMES.sub("", "".join(_HAN.findall(doc.text))), doc.place.locale)
+    wrong = wrong_characters(_OWN_NAMES.sub("", "".join(_HAN.findall(doc.text))), doc.place.locale)
     if not wrong:
         return None
     found = [
         offset
-        for han in _chinese(doc)
-        if not wrong.isdisjoint(han[0]) and not _on_purpose(doc, han)
+        for han in chinese_runs(doc)
+        if not wrong.isdisjoint(han[0]) and not is_on_purpose(doc, han)
         for offset, char in enumerate(han[0], han.start())
         if char in wrong
     ]
@@ -46,28 +46,13 @@ def wrong_script(doc: Document) -> WrongScript | None:
     return WrongScript(len(found), first) if found else None
 
 
-def converted(doc: Document) -> list[Edit]:
-    script = chinese_script(doc.place.locale)
-    edits = []
-    for han in _chinese(doc):
-        # Traditional text that is right stays as it is: converting it again would turn 台 into 臺.
-        if (script == SIMPLIFIED or _wrong_characters(han[0], doc.place.locale)) and not _on_purpose(
-            doc, han
-        ):
-            new = _convert(han[0], doc.place.locale)
-            left = _wrong_characters(new, doc.place.locale)  # Those that OpenCC keeps in some phrases.
-            new = "".join(_convert(char, doc.place.locale) if char in left else char for char in new)
-            edits += [Edit(han.start(), han.end(), new)] if new != han[0] else []
-    return edits
-
-
-def _chinese(doc: Document) -> Iterator[re.Match[str]]:
+def chinese_runs(doc: Document) -> Iterator[re.Match[str]]:
     for span in _prose(doc):
         yield from _HAN.finditer(doc.text, span.start, span.end)
 
 
-def _on_purpose(doc: Document, han: re.Match[str]) -> bool:
-    """A file's name, a quotation from the other script's locale, or a table row that has both scripts."""
+def is_on_purpose(doc: Document, han: re.Match[str]) -> bool:
+    """Say whether this is a file's name, a quotation from the other locale, or a row with both scripts."""
     if _FILE_ENDING.match(doc.text, han.end()):
         return True
     before = doc.text[max(0, han.start() - _REACH) : han.start()].rpartition("\n")[2]
@@ -80,7 +65,7 @@ def _on_purpose(doc: Document, han: re.Match[str]) -> bool:
         return False
     cells = line.split("|")
     own = cells.pop(before.count("|"))
-    wanted = _convert("".join(_HAN.findall(own)), doc.place.locale)
+    wanted = convert("".join(_HAN.findall(own)), doc.place.locale)
     # The two may differ in a word here and there, as 回覆 and 回复 do.
     others = ("".join(_HAN.findall(cell)) for cell in cells)
     return any(
@@ -90,14 +75,19 @@ def _on_purpose(doc: Document, han: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _convert(text: str, locale: str) -> str:
-    hong_kong = not {"hk", "mo"}.isdisjoint(subtags(locale))
-    name = "t2s" if chinese_script(locale) == SIMPLIFIED else "s2hk" if hong_kong else "s2tw"
+def convert(text: str, locale: str, *, words: bool = False) -> str:
+    """Return text in a locale's script. `words` also swaps the mainland's words and Taiwan's."""
+    if chinese_script(locale) == SIMPLIFIED:
+        name = "tw2sp" if words else "t2s"
+    elif not {"hk", "mo"}.isdisjoint(subtags(locale)):
+        name = "s2hk"
+    else:
+        name = "s2twp" if words else "s2tw"
     return str(_converter(name).convert(text))
 
 
-def _wrong_characters(han: str, locale: str) -> set[str]:
-    """Those outside the script's national character set that OpenCC would also change."""
+def wrong_characters(han: str, locale: str) -> set[str]:
+    """Return the characters outside the script's national character set that OpenCC would also change."""
     simplified = chinese_script(locale) == SIMPLIFIED
     charset = "gb2312" if simplified else "cp950"
     if b"?" not in han.encode(charset, "replace"):
@@ -106,7 +96,7 @@ def _wrong_characters(han: str, locale: str) -> set[str]:
     return {
         char
         for char in outside
-        if (simplified or char.encode("gb2312", "ignore")) and _convert(char, locale) != char
+        if (simplified or char.encode("gb2312", "ignore")) and convert(char, locale) != char
     }
 
 
@@ -118,7 +108,7 @@ def _converter(name: str) -> "OpenCC":
 
 
 def _prose(doc: Document) -> Iterator[Span]:
-    """The text without code, paths, language switchers and the names of languages."""
+    """Yield the text without code, paths, language switchers and the names of languages."""
     text = doc.text
     skipped = [
         Span(*found.span())

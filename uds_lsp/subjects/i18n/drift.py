@@ -9,7 +9,7 @@ from uds_lsp.subjects.i18n.facts import Stamp, Tracing, Value
 from uds_lsp.subjects.i18n.variants import Variants, source_paths
 
 STALE_STATUSES = ("stale", "outdated")
-NEEDS_REVIEW = "needs-review"
+CURRENT, NEEDS_REVIEW = "current", "needs-review"
 _MINOR_VERSIONS_ALLOWED = 2
 _SHORTEST_HASH = 7
 

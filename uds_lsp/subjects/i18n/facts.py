@@ -8,6 +8,9 @@ from uds_lsp.index.facts import Facts
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.tree import Node
 
+# Holds the state of a translation in a document that has a `status` of its own.
+TRANSLATION_STATUS = "translation_status"
+
 
 class Value(Struct, frozen=True, array_like=True, gc=False):
     text: str
@@ -65,6 +68,14 @@ class WrongScript(Struct, frozen=True, array_like=True, gc=False):
     first: tuple[Value, ...]
 
 
+class Setting(Struct, frozen=True, array_like=True, gc=False):
+    """A key of a skill that is the same in every language."""
+
+    key: str
+    span: Span  # Of the key.
+    value: str  # In one spelling, for comparing.
+
+
 class LanguageFacts(Facts, frozen=True):
     top: Span = Span(0, 0)  # The first line, where a finding about something absent goes.
     name: Value | None = None
@@ -74,6 +85,7 @@ class LanguageFacts(Facts, frozen=True):
     foreign_metadata: tuple[Value, ...] = ()
     foreign_body: Span | None = None
     wrong_script: WrongScript | None = None
+    settings: tuple[Setting, ...] = ()
 
 
 def value_of(node: Node | None) -> Value | None:

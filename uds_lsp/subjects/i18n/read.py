@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from uds_lsp.subjects.i18n import ascii, chinese, scripts, templates
 from uds_lsp.subjects.i18n.facts import Description, LanguageFacts, Value, value_of
+from uds_lsp.subjects.i18n.skill_keys import settings_of
 from uds_lsp.syntax.text import Span, first_line, line_at
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
@@ -13,6 +14,7 @@ from uds_lsp.workspace.roles import Form, Genre, Role
 
 def read_language(doc: Document) -> LanguageFacts:
     role = doc.place.role
+    settings = tuple(settings_of(doc.header)) if doc.place.genre is Genre.SKILL else ()
     if role is Role.CANONICAL:
         return LanguageFacts(
             first_line(doc.text),
@@ -21,6 +23,7 @@ def read_language(doc: Document) -> LanguageFacts:
             templates=tuple(templates.in_canonical(doc)),
             foreign_metadata=tuple(_foreign_metadata(doc)),
             foreign_body=_foreign_body(doc),
+            settings=settings,
         )
     if role is Role.VARIANT:
         script = scripts.own_script(doc.place.locale)
@@ -36,18 +39,19 @@ def read_language(doc: Document) -> LanguageFacts:
             has_keys=bool(doc.header.items),
             templates=tuple(templates.in_variant(doc)) if doc.place.genre is Genre.SKILL else (),
             wrong_script=chinese.wrong_script(doc),
+            settings=settings,
         )
     return LanguageFacts(templates=tuple(templates.in_sections(doc)))
 
 
 def descriptions(doc: Document) -> list[Node]:
-    """The document's own descriptions, not those of the things that it lists."""
+    """Return the document's own descriptions, not those of the things that it lists."""
     places = ((), ("meta",), ("standard",), ("standard", "meta")) if doc.place.form is Form.YAML else ((),)
     return [node for keys in places if (node := doc.header.get(*keys, "description")) and node.text]
 
 
 def _described(doc: Document, node: Node) -> Value:
-    """The description with the span of its first line of text."""
+    """Return the description with the span of its first line of text."""
     written = doc.text[node.start : node.end]
     first = re.search(r"[\r\n]\s*(\S)" if node.style in ("|", ">") else r"(\S)", written)
     start = node.start + (first.start(1) if first else 0)
@@ -62,7 +66,7 @@ def _foreign_metadata(doc: Document) -> Iterator[Value]:
 
 
 def _foreign_body(doc: Document) -> Span | None:
-    """The first foreign line, if most of the prose is in another language."""
+    """Return the first foreign line, if most of the prose is in another language."""
     text = doc.text
     # Text in another script is largely multi-byte, so most files are cleared by their size alone.
     if doc.place.form is not Form.MARKDOWN or len(text.encode()) < len(text) * 1.1:

@@ -3,12 +3,12 @@
 import hashlib
 import re
 
-from uds_lsp.subjects.i18n.facts import Stamp, Tracing, Value, value_of
+from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing, Value, value_of
 from uds_lsp.syntax.text import Span, first_line, with_line_ending
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
-VERSION_KEYS = (("meta", "version"), ("standard", "meta", "version"), ("version",))
+VERSION_KEYS = (("meta", "version"), ("standard", "meta", "version"), ("version",), ("metadata", "version"))
 _VERSION = (
     "version|versión|versão|versione|versie|versjon|versio|versi|versiune|verze|verzia|verzió|wersja|sürüm"
     "|phiên bản|версия|версія|έκδοση|版本|バージョン|버전|เวอร์ชัน|संस्करण|الإصدار|نسخه|גרסה"
@@ -38,9 +38,10 @@ def hashes_of(text: str) -> tuple[str, ...]:
 
 
 def read_tracing(doc: Document) -> Tracing:
-    keys = (key for key in Tracing.__struct_fields__ if key not in ("stated_version", "top"))
+    keys = (key for key in Tracing.__struct_fields__ if key not in ("status", "stated_version", "top"))
     return Tracing(
         **{key: value_of(doc.header.get(key)) for key in keys},
+        status=value_of(doc.header.get(TRANSLATION_STATUS) or doc.header.get("status")),
         stated_version=_stated_version(doc),
         top=first_line(doc.text),
     )

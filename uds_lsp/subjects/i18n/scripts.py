@@ -56,7 +56,7 @@ _NAMES = {
 
 @cache
 def own_script(locale: str) -> "regex.Pattern[str] | None":
-    """Matches a letter of the locale's script; None for locales written in Latin letters."""
+    """Return a pattern for a letter of the locale's script, or None for locales written in Latin letters."""
     language, *rest = subtags(locale)
     script = next((_SCRIPT_SUBTAGS[tag] for tag in rest if tag in _SCRIPT_SUBTAGS), _SCRIPTS.get(language))
     return regex.compile("[" + "".join(rf"\p{{{name}}}" for name in script.split()) + "]") if script else None
@@ -71,7 +71,7 @@ def first_foreign(text: str, start: int = 0, end: int | None = None) -> "regex.M
 
 
 def foreign_size(text: str) -> tuple[int, int]:
-    """Non-Latin letters and words. A Chinese, Japanese or Korean character counts as a word."""
+    """Count the non-Latin letters and words. A Chinese, Japanese or Korean character is a word."""
     runs = [] if text.isascii() else _FOREIGN.findall(text)
     return sum(map(len, runs)), sum(len(run) if _UNSPACED.match(run) else 1 for run in runs)
 
@@ -81,13 +81,13 @@ def ascii_letters(text: str) -> int:
 
 
 def language_called(name: str) -> str:
-    """The language that a heading consists of the name of, or ""."""
+    """Return the language whose name is all that a heading says, or ""."""
     words = set(regex.findall(r"[\p{L}\p{M}]+", name.lower())) - {"traditional", "simplified", "version"}
     return next((code for code, names in _NAMES.items() if words and words <= set(names.split())), "")
 
 
 def subject_language(file_name: str) -> str:
-    """The language that a file is about, going by its name: `traditional-chinese.ai.yaml`."""
+    """Return the language that a file is about, going by its name: `traditional-chinese.ai.yaml`."""
     name = f"-{regex.sub(r'[._ ]', '-', file_name.lower())}-"
     found = (code for code, names in _NAMES.items() if any(f"-{word}-" in name for word in names.split()))
     return next((code for code in found if code != "en"), "")

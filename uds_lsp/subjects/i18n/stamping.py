@@ -10,7 +10,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Fix, Safety
 from uds_lsp.subjects.i18n import drift
-from uds_lsp.subjects.i18n.facts import Stamp
+from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp
 from uds_lsp.subjects.i18n.variants import Variants
 from uds_lsp.syntax.yaml.values import Bare
 from uds_lsp.workspace.changes import Change, edited
@@ -18,6 +18,7 @@ from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 FIRST_VERSION = "1.0.0"
+_SHA_256 = 1  # Its place in `Stamp.hashes`.
 _ORDER = ("id", "name", "source", "source_version", "translation_version", "source_hash", "last_synced")
 
 
@@ -29,6 +30,8 @@ def with_keys(doc: Document, keys: dict[str, str]) -> Change:
     """Set keys that differ. New ones go beside the traceability keys that the file has."""
     from uds_lsp.syntax.yaml.edit import FIRST
 
+    if "status" in keys and _has_own_status(doc):
+        keys = {TRANSLATION_STATUS if key == "status" else key: text for key, text in keys.items()}
     changed = {key: text for key, text in keys.items() if doc.header.text_at(key) != text}
     missing = next((key for key in changed if not doc.header.get(key)), "")
     earlier = _ORDER[: _ORDER.index(missing)] if missing in _ORDER else _ORDER
@@ -39,9 +42,17 @@ def with_keys(doc: Document, keys: dict[str, str]) -> Change:
     return edited(doc, doc.editor().set(values, after=after).finish().edits)
 
 
+def _has_own_status(doc: Document) -> bool:
+    """Say whether `status` tells of the document, as `Active` does, and not of its translation."""
+    status = doc.header.text_at("status").lower()
+    is_traced = any(doc.header.get(key) for key in _ORDER[2:])
+    of_translation = is_traced and status in (drift.CURRENT, drift.NEEDS_REVIEW, *drift.STALE_STATUSES)
+    return doc.header.get(TRANSLATION_STATUS) is not None or (bool(status) and not of_translation)
+
+
 def hash_for(project: Project, current: Stamp) -> str:
-    """Return the hash in the form that most of the project's current translations use, or else git's."""
-    votes: Counter[int] = Counter({0: 0})
+    """Return the hash in the form that most of the project's current translations use, or else SHA-256."""
+    votes: Counter[int] = Counter({_SHA_256: 0})
     for path in Variants.of(project).all():
         file = project.files[path]
         if recorded := drift.filled(drift.tracing(project, file).source_hash):
@@ -82,7 +93,8 @@ def mark_as_synced(project: Project, file: File, canonical: File | None) -> tupl
         if translated > release_of(keys["source_version"]):
             del keys["translation_version"]  # A translation's own revisions may run ahead.
         if had.status and had.status.text.lower() in (*drift.STALE_STATUSES, drift.NEEDS_REVIEW):
-            keys["status"] = "current"
+            copied = project.workspace.read(canonical.path).header.text_at("status") == had.status.text
+            keys[TRANSLATION_STATUS if copied else "status"] = drift.CURRENT
         return with_keys(project.workspace.read(file.path), keys)
 
     return (Fix("Mark as synced with the canonical file", Safety.MANUAL, plan),)

@@ -60,7 +60,7 @@ def in_variant(doc: Document) -> Iterator[Template]:
 
 
 def in_sections(doc: Document) -> Iterator[Template]:
-    """A root instruction file may hold several languages, each under a heading that names it."""
+    """Yield a root instruction file's templates that are not in the language their heading names."""
     if not _may_have_templates(doc):
         return
     starts, sections = [0], [("", "")]
@@ -108,7 +108,7 @@ def _blocks(doc: Document, node: Node, *, wanted: bool) -> Iterator[Span]:
 
 
 def _names_language(key: str) -> bool:
-    """`example_zh` and `bilingual` say that they are not English."""
+    """Say whether a name tells that its text is not English, as `example_zh` and `bilingual` do."""
     return (
         re.search(r"(?i)bilingual|chinese|japanese|korean|(?:^|[-_])(?:zh|ja|ko|ru)(?:$|[-_])", key)
         is not None
@@ -123,7 +123,7 @@ def _is_code(block: str) -> bool:
 
 
 def _foreign(text: str, span: Span) -> Span | None:
-    """Where the non-English text starts, if a template is in another language."""
+    """Return where the non-English text starts, if a template is in another language."""
     block = text[span.start : span.end]
     if block.isascii():
         return None
@@ -141,7 +141,7 @@ def _foreign(text: str, span: Span) -> Span | None:
 
 
 def _without_bilingual(block: str, base: int) -> list[tuple[int, str]]:
-    """The lines with their offsets, less those that give the same thing in English too."""
+    """Return the lines with their offsets, less those that give the same thing in English too."""
     kept = []
     declared = False  # After an `English | 中文` line, a translation may also stand below its English.
     untranslated = 0
@@ -160,7 +160,7 @@ def _without_bilingual(block: str, base: int) -> list[tuple[int, str]]:
 
 
 def _bilingual(line: str) -> bool:
-    """`English | 中文` or `English / 中文`. In a table row the bars part cells, so each cell must be."""
+    """Say whether a line is `English | 中文` or `English / 中文`. In a table row, each cell must be."""
     if line.lstrip(" >").startswith("|"):
         return all(_bilingual(cell) for cell in line.split("|") if scripts.first_foreign(cell))
     halves = re.split(r"\|| / ", line, maxsplit=1)
@@ -169,7 +169,7 @@ def _bilingual(line: str) -> bool:
 
 
 def _untranslated(text: str, span: Span, locale: str) -> Span | None:
-    """The first sentence of a template that has sentences and none of the locale's script."""
+    """Return the first sentence of a template that has sentences and none of the locale's script."""
     script = scripts.own_script(locale)
     if script is None or script.search(text, span.start, span.end):
         return None

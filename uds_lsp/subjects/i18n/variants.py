@@ -10,7 +10,7 @@ from uds_lsp.workspace.roles import Place, Role
 
 
 def source_paths(path: str, place: Place, written: str) -> list[str]:
-    """A `source` counts from the variant's folder or, unless it starts with a dot, from its tree."""
+    """Return what a `source` may name: from the variant's folder or, with no leading dot, from its tree."""
     if not written or "://" in written:
         return []
     written = written.replace("\\", "/")

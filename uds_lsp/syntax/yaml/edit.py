@@ -21,7 +21,7 @@ from uds_lsp.syntax.yaml.read import parse
 from uds_lsp.syntax.yaml.readback import Comparison, frontmatter_survives
 from uds_lsp.syntax.yaml.splices import Excerpt, Splicer
 from uds_lsp.syntax.yaml.tree import Node, Slot, Yaml
-from uds_lsp.syntax.yaml.values import Bare, Scalar, Value, node_of, text_of, value_of
+from uds_lsp.syntax.yaml.values import Bare, Exactly, Scalar, Value, node_of, plain_value, text_of
 
 FIRST = "^"  # As `after`, it puts new keys before all others.
 
@@ -32,7 +32,7 @@ class Edited(Struct, frozen=True):
     yaml: Yaml
 
 
-class Editor:
+class YamlEditor:
     """Collects steps on one text. Give each map or list at most one step that adds or removes."""
 
     def __init__(
@@ -50,7 +50,9 @@ class Editor:
         """Return a value on one line in this text's language, as a completion inserts it."""
         return self._splice.inline(value)
 
-    def set(self, values: Mapping[str, Value], within: Node | None = None, *, after: str = "") -> "Editor":
+    def set(
+        self, values: Mapping[str, Value], within: Node | None = None, *, after: str = ""
+    ) -> "YamlEditor":
         """Set keys of a map, by default the top-level one. New keys go below `after`, or else last."""
         parent, new = within or self._header, {}
         for name, value in values.items():
@@ -67,7 +69,7 @@ class Editor:
             self._start_header(new)
         return self
 
-    def merge(self, values: Mapping[str, Value], within: Node | None = None) -> "Editor":
+    def merge(self, values: Mapping[str, Value], within: Node | None = None) -> "YamlEditor":
         """Set keys as `set` does, but add to the maps and lists that are there.
 
         What a key takes from an anchor is written out with the additions, so the anchor's other users
@@ -80,7 +82,13 @@ class Editor:
             if old is None or isinstance(value, Scalar) or (old.is_empty and not old.target):
                 whole[name] = value
             elif old.target or old not in parent.items:
-                whole[name] = _merged(name, value_of(old), value)
+                whole[name] = _merged(name, plain_value(old), value)
+            elif isinstance(value, Exactly):
+                gone = [item for item in old.items if item.text not in value]
+                if (pair := parent.pair(name)) and gone and len(old.items) - len(gone) == len(value):
+                    self.remove_items(Slot(old, pair[0]), gone)  # The comments on the others stay.
+                else:
+                    whole[name] = value
             elif isinstance(value, Mapping) and old.kind == "map":
                 self.merge(value, old)
             elif isinstance(value, Mapping) or old.kind != "list":
@@ -90,7 +98,7 @@ class Editor:
                 self._step(old, grown, [self._splice.items(old, value)])
         return self.set(whole, parent)
 
-    def rewrite(self, node: Node, change: Callable[[str], str]) -> "Editor":
+    def rewrite(self, node: Node, change: Callable[[str], str]) -> "YamlEditor":
         """Change a scalar's text in place. Where that would read differently, write it anew in quotes."""
         quote = len(node.style) if node.style in ("'", '"') else 0
         start, wanted = node.start + quote, node_of(change(node.value))
@@ -100,24 +108,7 @@ class Editor:
             edits = [self._splice.value(node, wanted.value, in_flow=True, quote='"')]
         return self._step(node, wanted, edits)
 
-    def respell(self, loads: Callable[[str], bool]) -> "Editor":
-        """Write anew, with the same value, each top-level key whose own lines `loads` rejects.
-
-        Where keys depend on one another through anchors, or share a line, all are written anew.
-        """
-        header, span = self._header, self._span or self._header.span
-        whole = header.style or self._yaml.aliases
-        parts = [(span, header)] if whole else layout.lines_by_key(self._text, header, span)
-        items, edits = [], []
-        for lines, part in parts:
-            if loads(self._text[lines.start : lines.end]):
-                items += part.items
-            elif isinstance(value := value_of(part), Mapping):
-                items += node_of(value).items
-                edits.append(self._splice.respelled(lines, part, value))
-        return self._step(header, _holding(header, items), edits)
-
-    def remove_keys(self, keys: Sequence[Node]) -> "Editor":
+    def remove_keys(self, keys: Sequence[Node]) -> "YamlEditor":
         """Take top-level keys out, with their values."""
         header = self._header
         items = [item for pair in header.pairs() if pair[0] not in keys for item in pair]
@@ -126,7 +117,7 @@ class Editor:
             return self._step(self._root, _without(self._root, [header]), edits)
         return self._step(header, _holding(header, items), edits)
 
-    def remove_items(self, slot: Slot, items: Sequence[Node]) -> "Editor":
+    def remove_items(self, slot: Slot, items: Sequence[Node]) -> "YamlEditor":
         """Take items out of a list."""
         if slot.node.target:
             raise self._shared(slot.node)
@@ -151,7 +142,7 @@ class Editor:
         self._step(parent, _without(parent, [item]), edits)
         return self._splice.excerpt(item, Span(top, lines.end))
 
-    def append(self, record: Mapping[str, Value] | Excerpt, slot: Slot | None) -> "Editor":
+    def append(self, record: Mapping[str, Value] | Excerpt, slot: Slot | None) -> "YamlEditor":
         """Add a record to a list, or make a list of an empty value. With no slot, start the file's list."""
         splice, parent, key = self._splice, slot.node if slot else None, slot.key if slot else None
         node = record.node if isinstance(record, Excerpt) else node_of(record)
@@ -166,7 +157,7 @@ class Editor:
             return self._step(parent, grown, splice.filled(key, parent, lines))
         return self._add_document(grown, lines)
 
-    def append_document(self, record: Mapping[str, Value] | Excerpt) -> "Editor":
+    def append_document(self, record: Mapping[str, Value] | Excerpt) -> "YamlEditor":
         """Add a record as a document of its own, or in JSON Lines as a line."""
         node = record.node if isinstance(record, Excerpt) else node_of(record)
         if self._form == "jsonl":
@@ -189,7 +180,7 @@ class Editor:
             raise UserError("The edit would change or break other YAML, so the file is left alone.")
         return result
 
-    def _step(self, old: Node, wanted: Node, edits: list[Edit]) -> "Editor":
+    def _step(self, old: Node, wanted: Node, edits: list[Edit]) -> "YamlEditor":
         if edits:
             self._wanted[old] = wanted
             self._edits += edits
@@ -207,7 +198,7 @@ class Editor:
         else:
             raise UserError("The YAML here is not a set of keys, so no key can be added to it.")
 
-    def _add_document(self, node: Node, lines: list[str]) -> "Editor":
+    def _add_document(self, node: Node, lines: list[str]) -> "YamlEditor":
         """Add lines at the end. They fill the last document if it is only a `---`."""
         kept = list(self._root.items)
         if kept and kept[-1].start == kept[-1].end and lines[0] != "---":
@@ -275,7 +266,7 @@ def _block(record: Mapping[str, Value] | Excerpt) -> tuple[list[str], list[str]]
 
 
 def _merged(name: str, old: Value | None, new: Value) -> Value:
-    if isinstance(new, Scalar) or old in (None, "null", "~", "", [], {}):
+    if isinstance(new, Scalar | Exactly) or old in (None, "null", "~", "", [], {}):
         return new
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         return {**old, **{key: _merged(key, old.get(key), value) for key, value in new.items()}}

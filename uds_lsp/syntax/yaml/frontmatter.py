@@ -19,6 +19,8 @@ class _Loader(yaml.SafeLoader):
 
 for _type in ("null", "bool", "int", "float", "timestamp"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_type}", lambda _, node: Bare(node.value or "null"))
+for _type in ("binary", "set"):  # These are no plain values, so they fail to load.
+    del _Loader.yaml_constructors[f"tag:yaml.org,2002:{_type}"]
 
 
 class _Handler(YAMLHandler):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node
@@ -44,15 +43,6 @@ def item_lines(text: str, item: Node) -> Span:
     while comment.match(text, end):
         end = next_line(text, end)
     return Span(start, end)
-
-
-def lines_by_key(text: str, header: Node, span: Span) -> list[tuple[Span, Node]]:
-    """Divide a span among the keys of the block map that fills it. Each comes as a map of that one key."""
-    starts = [span.start, *(line_at(text, key.start).start for key in header.items[2::2]), span.end]
-    return [
-        (Span(*lines), Node("map", key.start, value.end, items=[key, value]))
-        for lines, (key, value) in zip(pairwise(starts), header.pairs(), strict=True)
-    ]
 
 
 def comments_in(text: str, span: Span, node: Node) -> list[str]:

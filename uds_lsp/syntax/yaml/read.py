@@ -46,7 +46,7 @@ def parse(text: str, base: int = 0) -> Yaml:
 
 
 def _parse(source: str, text: str, base: int) -> Yaml:
-    """`source` is what the parser is given: `text` with some characters masked."""
+    """Parse `source`, which is `text` with some characters masked, and mask more after each error."""
     problems: list[Problem] = []
     warnings: list[Problem] = []  # Once there is one, ruamel.yaml reads in libyaml's place.
     masked: dict[int, Span] = {}

@@ -58,12 +58,6 @@ class Splicer:
         source = self._newline.join(indented(write.block({key.value: value}), depth))
         return [Edit(key.start, layout.written_end(self._text, old), source[depth:])]
 
-    def respelled(self, lines: Span, old: Node, values: Mapping[str, Value]) -> Edit:
-        """Replace the lines of a map with these keys. Its comments are kept, above them."""
-        depth = 0 if old.style else column(self._text, old.start)
-        rows = indented([*layout.comments_in(self._text, lines, old), *write.block(values)], depth)
-        return Edit(lines.start, lines.end, "".join(row + self._newline for row in rows))
-
     def keys(self, parent: Node, values: Mapping[str, Value], below: Node | None) -> Edit:
         """Add keys to a map, below one of its values or else first."""
         if parent.style:

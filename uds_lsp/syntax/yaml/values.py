@@ -19,6 +19,10 @@ class Bare(str):
     __slots__ = ()
 
 
+class Exactly(list[Value]):
+    """A list that takes the place of the one there, where a merge would add to it."""
+
+
 def text_of(value: Scalar) -> str:
     """Return the text that a reader finds in a scalar once it is written."""
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -31,7 +35,7 @@ def takes_lines(value: Value) -> bool:
     return not isinstance(value, Scalar) and any(isinstance(item, Mapping) for item in value)
 
 
-def value_of(node: Node) -> Value:
+def plain_value(node: Node) -> Value:
     """Return a node as a plain value, with its aliases and merge keys written out."""
     count = 0
 

@@ -6,6 +6,7 @@ from uds_lsp.subjects.i18n.rules.content_drift import content_drift
 from uds_lsp.subjects.i18n.rules.description_ascii import description_must_be_ascii
 from uds_lsp.subjects.i18n.rules.description_language import description_must_match_language
 from uds_lsp.subjects.i18n.rules.hash_missing import hash_missing
+from uds_lsp.subjects.i18n.rules.keys_match import keys_must_match_canonical
 from uds_lsp.subjects.i18n.rules.locale_templates import locale_templates
 from uds_lsp.subjects.i18n.rules.metadata_english import metadata_must_be_english
 from uds_lsp.subjects.i18n.rules.name_matches import name_must_match_canonical
@@ -25,6 +26,7 @@ RULES = (
     locale_templates,
     script_must_match,
     name_must_match_canonical,
+    keys_must_match_canonical,
     version_drift,
     content_drift,
     hash_missing,

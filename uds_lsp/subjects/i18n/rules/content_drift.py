@@ -18,7 +18,7 @@ def content_drift(project: Project, file: File, tracing: Tracing) -> Iterator[Fi
     over LF line ends.
 
     **Fix.** Update the translation, then mark it as synced (manual). The new hash follows the
-    convention that the project uses most.
+    convention that the project uses most, or else is the SHA-256 form, which `uds check` expects.
     """
     canonical = drift.canonical_of(project, file)
     if changed := drift.content_drift(tracing, project.facts(Stamp, canonical)):

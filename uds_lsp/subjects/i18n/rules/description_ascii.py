@@ -29,7 +29,7 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
     ```
 
     **Fix.** Dashes, quotes and arrows become ASCII (safe). Foreign keywords, a gloss in brackets or
-    the second half of `English | 中文` are removed where the English text stays whole (unsafe). A
+    the second half of `English | 中文` are removed where no English word is lost (unsafe). A
     description written in another language needs a translator.
     """
     if file.place.genre is Genre.GUIDE:

@@ -19,7 +19,8 @@ def script_must_match(project: Project, file: File, language: LanguageFacts) -> 
     rows that give both forms, and characters that both scripts use are not counted. It is reported once
     per file.
 
-    **Fix.** Converts the text outside code with OpenCC (unsafe: some characters have several forms).
+    **Fix.** Converts the text outside code with OpenCC, words as well as characters, so that 程式碼
+    becomes 代码 (unsafe: some have several meanings).
     """
     wrong = language.wrong_script
     if wrong is None:
@@ -29,7 +30,7 @@ def script_must_match(project: Project, file: File, language: LanguageFacts) -> 
     other = TRADITIONAL if own == SIMPLIFIED else SIMPLIFIED
 
     def plan() -> Change:
-        from uds_lsp.subjects.i18n.chinese import converted
+        from uds_lsp.subjects.i18n.script_conversion import converted
 
         doc = project.workspace.read(file.path)
         return edited(doc, converted(doc))

@@ -17,9 +17,9 @@ def version_drift(project: Project, file: File, tracing: Tracing) -> Iterator[Fi
     other. A variant without them is judged by the version that it states, such as `meta.version`. One
     with `status: stale` or `outdated` is reported too.
 
-    A file's version is `version` or `meta.version`, or a `**Version**: 1.2.0` or `> Version: 1.2.0`
-    line in its first 30 lines, or else its own `source_version`. The label may be translated, as in
-    `**版本**` or `**Wersja**`; about 25 languages' are known.
+    A file's version is `version`, `meta.version` or `metadata.version`, or a `**Version**: 1.2.0` or
+    `> Version: 1.2.0` line in its first 30 lines, or else its own `source_version`. The label may be
+    translated, as in `**版本**` or `**Wersja**`; about 25 languages' are known.
 
     **Fix.** Update the translation, then mark it as synced (manual).
     """

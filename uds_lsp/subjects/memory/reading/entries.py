@@ -31,7 +31,7 @@ def read_entries(doc: Document, *, archived: bool) -> MemoryFacts:
         entries.append(Entry(doc.path, store, line, span, where, archived, faulty, **values))
         if "related" in values:
             related += _related(doc, node, values["related"])
-    flaws = reader.flaws
+    flaws = list(dict.fromkeys(reader.flaws))  # An anchored value is read once for each of its users.
     if not layout.problems:
         flaws += (Flaw(_first_line(doc, node), _STRAY) for node in layout.strays[:MAX_FINDINGS_PER_FILE])
     elif doc.place.form is Form.JSONL:  # `yaml:invalid` reports those of YAML.
@@ -78,7 +78,7 @@ def _related(doc: Document, entry: Node, names: tuple[str, ...]) -> Iterator[Nam
 
 
 def _end(node: Node) -> int:
-    """A collection that a syntax error cut short has no end of its own."""
+    """Return where a node ends. A collection that a syntax error cut short has no end of its own."""
     return max(node.end, _end(node.items[-1])) if node.items else node.end
 
 

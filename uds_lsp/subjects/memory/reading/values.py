@@ -23,7 +23,7 @@ _NEEDS = {"versioned": "version_bound", "temporal": "expires_at"}
 
 
 class Reader:
-    """For one file. Each method gives the value, or None if there is none to be had."""
+    """Reads the entries of one file. Each method returns a value, or None if it cannot be read."""
 
     def __init__(self, text: str, *, whole: bool) -> None:
         self.flaws: list[Flaw] = []
@@ -31,7 +31,7 @@ class Reader:
         self._whole = whole  # After a syntax error, a field that seems absent may only be unread.
 
     def entry(self, node: Node) -> tuple[dict[str, Any], tuple[str, ...]]:
-        """The values, laid flat, and the fields that could not be read."""
+        """Return an entry's values, laid flat, and the fields that could not be read."""
         faulty: list[str] = []
         values = self._fields(node, ENTRY, faulty)
         needed = _NEEDS.get(values.get("type", ""))
@@ -47,11 +47,14 @@ class Reader:
     def _fields(self, node: Node, fields: dict[str, Field], faulty: list[str]) -> dict[str, Any]:
         values: dict[str, Any] = {}
         present = set()
-        for key, value in node.pairs():
+        merged = node.with_merged_keys()
+        for key, value in merged.pairs():
             name = key.value if key.value in fields else same_key(key.value)
             present.add(name)
-            if (field := fields.get(name)) is None:
+            if (field := fields.get(name)) is None or (name == "id" and key not in node.items):
                 continue
+            if value.kind == "alias" and value.target and field.kind == "map":
+                value = value.target
             if value.is_empty and (value.kind == "scalar" or not field.required):
                 if field.required:
                     self._flaw(key, f"`{name}` is empty. {field.meaning}")
@@ -61,7 +64,7 @@ class Reader:
                 faulty.append(name)
             else:
                 values[name] = read
-        if self._whole and "<<" not in present:  # A merge key may bring the rest.
+        if self._whole:
             entry = fields is ENTRY
             for name, field in fields.items():
                 if field.required and name not in present:
@@ -85,8 +88,8 @@ class Reader:
             return self._choice(name, node, field.choices)
         if field.kind in ("fraction", "count"):
             return self._number(name, node, whole=field.kind == "count")
-        if field.kind == "text":
-            return node.text
+        if field.kind == "text":  # The first of several lines may be indented deeper than the others.
+            return node.value.lstrip("\n").rstrip() if "\n" in node.text else node.text
         return {"id": self._id, "date": self._date, "flag": self._flag}[field.kind](name, node)
 
     def _id(self, name: str, node: Node) -> str:
@@ -165,12 +168,12 @@ class Reader:
 
 
 def head_of(node: Node) -> Span:
-    """Where to report on a map as a whole: its first key."""
+    """Return where to report on a map as a whole: its first key."""
     return node.items[0].span if node.items else node.span
 
 
 def read_date(text: str) -> str | None:
-    """Any spelling with the year first. With the year last, day and month cannot be told apart."""
+    """Return a date as YYYY-MM-DD if its year comes first. Otherwise day and month cannot be told apart."""
     found = _DATE.fullmatch(text)
     try:
         return found and date(*(int(part) for part in found.groups()[:5] if part)).isoformat()

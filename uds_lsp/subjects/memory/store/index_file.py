@@ -26,7 +26,7 @@ class Mismatch(Struct, frozen=True):
 
 
 def next_id(project: Project, store: Store, today: date) -> str:
-    """One past this year's highest, so that the id of a retired or deleted entry is never used again."""
+    """Return the id after this year's highest, so that a retired or deleted entry's is never reused."""
     taken = [entry.id for entry in store.everything]
     for path, facts in store.files.items():
         if facts.index and facts.index.last_id:
@@ -69,7 +69,7 @@ def mismatches(store: Store, index: IndexFacts) -> Iterator[Mismatch]:
 
 
 def _only_on_disk(path: str, buffer: str) -> set[str]:
-    """Ids that another process wrote to a file which the editor has not loaded again."""
+    """Return the ids that another process wrote to a file which the editor has not loaded again."""
     try:
         saved = read_text(path)
     except UnreadableError:

@@ -28,7 +28,7 @@ _ENDLESS = (10**10,)
 
 
 def package_name(name: str) -> str:
-    """The same for `Next.js`, `nextjs` and `next`."""
+    """Return one name for `Next.js`, `nextjs` and `next`."""
     return re.sub(r"[-_. ]+", "-", re.sub(r"(?<=\w\w)[.-]?js$", "", name.strip().lower()))
 
 
@@ -37,13 +37,13 @@ def words_of(text: str) -> set[str]:
 
 
 def named_around(workspace: Workspace, folder: str) -> list[set[str]]:
-    """The words of each manifest from a folder up to the project's root."""
+    """Return the words of each manifest from a folder up to the project's root."""
     found = (workspace.derived(path, _words) for path in _paths(workspace, folder, _WITH_NAMES))
     return [words for words in found if words is not None]
 
 
 def outdated(workspace: Workspace, folder: str, bound: str) -> str:
-    """Why no version that the project allows fits a bound such as `react >= 18`; "" if one may."""
+    """Return why no version that the project allows fits a bound such as `react >= 18`, or ""."""
     found = _REQUIREMENT.fullmatch(bound)
     wanted = _range(found[2]) if found else None
     if not found or not wanted:
@@ -73,7 +73,7 @@ def _words(doc: Document) -> set[str]:
 
 
 def _range(spec: str) -> Range | None:
-    """None for what is more than comparisons: alternatives, tags, addresses."""
+    """Return the versions that comparisons allow, or None for alternatives, tags and addresses."""
     if not re.fullmatch(rf"(?:{_CLAUSE}(?:[, ]++|$))+", spec.strip()[:200]):
         return None
     low, high = Version(()).release, Version(_ENDLESS).release

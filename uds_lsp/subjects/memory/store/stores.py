@@ -99,14 +99,14 @@ class Store:
         return found
 
     def named(self, id: str) -> list[Entry]:
-        """The entries with this id, the retired ones last."""
+        """Return the entries with this id, the retired ones last."""
         if found := self._by_id.get(id.upper()):
             return found if id else []
         series, number = ids.split(id.upper())
         return self._by_id.get(f"{series}-{number:0>4}", [])
 
     def twins(self, entry: Entry) -> list[Entry]:
-        """Other entries with its id. An entry's own copy in the archive is a retirement left half done."""
+        """Return the other entries with an id. Its own copy in the archive is a half-done retirement."""
         return [
             other
             for other in self.named(entry.id)
@@ -140,7 +140,7 @@ class Stores(Table[MemoryFacts]):
         return self._stores[folder]
 
     def around(self, path: str) -> Store | None:
-        """The nearest store above a file or folder."""
+        """Return the nearest store above a file or folder."""
         folders = [folder for folder in self._files if is_under(path, os.path.dirname(folder))]
         return self.at(max(folders, key=len)) if folders else None
 

@@ -30,7 +30,7 @@ class Matcher:
                     node.setdefault(ending, {}).setdefault(_END, []).append(trigger)
 
     def first_matches(self, text: str, name: str = "") -> dict[str, Span]:
-        """Where each trigger first occurs. `name` tells which earlier text this is a version of."""
+        """Return where each trigger first occurs. `name` tells which earlier text this is a version of."""
         known, lines = self._lines.pop(name, {}), {}
         found: dict[str, Span] = {}
         offset = 0

@@ -54,7 +54,7 @@ class Likeness:
                 self._holders[term] = self._holders.get(term, 0) | bit
 
     def like(self, text: str, above: float, among: int) -> Iterator[tuple[int, float]]:
-        """The number and similarity of each such text: twice the shared terms over the terms of both."""
+        """Yield each similar text's number and similarity: twice the shared terms over those of both."""
         own = terms(text)
         if not 0 < len(own) <= _MAX_COMPARED or not among:
             return

@@ -11,7 +11,7 @@ from uds_lsp.subjects.memory.reading.read import read_memory
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.syntax.text import edits_between
-from uds_lsp.syntax.yaml.edit import Editor
+from uds_lsp.syntax.yaml.edit import YamlEditor
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.changes import Change, FileChange
@@ -38,7 +38,7 @@ class Draft:
                 return node
         raise UserError(f"{self.project.workspace.relative(entry.path)} has just changed. Try again.")
 
-    def edit(self, path: str, plan: Callable[[Document], Editor], *, grows: int = 0) -> None:
+    def edit(self, path: str, plan: Callable[[Document], YamlEditor], *, grows: int = 0) -> None:
         """Edit a file's copy. `grows` is the number of entries that it must gain."""
         doc, name = self.doc(path), self.project.workspace.relative(path)
         try:
@@ -74,7 +74,7 @@ class Draft:
         ]
 
 
-def _merged(changes: Mapping[Node, Mapping[str, Value]], doc: Document) -> Editor:
+def _merged(changes: Mapping[Node, Mapping[str, Value]], doc: Document) -> YamlEditor:
     editor = doc.editor()
     for node, values in changes.items():
         editor.merge(values, node)

@@ -82,7 +82,7 @@ def verdict(date: str, result: str, note: str) -> dict[str, Value]:
 
 
 def refuse_faulty(entry: Entry) -> None:
-    """A value that we cannot read must not be overwritten by one counted from nothing."""
+    """Refuse an entry with an unreadable count, which must not be overwritten by one from zero."""
     for name in entry.faulty:
         if name in ("confidence", "stats", "feedback", *ENTRY["stats"].fields):
             raise UserError(

@@ -55,7 +55,7 @@ class NewEntry(Arguments, frozen=True):
 
 
 def from_selection(path: str, selection: str) -> NewEntry:
-    """The first sentence of prose or comments is the insight. Code becomes the example and the trigger."""
+    """Return an entry for a selection: its first sentence is the insight, and its code the example."""
     is_code = form_of(path) is Form.CODE
     prose, code = [], []
     for line in selection.splitlines():
@@ -65,8 +65,8 @@ def from_selection(path: str, selection: str) -> NewEntry:
             code.append(line)
         else:
             prose.append(line)
-    source = dedent("\n".join(code)).strip()
-    text = " ".join(" ".join(prose).split()) or source.partition("\n")[0]
+    source = dedent("\n".join(code)).lstrip("\n").rstrip()
+    text = " ".join(" ".join(prose).split()) or source.partition("\n")[0].strip()
     sentence = _SENTENCE.match(text) if prose else None
     return NewEntry(
         sentence[1] if sentence else text,

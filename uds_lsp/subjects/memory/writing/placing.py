@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.memory.entries.schema import plain_word
 from uds_lsp.subjects.memory.reading.layout import layout_of
-from uds_lsp.syntax.yaml.edit import Editor
+from uds_lsp.syntax.yaml.edit import YamlEditor
 from uds_lsp.syntax.yaml.splices import Excerpt
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.syntax.yaml.values import Value
@@ -15,7 +15,7 @@ from uds_lsp.workspace.roles import Form
 
 def appended(
     doc: Document, entry: Mapping[str, Value] | Excerpt, category: str, *, alone: bool = False
-) -> Editor:
+) -> YamlEditor:
     """Add an entry to the list that suits its category. `alone` makes it the whole of a new file."""
     layout = layout_of(doc)
     if doc.place.form is Form.JSONL:
@@ -31,7 +31,7 @@ def appended(
     return doc.editor().append(entry, slot)
 
 
-def taken(doc: Document, node: Node) -> tuple[Excerpt, Editor]:
+def taken(doc: Document, node: Node) -> tuple[Excerpt, YamlEditor]:
     """Return an entry as it is written, with its comments, and the editor that removes it."""
     layout, editor = layout_of(doc), doc.editor()
     slot = next((slot for slot in layout.slots if node in slot.node.items), None)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from textwrap import dedent
 
 from msgspec import Struct
 
@@ -31,7 +32,7 @@ from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
 from uds_lsp.subjects.memory.writing.new_entry import NewEntry
 from uds_lsp.subjects.memory.writing.reindex import NEW_INDEX, reindex
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, with_line_ending
 from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Location
@@ -89,7 +90,7 @@ def _values(new: NewEntry) -> dict[str, Value]:
     flat = {name: getattr(new, name) for name in NewEntry.__struct_fields__}
     for name, value in flat.items():
         if isinstance(value, str):
-            flat[name] = storable(name, value)
+            flat[name] = _aligned(value) if "\n" in (text := storable(name, value)) else text
         elif isinstance(value, tuple):
             flat[name] = list(dict.fromkeys(filter(None, (storable(name, item) for item in value))))
     if not flat["insight"]:
@@ -108,6 +109,11 @@ def _values(new: NewEntry) -> dict[str, Value]:
             flat[name] = {inner: flat[inner] for inner in field.fields if flat.get(inner)}
     values = {name: flat[name] for name in ENTRY if flat.get(name)}
     return values | {"confidence": round(float(new.confidence), 2)}
+
+
+def _aligned(text: str) -> str:
+    """Return several lines without the indentation that they share."""
+    return dedent(with_line_ending(text)).lstrip("\n").rstrip()
 
 
 def _level(values: dict[str, Value]) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from uds_lsp.subjects.memory.entries.schema import CATEGORIES, plain_word
 from uds_lsp.subjects.memory.store.index_file import Mismatch, mismatches
 from uds_lsp.subjects.memory.writing.draft import Draft
-from uds_lsp.syntax.yaml.edit import Editor
+from uds_lsp.syntax.yaml.edit import YamlEditor
 from uds_lsp.syntax.yaml.tree import Slot
 from uds_lsp.syntax.yaml.values import Value
 from uds_lsp.workspace.document import Document
@@ -20,7 +20,7 @@ def reindex(draft: Draft) -> None:
         draft.edit(path, partial(_with_true_values, found))
 
 
-def _without_extra(found: list[Mismatch], doc: Document) -> Editor:
+def _without_extra(found: list[Mismatch], doc: Document) -> YamlEditor:
     extra = {one.key: one.extra for one in found if one.extra}
     categories = doc.header.get("by_category")
     editor = doc.editor()
@@ -30,7 +30,7 @@ def _without_extra(found: list[Mismatch], doc: Document) -> Editor:
     return editor
 
 
-def _with_true_values(found: list[Mismatch], doc: Document) -> Editor:
+def _with_true_values(found: list[Mismatch], doc: Document) -> YamlEditor:
     written = doc.header.get("by_category")
     spelled = {plain_word(key.value): key.value for key, _ in written.pairs()} if written else {}
     values: dict[str, Value] = {one.key: one.value for one in found if one.key not in CATEGORIES}

@@ -10,6 +10,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Outcome
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.languages import holds_for, language_named, languages_of
 from uds_lsp.subjects.memory.entries.schema import ARCHIVE
 from uds_lsp.subjects.memory.reading.masked import as_written
 from uds_lsp.subjects.memory.review.cards import Card, card
@@ -19,7 +20,7 @@ from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
 from uds_lsp.subjects.memory.writing.feedback import refuse_faulty, verdict
 from uds_lsp.subjects.memory.writing.reindex import reindex
-from uds_lsp.syntax.yaml.values import Value
+from uds_lsp.syntax.yaml.values import Exactly, Value
 from uds_lsp.workspace.disk import relative
 
 
@@ -79,6 +80,7 @@ def _remove(draft: Draft, entry: Entry) -> None:
 
 
 def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
+    """Return what the entry that stays gains from the other."""
     refuse_faulty(kept)
     refuse_faulty(merged)
     values: dict[str, Value] = {}
@@ -96,6 +98,7 @@ def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
         if getattr(merged, side) and not getattr(kept, side)
     }
     values["applicability"] = _widened(kept, merged)
+    values["validity"] = _lasting(kept, merged)
     stats: dict[str, Value] = {
         name: getattr(kept, name) + getattr(merged, name)
         for name in ("times_surfaced", "times_useful", "times_not_useful")
@@ -110,11 +113,32 @@ def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
 
 
 def _widened(kept: Entry, merged: Entry) -> dict[str, Value]:
-    """So that the lesson still surfaces in the languages and frameworks of both. An empty list means all."""
+    """Return the changes to `applicability` that make the lesson apply wherever either one did."""
     values: dict[str, Value] = {}
-    for name in ("languages", "frameworks"):
+    for name in ("languages", "frameworks"):  # An empty list means all of them.
         known = {text.casefold() for text in getattr(kept, name)}
-        values[name] = [text for text in getattr(merged, name) if known and text.casefold() not in known]
-    if kept.languages and not kept.universal and (merged.universal or not merged.languages):
+        if known and (more := [text for text in getattr(merged, name) if text.casefold() not in known]):
+            values[name] = more
+    if kept.frameworks and not merged.frameworks:
+        values["frameworks"] = Exactly()
+    every_language = merged.universal or not merged.languages
+    if kept.languages and not kept.universal and every_language:
         values["universal"] = True
-    return {name: value for name, value in values.items() if value}
+    named = {language_named(text): text for text in (*merged.exclusions, *kept.exclusions)}
+    excluded = [
+        text
+        for language, text in named.items()
+        if not any(holds_for(entry, languages_of(f".{language}")) for entry in (kept, merged))
+    ]
+    if set(excluded) != set(kept.exclusions):
+        values["exclusions"] = Exactly(excluded)
+    return values
+
+
+def _lasting(kept: Entry, merged: Entry) -> dict[str, Value]:
+    """Return the changes to `validity` that make the lesson last as long as either one did."""
+    if kept.type == merged.type == "temporal" and kept.expires_at and merged.expires_at:
+        return {"expires_at": max(kept.expires_at, merged.expires_at)}
+    same_versions = kept.type == merged.type == "versioned" and kept.version_bound == merged.version_bound
+    # The date or the bound stays in the entry, for a person who wants to narrow it again.
+    return {"type": "evergreen"} if kept.type in ("temporal", "versioned") and not same_versions else {}
