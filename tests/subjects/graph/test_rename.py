@@ -1,6 +1,5 @@
 """Rename, moving files, and the actions that write graph documents, through a real server."""
 
-import frontmatter
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -177,7 +176,7 @@ async def test_each_fix_of_a_stub_clears_its_finding(editor, title, id, creates)
     await ed.settles("DEC-001.md", [])
     assert f"impacts: [{id}]" in ed.text("DEC-001.md")
     if creates:
-        assert frontmatter.loads(ed.text(f"specs/{id}.md"))["id"] == id
+        assert ed.text(f"specs/{id}.md") == f"# {id}: Untitled\n"
         assert f"See {id}." in ed.text("DEC-001.md")
 
 

@@ -3,49 +3,58 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from urllib.parse import quote
 
-from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import Mention, Node, Origin
+from uds_lsp.subjects.graph.facts import Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines
+from uds_lsp.subjects.graph.house_style import HouseStyle, Neighbour, NewDocument
 from uds_lsp.subjects.graph.lookup import next_free, with_prefix
 from uds_lsp.subjects.graph.read import relation_lines
 from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.subjects.graph.rename import rename
-from uds_lsp.syntax.markdown import escape
-from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line, with_line_ending
-from uds_lsp.syntax.yaml.values import Value
-from uds_lsp.syntax.yaml.write import frontmatter_lines
+from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line
 from uds_lsp.workspace.changes import Change, combined, created, edited
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
 _NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
+_MAX_NEIGHBOURS = 20
 _HOMES = {ids.SPEC: "docs/specs", ids.DECISION: "docs/decisions", ids.CONTEXT: ".project-context"}
 
 
 def create_document(project: Project, stub: Node, origin: str, id: str) -> Change:
     """Create a stub's document. Under another id, its mentions follow."""
-    return combined(
-        rename(project, stub, id, origin), _new_document(project, id, _model(project, id), origin)
-    )
+    model, kind = _model(project, id), Graph.of(project).kind_of(id)
+    if kind == ids.MEMORY:
+        raise UserError("Record a memory with `uds-lsp memory add`.")
+    beside = project.files[origin].place
+    if model:
+        folder = os.path.dirname(model.path)
+    elif beside.form is Form.MARKDOWN and beside.role is Role.OTHER and os.path.isabs(origin):
+        folder = os.path.dirname(origin)
+    else:
+        folder = os.path.normpath(os.path.join(project.root, _HOMES.get(kind, "docs")))
+    new = NewDocument(id, "", "proposed" if kind == ids.DECISION else "draft")
+    creation = _created(project, new, _style_around(project, model), folder, origin)
+    return combined(rename(project, stub, id, origin), creation)
 
 
 def supersede(project: Project, old: Node) -> Change:
-    """A new decision with the next free number that supersedes this one, which then says so."""
-    new = next_free(Graph.of(project), old.id)
+    """Create a decision with the next free number that supersedes this one, which then says so."""
+    new, style = next_free(Graph.of(project), old.id), _style_around(project, old)
     doc = project.workspace.read(old.path)
-    creation = _new_document(project, new, old, old.path, old.title, {"supersedes": [old.id]})
+    successor = NewDocument(new, old.title, "proposed", supersedes=old)
+    creation = _created(project, successor, style, os.path.dirname(old.path), old.path)
     status = next((line for line in header_lines(doc.markdown) if line.is_status), None)
     if doc.header.get("status") or status is None or doc.place.form is Form.YAML:
         marked = doc.after(doc.editor().set({"status": "superseded"}).finish())
-        edits = edits_between(doc.text, _with_listed(marked, "superseded_by", [new]).text)
+        edits = edits_between(doc.text, _with_listed(marked, "superseded_by", [style.reference(new)]).text)
     else:
-        link = f"Superseded by [{new}]({os.path.basename(creation[0].path)})"
+        link = f"Superseded by [{new}]({quote(os.path.basename(creation[0].path))})"
         written = doc.text[status.value.start : status.value.end].rstrip()
         # A bare status gives way. Anything longer may hold a reason or a link, so it stays after ours.
         kept = "" if re.fullmatch(r"[\w*]*\.?", written) else f". Before: {written}"
@@ -54,7 +63,7 @@ def supersede(project: Project, old: Node) -> Change:
 
 
 def header_relations(project: Project, doc: Document) -> list[tuple[HeaderLine, list[Mention]]]:
-    """The header lines that name an id which the frontmatter lacks."""
+    """Return the header lines that name an id which the frontmatter lacks."""
     graph, body = Graph.of(project), doc.markdown.body_start
     mentions = sorted((one for one in graph.mentions_in(doc.path) if one.field), key=lambda one: one.start)
     listed = {(one.field, ids.key(one.name)) for one in mentions if one.start < body}
@@ -67,7 +76,7 @@ def header_relations(project: Project, doc: Document) -> list[tuple[HeaderLine, 
 
 
 def relations_to_frontmatter(project: Project, doc: Document) -> Change:
-    """A line goes away only if it holds nothing but ids, so that no remark is lost."""
+    """Move relations into frontmatter. A line with more than ids stays, so that no remark is lost."""
     fields: dict[str, list[str]] = {}
     removals = []
     for line, named in header_relations(project, doc):
@@ -106,7 +115,7 @@ def _id(project: Project, doc: Document, mention: Mention) -> str:
 
 
 def _model(project: Project, id: str) -> Node | None:
-    """A document in the folder where most of this series, prefix or kind are kept."""
+    """Return a document in the folder where most of this series, prefix or kind are kept."""
     graph, series = Graph.of(project), ids.split(id)[0]
     typical = graph.node_views.typical
     if series not in typical:
@@ -124,35 +133,19 @@ def _model(project: Project, id: str) -> Node | None:
     return typical[series]
 
 
-def _new_document(
-    project: Project,
-    id: str,
-    model: Node | None,
-    origin: str,
-    title: str = "",
-    fields: Mapping[str, Value] | None = None,
-) -> Change:
-    kind, beside = Graph.of(project).kind_of(id), project.files[origin].place
-    if kind == ids.MEMORY:
-        raise UserError("Record a memory with `uds-lsp memory add`.")
-    if model:
-        folder = os.path.dirname(model.path)
-    elif beside.form is Form.MARKDOWN and beside.role is Role.OTHER and os.path.isabs(origin):
-        folder = os.path.dirname(origin)
-    else:
-        folder = os.path.normpath(os.path.join(project.root, _HOMES.get(kind, "docs")))
-    slug = "-".join(re.findall(r"[^\W_]+", title.lower())[:8])[:80]
-    numbered = model is not None and model.origin is Origin.RECORD and ids.prefix(id) == "ADR"
-    stem = f"{ids.split(id)[1]:0>4}-{slug or 'untitled'}" if numbered else f"{id}-{slug}".rstrip("-")
-    path = os.path.join(folder, f"{stem}.md")
+def _style_around(project: Project, model: Node | None) -> HouseStyle:
+    """Return the style of a document and of the latest others of its prefix in its folder."""
+    if model is None:
+        return HouseStyle([])
+    folder, near = os.path.dirname(model.path), with_prefix(Graph.of(project), model.id).values()
+    others = (node for node in near if node is not model and os.path.dirname(node.path) == folder)
+    nodes = [model, *sorted(others, key=lambda node: node.path, reverse=True)[:_MAX_NEIGHBOURS]]
+    docs = ((node, project.workspace.document(node.path)) for node in nodes)
+    return HouseStyle([Neighbour(node, doc) for node, doc in docs if doc and doc.place.form is Form.MARKDOWN])
+
+
+def _created(project: Project, new: NewDocument, style: HouseStyle, folder: str, origin: str) -> Change:
+    path = os.path.join(folder, style.file_name(new))
     if os.path.lexists(path):
         raise UserError(f"{project.workspace.relative(path)} already exists.")
-    keys: dict[str, Value] = {
-        **({} if numbered else {"id": id}),
-        "title": title or "Untitled",
-        "status": "proposed" if kind == ids.DECISION else "draft",
-        "date": today(),
-        **(fields or {}),
-    }
-    lines = [*frontmatter_lines(keys), "", f"# {escape(title or 'Untitled')}", ""]
-    return created(path, with_line_ending("\n".join(lines), project.workspace.read(origin).newline))
+    return created(path, project.workspace.read(origin).newline.join(style.lines(new)))
