@@ -126,7 +126,7 @@ def _offer(
 
 
 def _field_above(doc: Document, line: Span, offset: int) -> str:
-    """The relation field whose value the cursor is in."""
+    """Return the relation field whose value the cursor is in."""
     text, top = doc.text, doc.yaml_span.start if doc.yaml_span else 0
     written = text[line.start : min(offset, line.start + _REACH)]
     if (key := _KEY.match(written)) is None and written[:1] not in (" ", "-"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.facts import Mention, Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine
 from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.markdown import Heading, without_links
@@ -20,10 +20,9 @@ _SPACED_ID = re.compile(r"\[?(ADR|DEC|SPEC) #?(\d{1,6})\b(?=\]|\s*[:：.—–-]
 _ID_LABEL = re.compile(
     r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I
 )
-# A number that is no part of a date, and what must stand before it in a heading or a header line.
-_MAYBE_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)(?<![^A-Z0-9][0-9]{4}..)(?<!-[0-9]{2}..)")
-_MAYBE_DECLARED = re.compile(r"(?:^[ #]*|#\t+|[dD號号][*_ \t]*[:：|][_ \t|]*)[\[`*_ ]*[A-Z][A-Z0-9-]*\Z")
-_MAYBE_SPACED = [re.compile(f"{prefix} #?[0-9]") for prefix in ("ADR", "DEC", "SPEC")]
+# What must stand before an id in a heading or a header line.
+_MAYBE_DECLARED = re.compile(r"(?:\n[ #]*|#\t+|[dD號号][*_ \t]*[:：|][_ \t|]*)[\[`*_ ]*\Z")
+_MAYBE_SPACED = re.compile(r"# +\[?(?:DEC|SPEC) [0-9]")
 _TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
 _TEMPLATE_FOLDERS = {"template", "templates"}
@@ -71,17 +70,19 @@ def bounded_confidence(header: tree.Node) -> float:
     return 1.0 if stated is None else bounded(stated)
 
 
-def may_declare(doc: Document) -> bool:
-    """Say, with no parse of the body, whether a Markdown file could have an id. Most have none."""
-    stem, text = stem_of(doc.path), doc.markdown.text
-    if ids.leading(stem) or ids.unnumbered(stem) or RECORD_NAME.match(stem) or doc.header.get("id"):
+def is_named(doc: Document) -> bool:
+    """Say whether a file's name or frontmatter could give it an id."""
+    stem = stem_of(doc.path)
+    return bool(ids.leading(stem) or ids.unnumbered(stem) or RECORD_NAME.match(stem) or doc.header.get("id"))
+
+
+def body_may_declare(doc: Document, mentions: list[Mention]) -> bool:
+    """Say, with no parse, whether one of a file's mentions could be its own id. In most files none is."""
+    text, start = doc.markdown.text, doc.markdown.body_start
+    before = (text[max(0, one.start - 400) : one.start].rpartition("\n")[2] for one in mentions)
+    if any(_MAYBE_DECLARED.search("\n" + line) for line in before):
         return True
-    if any(pattern.search(text) for pattern in _MAYBE_SPACED):
-        return True
-    return any(
-        _MAYBE_DECLARED.search(text[max(0, found.start() - 100) : found.start()].rpartition("\n")[2])
-        for found in _MAYBE_NUMBER.finditer(text)
-    )
+    return bool(_MAYBE_SPACED.search(text, start) or _SPACED_ID.match(text[start : start + 100].lstrip()))
 
 
 def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:

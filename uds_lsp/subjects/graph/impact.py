@@ -59,7 +59,7 @@ def walk(graph: Graph, start: Node, max_hops: int) -> list[tuple[Node, Artifact]
 
 
 def origins(graph: Graph, start: Node) -> list[Node]:
-    """A function also starts from its class and module, and a class or module from what is in it."""
+    """Return where a walk starts: a function with its class and module, or those with what is in them."""
     if start.origin is not Origin.CODE:
         return [start]
 

@@ -49,7 +49,7 @@ def node_around(project: Project, doc: Document, offset: int) -> Node | None:
 
 
 def find(project: Project, target: str, folder: str | None = None) -> Node:
-    """Return the node for an id, a path from `folder` or the root, `path:Class.method`, or a function's name."""
+    """Return the node for an id, a path from `folder` or the root, `path:Class.method`, or a function."""
     graph, name = Graph.of(project), target.strip().removeprefix("[[").removesuffix("]]").removesuffix("()")
     if named := graph.named(name):
         return graph.main_of(named[0])

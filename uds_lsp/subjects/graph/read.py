@@ -5,7 +5,7 @@ import re
 from functools import partial
 
 from uds_lsp.subjects.graph import declarations, ids
-from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Node
+from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
 from uds_lsp.subjects.graph.scan import Scanner, plain_mentions
@@ -52,9 +52,12 @@ def _markdown(doc: Document, speaks: bool) -> GraphFacts:
     markdown = doc.markdown
     scanner = Scanner(markdown.text, markdown)
     found: tuple[Node, ...] = ()
+    plain: list[Mention] | None = None
     if speaks:
         lines: list[HeaderLine] = []
-        if declarations.may_declare(doc):
+        if not declarations.is_named(doc):
+            plain = list(plain_mentions(markdown.text))
+        if plain is None or declarations.body_may_declare(doc, plain):
             lines = list(header_lines(markdown))
             found = declarations.candidates(doc, lines)
         _fields(doc, scanner, doc.header)
@@ -65,7 +68,7 @@ def _markdown(doc: Document, speaks: bool) -> GraphFacts:
         scanner.wiki_links(markdown.body_start, len(doc.text), BODY_WIKI if speaks else "", markdown.is_inert)
     if not speaks and declarations.is_template(doc.name) and (sample := doc.header.get("id")):
         scanner.skip(declarations.value_span(doc, sample).start)
-    scanner.plain(markdown.in_fence)
+    scanner.plain(markdown.in_fence, plain)
     confidence = _bad_confidence(doc) if found else None
     linked = "/".join(sorted(words_in_links(doc) | scanner.linked))
     return GraphFacts(found, (), scanner.mentions, confidence, linked, tuple(scanner.replacing))

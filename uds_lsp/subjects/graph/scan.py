@@ -123,8 +123,9 @@ class Scanner:
             if not hidden(found.start()):
                 self._wiki(found, field, 0)
 
-    def plain(self, hidden: Callable[[int], bool] | None = None) -> None:
-        for mention in plain_mentions(self._text, self._taken):
+    def plain(self, hidden: Callable[[int], bool] | None = None, found: list[Mention] | None = None) -> None:
+        """Add the ids that nothing else has claimed. `found` spares the search, if it has been made."""
+        for mention in plain_mentions(self._text, self._taken) if found is None else found:
             if mention.start not in self._taken and not (hidden and hidden(mention.start)):
                 self.add(mention)
 

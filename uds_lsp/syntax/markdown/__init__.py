@@ -55,8 +55,9 @@ class Markdown:
     def fences(self) -> list[Fence]:
         text = self.text
         # Where every mark starts a line, no list or quotation holds one. Unless HTML does, those lines are
-        # enough, and the parser has a tenth of the work.
-        lines = [(found.start(), found[0]) for found in _FENCE_LINE.finditer(text, self.body_start)]
+        # enough, and the parser has a tenth of the work. A mark after a word opens and closes nothing.
+        marks = ((found.start(), found[0]) for found in _FENCE_LINE.finditer(text, self.body_start))
+        lines = [(at, line) for at, line in marks if not at or not _follows_word(text, at)]
         if text.find("~~~", self.body_start) < 0 and all(not at or text[at - 1] == "\n" for at, _ in lines):
             fences = self._parse([*lines, (len(text), "")]).fences if lines else []
             if not self._has_tags or not self._may_have_html_block([fence.span for fence in fences]):
@@ -178,6 +179,13 @@ class Markdown:
         """Return, with no parse, pieces of the text among which is every destination but web addresses."""
         found = _MAYBE_DESTINATION.findall(self.text) if "]" in self.text else []
         return found + _MAYBE_ADDRESS.findall(self.text) if self._has_tags else found
+
+
+def _follows_word(text: str, offset: int) -> bool:
+    if text[offset - 1] == "\n":
+        return False
+    before = text[text.rfind("\n", 0, offset) + 1 : offset]
+    return "[^" not in before and any(map(str.isalpha, before)) and not re.search(r"!!!|\?\?\?|===", before)
 
 
 @cache

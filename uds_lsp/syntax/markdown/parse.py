@@ -204,7 +204,7 @@ def _fence(text: str, span: Span, info: str) -> Fence:
     start = text.find("\n", span.start, span.end) + 1 or span.end
     last_line = text.rfind("\n", span.start, span.end) + 1
     closed = last_line >= start and text[last_line : span.end].rstrip().endswith(("```", "~~~"))
-    language = _INFO_END.split(info.strip(), maxsplit=1)[0].lower()
+    language = (info if info.isalpha() else _INFO_END.split(info.strip(), maxsplit=1)[0]).lower()
     return Fence(span, language, Span(start, last_line if closed else span.end))
 
 

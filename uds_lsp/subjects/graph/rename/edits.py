@@ -30,7 +30,7 @@ class Renaming:
     """One rename: of what, to what, and which files move with it."""
 
     def __init__(self, project: Project, node: Node, new: str, own: list[str], *, move_files: bool) -> None:
-        """`own` are the files of the document, its companions and their translations."""
+        """Work out what moves among `own`: the document, its companions and their translations."""
         self.project, self.graph = project, Graph.of(project)
         self.node, self.new, self.own = node, new, own
         self._spelling = re.compile(f"(?i)(?<![a-z0-9]){pattern_of(node.id)}")
