@@ -51,8 +51,9 @@ HOOKS = "hooks:\n  Stop:\n    - command: ./run.sh"
         f"model: small\n{HOOKS}\nmodel: large\n{HOOKS}",
         "base: &base {hooks: {Stop: []}, model: large}\n<<: *base",
         f"note: a: b\n{HOOKS}",
+        f"? note\n{HOOKS}",
     ],
-    ids=["hooks", "other spellings", "repeated", "merged", "broken"],
+    ids=["hooks", "other spellings", "repeated", "merged", "broken", "explicit key"],
 )
 def test_only_text_for_people_comes_from_a_variant(tree, source, install, japanese):
     source.write(CANONICAL, f"---\ndescription: Brews tea.\n{LIMITS}\n---\n")

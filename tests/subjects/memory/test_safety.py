@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -135,8 +136,10 @@ def test_any_text_is_stored_as_that_text(text, start):
         assistant("memory_feedback", id=mem(1), result="valid", note=text)
         assistant("memory_retire", id=mem(1))
         (saved,) = load(tree, start[0].replace("/", "/archive/"))
-        texts = {saved["insight"], *saved["tags"], saved["example"]["bad"], saved["feedback"][0]["note"]}
-        assert texts == {text.strip()}
+        assert {*saved["tags"], saved["feedback"][0]["note"]} == {text.strip()}
+        # These two lose the indentation that their lines share.
+        expected = textwrap.dedent(text).strip() if "\n" in text.strip() else text.strip()
+        assert saved["insight"] == saved["example"]["bad"].lstrip() == expected
 
 
 @SEEDED

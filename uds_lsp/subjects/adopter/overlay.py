@@ -24,7 +24,7 @@ def overlaid(canonical: Document, variant: Document) -> str:
     A translation may neither drop a limit nor add a hook, so only text for people comes from it.
     """
     english, own = _keys_of(canonical), _keys_of(variant)
-    texts = {key: value for key, value in own.items() if is_for_people(key)}
+    texts = {key: value for key, value in own.items() if is_for_people(key) and value not in ("", "null")}
     tracing = {key: value for key, value in own.items() if is_tracing(key)}
     spelled = {same_key(key): key for key in english}
     wanted = tracing | english | {spelled.get(same_key(key), key): value for key, value in texts.items()}
@@ -35,7 +35,7 @@ def overlaid(canonical: Document, variant: Document) -> str:
             return text
     # Broken, tied together by anchors, or beyond some loaders: only a new frontmatter is sure to be right.
     comments = comments_in(variant.text, variant.yaml_span, variant.header) if variant.yaml_span else []
-    lines = ["---", *comments, *(write.block(wanted) if wanted else ()), "---", ""]
+    lines = ["---", *filter(str.isprintable, comments), *(write.block(wanted) if wanted else ()), "---", ""]
     return variant.newline.join(lines) + variant.text[variant.markdown.body_start :]
 
 
@@ -54,8 +54,10 @@ def _edited(variant: Document, own: Mapping[str, Value], wanted: Mapping[str, Va
     extra = [key for key, _ in variant.header.pairs() if key.value not in wanted]
     variant = variant.after(variant.editor().remove_keys(extra).finish())
     old = _spellings(own)
-    changed = {key: wanted[key] for key, spelling in _spellings(wanted).items() if old.get(key) != spelling}
-    return variant.editor().set(changed).finish().text
+    changed = [key for key, spelling in _spellings(wanted).items() if old.get(key) != spelling]
+    # A fixed order for the usual keys keeps a new install from rewriting files that say the same.
+    order = dict.fromkeys([*_FIRST_RELEASE_KEPT, *_FIRST_RELEASE_ADDED, *changed])
+    return variant.editor().set({key: wanted[key] for key in order if key in changed}).finish().text
 
 
 def _spellings(keys: Mapping[str, Value]) -> dict[str, str]:

@@ -7,7 +7,7 @@ half-typed text can make a small edit reach far.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -215,6 +215,8 @@ class YamlEditor:
 
     def _read_back(self, edits: list[Edit], wanted: Mapping[Node, Node]) -> Edited | None:
         """Return the result of some edits, or None if it is not what is wanted."""
+        if any(later.start < edit.end for edit, later in pairwise(edits)):
+            return None
         before, after = self._text, apply_edits(self._text, edits)
         growth = len(after) - len(before)
         if self._span:

@@ -25,7 +25,7 @@ def unportable(error: yaml.MarkedYAMLError, source: str, base: int) -> Problem |
     name = next((name for name in names if name.start() <= at and f"&{name[1]}" in source), None)
     if name:
         span, what = Span(*name.span()), "this anchor's name. Use only a-z, 0-9, `-` and `_`"
-    elif source.startswith("\t", at) and not re.match(r"\t\s*[^\s#]", written):
+    elif source.startswith("\t", at) and not re.match(r"\t\s*[^\s#\[{]", written):
         span, what = Span(at, at + 1), "a tab here. Use spaces, or `\\t` in a value in double quotes"
     elif "directive" in words or "incompatible" in words:
         what = "this directive. Remove it"
@@ -33,6 +33,8 @@ def unportable(error: yaml.MarkedYAMLError, source: str, base: int) -> Problem |
         what = "an escape of half a character. Write the character itself"
     elif "document start" in words:
         what = "a document that starts like this. Put `---` above it, and indent its text"
+    elif written.startswith("..."):
+        what = "a `...` that ends no document. Remove it"
     elif source.startswith((":", "?"), at) and "mapping values" not in words:
         span, what = Span(at, at + 1), f"a bare `{source[at]}` here. Put the text in quotes"
     else:

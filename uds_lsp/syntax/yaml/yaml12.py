@@ -61,6 +61,8 @@ def read_events(source: str) -> Iterator[Any]:
     reader.Scanner = _Scanner
     # A reader of 1.2 must also take a later minor version, which ruamel.yaml does not.
     source = re.sub(r"(?m)^(%YAML +1\.)[3-9]\b", r"\g<1>2", source)
+    if opening := re.match(r"(?:(?:\.\.\.)?[ \t]*(?:(?<!\.)#.*)?\r?\n)*+", source):  # It may end no document.
+        source = opening[0].replace("...", "   ") + source[opening.end() :]
     try:
         with warnings.catch_warnings(action="ignore"):
             yield from filter(None, map(_converted, reader.parse(source)))

@@ -90,7 +90,10 @@ def _values(new: NewEntry) -> dict[str, Value]:
     flat = {name: getattr(new, name) for name in NewEntry.__struct_fields__}
     for name, value in flat.items():
         if isinstance(value, str):
-            flat[name] = _aligned(value) if "\n" in (text := storable(name, value)) else text
+            text = storable(name, value)
+            lines = _aligned(value) if "\n" in text else text
+            # Only in code does it matter that the first line may be indented deeper than the others.
+            flat[name] = lines if name in ENTRY["example"].fields else lines.strip()
         elif isinstance(value, tuple):
             flat[name] = list(dict.fromkeys(filter(None, (storable(name, item) for item in value))))
     if not flat["insight"]:
