@@ -307,3 +307,20 @@ def test_a_name_that_is_not_utf_8_costs_no_other_file(tree):
     assert tree.rules() == [ASCII]
     tree.write(".uds/lsp.yaml", "")
     assert tree.rules() == [ASCII]
+
+
+def test_a_named_folder_is_checked_even_if_git_ignores_it(tree):
+    chimera = "---\nname: a\ndescription: 規劃行程\n---\n"
+    tree.write(".gitignore", "drafts/\nnode_modules/\n")
+    tree.commit()
+    for top in ("drafts", "node_modules"):
+        tree.write(f"{top}/skills/a/SKILL.md", chimera)
+    assert tree.findings() == tree.findings("node_modules") == []
+    assert tree.rules("drafts") == tree.rules("drafts/skills/a/SKILL.md") != []
+
+
+def test_only_a_path_is_taken_for_a_file_named_like_an_option(tree):
+    tree.add("== -a.md\n[[SPEC-009]]\n== SPEC-001.md\n")
+    assert tree.run("check", "--", "-a.md").stdout == tree.run("check", "-a.md").stdout
+    tree.run("memory", "add", "--insight", "-v breaks run.sh", "--category", "pitfall", status=0)
+    assert "./-v" not in tree.run("memory", "query", "--json", "--", "-v breaks run.sh").stdout

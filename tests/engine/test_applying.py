@@ -1,6 +1,7 @@
 """One function applies every change, and loses nothing whatever the editor and other writers do."""
 
 import asyncio
+import json
 import os
 import random
 import subprocess
@@ -27,6 +28,7 @@ TEXTS = ["alpha1 ", "alpha2 ", "alpha3 ", "alpha4 ", "Steep for a day.", "Our no
 EDITABLE = [FILE, OTHER, ARCHIVE, INDEX, BREW, LOG, SPEC]
 # Each operation that changes files: the document that it is run in, and its arguments.
 WRITERS = {
+    "coverage": (SPEC, {"--output": "COVERAGE.md"}),
     "install": (SPEC, {"--from": "."}),
     "uds.restoreInstalled": (BREW, {}),
     "uds.migrateInstalled": (BREW, {}),
@@ -256,6 +258,26 @@ def test_a_rule_or_reader_that_raises_is_never_taken_for_no_findings(tree, fault
         if words[0] == "check" or fault == "reader":
             assert (done.returncode, "No findings" in done.stdout) == (2, False)
             assert done.stderr.count("uds-lsp: Results are incomplete") == 1
+    with subprocess.Popen(
+        [*patched(FAULTS[fault]), "mcp"],
+        cwd=tree.root,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as mcp:
+        client = {
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": {"name": "", "version": ""},
+        }
+        checking = "tools/call", {"name": "check_files", "arguments": {}}
+        for id, (method, params) in enumerate([("initialize", client), checking, checking]):
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params}),
+                file=mcp.stdin,
+                flush=True,
+            )
+            assert ("Results are incomplete" in mcp.stdout.readline()) == (id > 0)
     assert len(tree.findings()) == 2  # Nothing of the failure was cached.
     with Raw(patched(FAULTS[fault])) as server:
         server.start(tree.root)
@@ -287,3 +309,57 @@ async def test_moves_in_two_workspace_folders_edit_both(editor):
     moves = [types.FileRename(ed.uri(f"{top}/a.md"), ed.uri(f"{top}/b.md")) for top in ("one", "two")]
     ed.apply(await ed.request("workspace/willRenameFiles", files=moves))
     assert ed.text("one/n.md") == ed.text("two/n.md") == "[a](b.md)\n"
+
+
+def retiring(server, tree, opened):
+    """Start to retire an entry with one file open, and return the server's request to apply the edit."""
+    capabilities = {"workspace": {"applyEdit": True, "workspaceEdit": {"documentChanges": True}}}
+    server.start(tree.root, capabilities=capabilities).open((tree.root / opened).as_uri(), tree.read(opened))
+    arguments = [(tree.root / FILE).as_uri(), mem(1)]
+    params = {"command": "uds.memory.retire", "arguments": arguments}
+    server.send({"id": "retire", "method": "workspace/executeCommand", "params": params})
+    return server.receive(lambda message: message.get("method") == "workspace/applyEdit")
+
+
+@pytest.mark.parametrize("leaving", ["end of input", "exit", "shutdown"])
+def test_an_editor_that_leaves_without_answering_loses_no_entry(tree, leaving):
+    with Raw() as server:
+        retiring(server, furnished(tree), FILE)
+        if leaving == "shutdown":
+            server.ask("shutdown")
+        if leaving != "end of input":
+            server.tell("exit")
+        server.process.communicate(timeout=30)
+    assert numbers(load(tree, ARCHIVE)) == [4, 1]
+    assert not list(tree.root.rglob("*.tmp"))
+
+
+def test_an_edit_is_not_taken_back_from_a_buffer_that_has_other_text(tree):
+    with Raw() as server:
+        asked = retiring(server, furnished(tree), FILE)
+        tree.write(ARCHIVE, tree.read(ARCHIVE) + "# Mine\n")
+        server.change((tree.root / FILE).as_uri(), "# Typed meanwhile\n")
+        server.send({"id": asked["id"], "result": {"applied": True}})
+        said = server.receive(lambda one: one.get("method") in ("window/showMessage", "workspace/applyEdit"))
+    assert said["params"]["message"].startswith(f"Undo the edit in {FILE}.")
+
+
+async def test_a_command_goes_on_if_the_editor_saved_before_it_answered(editor, tree):
+    furnished(tree)
+    ed = await editor()
+    ed.open(ARCHIVE)
+    apply = ed.apply
+    ed.apply = lambda edit: (apply(edit), ed.save(ARCHIVE))
+    await ed.execute(types.Command("", "uds.memory.retire", arguments=[ed.uri(FILE), mem(1)]))
+    assert (ed.messages(), numbers(load(tree))) == ([f"{mem(1)} is now in {ARCHIVE}."], [2])
+
+
+def test_a_fix_of_two_projects_reports_the_first_if_the_second_refuses(tree):
+    tree.add("".join(f"== {top}/.git/HEAD\n== {top}/skills/y/SKILL.md\n{DASH}" for top in "ab"))
+    assert "does not exist" in tree.run("check", "--fix", "a", "b/none.md", status=2).stderr
+    assert "A path is empty" in tree.run("check", "--fix", "", status=2).stderr
+    assert "—" in tree.read("a/skills/y/SKILL.md")
+    (tree.root / "b/skills/y/SKILL.md").chmod(0o444)
+    done = tree.run("check", "--fix", "a", "b", status=2)
+    assert ("uds-lsp: in b: " in done.stderr, "a/skills/y/SKILL.md" in done.stdout) == (True, True)
+    assert ["—" in tree.read(f"{top}/skills/y/SKILL.md") for top in "ab"] == [False, True]

@@ -1,5 +1,6 @@
 """The protocol's edges. test_pygls_faults.py shows which of them plain pygls gets wrong."""
 
+import json
 import os
 import subprocess
 import sys
@@ -92,6 +93,7 @@ def test_bad_messages_are_answered_and_the_server_goes_on(tree):
             ("textDocument/hover", None, -32602),
             ("textDocument/hover", at("file:///a.md", -1, 0), -32602),
             ("uds/impact", {"maxHops": "many"}, -32602),
+            ("uds/impact", {"textDocument": {"uri": "file:///a.md"}, "maxHops": 99}, -32803),
             ("workspace/executeCommand", {"command": "uds.showImpact", "arguments": [1]}, -32602),
             ("workspace/executeCommand", {"command": "nothing"}, -32602),
         ]:
@@ -244,3 +246,26 @@ def test_memory_does_not_grow_with_edits(examples, edits):
 def test_it_starts_with_the_arguments_that_clients_add(words):
     with Raw([EXECUTABLE, *words]) as server:
         assert server.ask("initialize", {"capabilities": {}})["result"]["serverInfo"]["name"] == "uds-lsp"
+
+
+def test_a_header_may_be_in_any_letter_case():
+    with Raw() as server:
+        for number, method in enumerate(["initialize", "shutdown"]):
+            params = None if number else {"capabilities": {}}
+            body = json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params}).encode()
+            server.process.stdin.write(b"content-length:%d\r\n\r\n%b" % (len(body), body))
+            server.process.stdin.flush()
+            assert "result" in server.answer(number)
+
+
+def test_a_slow_request_sees_all_of_a_large_change_on_disk(tree):
+    tree.write("SPEC-001.md", "")
+    params = {"textDocument": {"uri": (tree.root / "SPEC-001.md").as_uri()}}
+    with Raw() as server:
+        server.start(tree.root).ask("uds/impact", params)
+        names = [f"ADR-{number:03}.md" for number in range(1, 301)]
+        for name in names:
+            tree.write(name, "[[SPEC-001]]\n")
+        changes = [{"uri": (tree.root / name).as_uri(), "type": 1} for name in names]
+        server.tell("workspace/didChangeWatchedFiles", {"changes": changes})
+        assert "ADR-300" in json.dumps(server.ask("uds/impact", params)["result"])

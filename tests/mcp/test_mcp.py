@@ -89,6 +89,7 @@ async def test_a_file_just_written_is_checked_and_its_diff_applies(tree):
         for name in ("skills/a/SKILL.md", "drafts/skills/b/SKILL.md"):
             tree.write(name, "---\nname: a\ndescription: Plans trips. Use when: asked\n---\n")
             (finding,) = (await call("check_files", paths=[name]))["findings"]
+            assert (await call("check_files", paths=[name.partition("/")[0]]))["findings"] == [finding]
             (fix,) = finding["fixes"]
             assert (finding["rule"], fix["safety"]) == ("yaml:invalid", "safe")
             subprocess.run(["git", "apply"], input=fix["diff"].encode(), cwd=tree.root, check=True)

@@ -30,6 +30,7 @@ class Turns:
         self.version = version
         self.lock = threading.Condition(threading.Lock())
         self.wanted = False  # The main loop is waiting for the lock.
+        self.committed: set[Job] = set()  # The jobs that are changing files.
 
     @contextmanager
     def at_once(self) -> Iterator[None]:
@@ -45,14 +46,23 @@ class Turns:
     def give_way(self) -> None:
         self.lock.wait_for(lambda: not self.wanted)
 
+    def let_finish(self, seconds: float) -> None:
+        """Wait, with the lock taken, for the jobs that are changing files."""
+        self.lock.notify_all()
+        self.lock.wait_for(lambda: not self.committed, seconds)
+
 
 class Job:
     def __init__(self, turns: Turns) -> None:
         self.turns = turns
         self.cancelled = False
-        self.committed = False  # It has begun to change files, so it must run to its end.
         self.drafts = 0  # How many trial versions of the index it has open, which nobody else may see.
         self.answers: dict[Hashable, Any] = {}  # What it has waited for, kept over restarts.
+
+    @property
+    def committed(self) -> bool:
+        """It has begun to change files, so it must run to its end."""
+        return self in self.turns.committed
 
     def run(self, work: Callable[[], T]) -> T:
         """Do the work on this thread, as often as it takes to get through it on one version."""
@@ -66,6 +76,9 @@ class Job:
                         return work()
                     except _Restart:
                         continue
+                    finally:
+                        self.turns.committed.discard(self)
+                        self.turns.lock.notify_all()
         finally:
             _JOB.reset(token)
 
@@ -128,4 +141,4 @@ def commit() -> None:
     """Mark the point from which the job is neither cancelled nor started again."""
     checkpoint()
     if job := _JOB.get():
-        job.committed = True
+        job.turns.committed.add(job)

@@ -62,7 +62,7 @@ def wants_json(given: Namespace) -> bool:
 def with_file_names_marked(operation: Operation, words: list[str]) -> list[str]:
     """Put `./` before a file named like an option, since hooks pass `-notes.md` with no `--` before it."""
     own = parameters(operation, Caller.COMMAND)
-    if not any(one.usage.positional for one in own):
+    if not any(one.usage.positional and get_origin(one.kind) is tuple for one in own):
         return words
     flags = {"--", "-h", "--help", "--json", *(flag for one in own for flag in (one.name, *one.usage.flags))}
 
@@ -70,7 +70,14 @@ def with_file_names_marked(operation: Operation, words: list[str]) -> list[str]:
         unknown = word.startswith("-") and word.partition("=")[0] not in flags
         return unknown and (os.path.lexists(word) or re.fullmatch(r"[^=]+\.[A-Za-z]\w*", word) is not None)
 
-    return [os.path.join(".", word) if is_file(word) else word for word in words]
+    valued = {flag for one in own if one.kind is not bool for flag in (one.name, *one.usage.flags)}
+    end = words.index("--") if "--" in words else len(words)
+    return [
+        os.path.join(".", word)
+        if at < end and is_file(word) and not (at and words[at - 1] in valued)
+        else word
+        for at, word in enumerate(words)
+    ]
 
 
 def _settings(parameter: Parameter, *, greedy: bool) -> dict[str, Any]:

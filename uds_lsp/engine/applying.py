@@ -9,7 +9,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Outcome
 from uds_lsp.index.project import Project
 from uds_lsp.index.subject import imported
-from uds_lsp.workspace.changes import Change, combined, undone
+from uds_lsp.workspace.changes import Change, FileChange, combined, undone
 from uds_lsp.workspace.disk import UnreadableError, read_text
 from uds_lsp.workspace.locks import project_lock, store_lock
 from uds_lsp.workspace.roles import Role, store_folder
@@ -22,16 +22,17 @@ _ATTEMPTS = 4
 class Editor(Protocol):
     """The program that holds the open files."""
 
-    def edit(self, change: Change) -> bool:
-        """Have the editor change its buffers, wait for its answer, and say whether it did."""
+    def edit(self, change: Change) -> bool | None:
+        """Have the editor change its buffers, and say whether it did. None means that it never answered."""
 
 
 class SaveFirstError(UserError):
     """The change stopped at an open file that takes in text from others. It can go on once that is saved."""
 
-    def __init__(self, message: str, path: str) -> None:
+    def __init__(self, message: str, file: FileChange) -> None:
         super().__init__(message)
-        self.path = path
+        self.path = file.path
+        self.is_saved = _is_saved(file.path, file.after)  # By an editor that saved before it answered.
 
 
 def with_follow_ups(project: Project, change: Change) -> Change:
@@ -116,22 +117,29 @@ def _carry_out(project: Project, change: Change, editor: Editor | None, *, resum
         raise UserError("Nothing else was changed, since the saved file lacks the text that was added to it.")
     change = unsaved or change
     opened = [file for file in change if file.path in buffers and file.edits]
-    with staged(project.root, [file for file in change if file.path not in buffers]) as write:
+    closed = [file for file in change if file.path not in buffers]
+    with staged(project.root, closed) as write:
         turns.commit()
-        if opened and editor and not editor.edit(opened):
-            raise UserError("Nothing was changed, since the editor declined the edit.")
+        applied = editor.edit(opened) if opened and editor else True
         try:
-            write()
+            if applied:
+                write()
         except UserError as error:
             if not (opened and editor):
                 raise
             taken_back = editor.edit(undone(opened))
             names = " and ".join(workspace.relative(file.path) for file in opened)
             raise UserError(str(error) if taken_back else f"Undo the edit in {names}. {error}") from error
+    if applied is None:  # It may have saved the edit, so the text that leaves its files must be kept.
+        with staged(project.root, [file for file in closed if file.safekeeps]) as write:
+            write()
+        raise UserError("The editor did not answer, so the change is not complete.")
+    if not applied:
+        raise UserError("Nothing was changed, since the editor declined the edit.")
     if unsaved:
         names = " and ".join(workspace.relative(file.path) for file in unsaved)
         message = f"Save {names} to finish. The other files stay as they are until then."
-        raise SaveFirstError(message, unsaved[0].path)
+        raise SaveFirstError(message, unsaved[0])
 
 
 def _is_saved(path: str, text: str) -> bool:

@@ -17,6 +17,10 @@ class ArgumentError(UserError):
     """The arguments have the wrong shape, so the operation was not run."""
 
 
+class RangeError(ArgumentError):
+    """The argument has the right shape, but is a number out of its range."""
+
+
 class Parameter(Struct, frozen=True):
     field: str
     name: str  # What this caller calls it.
@@ -88,5 +92,5 @@ def _converted(parameter: Parameter, value: Any, *, strict: bool) -> Any:
         least, most = parameter.meta.ge, parameter.meta.le
         if least is not None and isinstance(value, int | float):
             wanted = f"at least {least}" if most is None else f"from {least} to {most}"
-            raise ArgumentError(f"`{parameter.name}` must be {wanted}.") from error
+            raise RangeError(f"`{parameter.name}` must be {wanted}.") from error
         raise ArgumentError(f"`{parameter.name}` is not valid: {error}.") from error

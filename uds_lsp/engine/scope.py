@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.engine.checking import findings_by_file
 from uds_lsp.index.operations import Call
 from uds_lsp.index.project import Project
-from uds_lsp.workspace.disk import is_under
+from uds_lsp.workspace.disk import UnreadableError, is_under
 from uds_lsp.workspace.git import deleted_texts
 from uds_lsp.workspace.roles import is_indexed
 from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
 from uds_lsp.workspace.tracked import TrackedWorkspace, blob_texts, staged_files
+from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 
 def named_on_the_command_line(
@@ -23,6 +25,8 @@ def named_on_the_command_line(
     """
     wanted: dict[Root, list[str]] = {}
     for name in names:
+        if not name:  # As from a shell variable that is not set. It must not stand for the whole project.
+            raise UserError("A path is empty.")
         written = os.path.join(call.path, name)
         if writing:
             _refuse_link_out(name, os.path.normpath(written), call.path)
@@ -43,6 +47,9 @@ def named_on_the_command_line(
         earlier = blob_texts(call.path, staged[root]) if root in staged else {}
         for top in wanted.pop(root):
             if os.path.isdir(top):
+                for path in () if committing else _ignored_below(project, top):
+                    project.include(path)
+                    paths.add(path)
                 paths.update(project.paths_under(top))
                 nested = (inner for inner in project.listing.nested_projects if is_under(inner, top))
                 wanted |= {Root(inner): [inner] for inner in nested}
@@ -66,12 +73,29 @@ def named_in_a_service(
     for name in names or (".",):
         path = project.own_path(name)
         if os.path.isdir(path):
+            for ignored in _ignored_below(project, path):
+                with suppress(UnreadableError):
+                    set_text(ignored, project.workspace.read(ignored).text)
             paths.update(project.paths_under(path))
         elif path in project.files or is_indexed(path):
             if path not in project.files:
                 set_text(path, project.workspace.read(path).text)
             paths.add(path)
     return sorted(paths)
+
+
+def _ignored_below(project: Project, folder: str) -> Collection[str]:
+    """Return the files of a folder that git ignores. Like a file, it is checked when it is named outright."""
+    listing, workspace = Listing(), project.workspace
+    if folder not in project.listing.folders:
+        walk(
+            workspace.extent,
+            workspace.settings.exclude,
+            listing,
+            wanted=filter_for((), [folder]),
+            git_ignores=False,
+        )
+    return listing.files.keys()
 
 
 def _refuse_link_out(name: str, path: str, here: str) -> None:

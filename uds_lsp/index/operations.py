@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from uds_lsp.index.subject import Subjects
 
 R = TypeVar("R")
-# It changes no file; it adds or counts; it takes something out of use.
-Effect = Literal["reads", "writes", "removes"]
+# It changes no file; it only adds or counts; it also replaces what is there; it takes something out of use.
+Effect = Literal["reads", "adds", "writes", "removes"]
 
 
 class Caller(StrEnum):

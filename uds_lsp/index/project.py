@@ -50,6 +50,7 @@ class Project:
         self._tables: dict[type, Table[Any]] = {}
         self._cache: Cache | None = None
         self._unsaved: set[str] = set()
+        self._half_read: set[str] = set()
 
     # Which files there are
 
@@ -207,9 +208,12 @@ class Project:
         return self
 
     def take_failures(self) -> list[str]:
-        """Return the messages about rules and readers that have raised since the last call."""
+        """Return the messages about rules that raised since the last call, and readers that left a gap."""
         failures, self.failures = self.failures, {}
-        return list(failures)
+        self._half_read = {
+            path for path in self._half_read if path in self._files and self._files[path].failure
+        }
+        return list(failures | dict.fromkeys(self._files[path].failure for path in sorted(self._half_read)))
 
     def save_cache(self) -> None:
         if self._cache and self._unsaved:
@@ -386,6 +390,7 @@ class Project:
         if fresh.failure:
             file.failure = fresh.failure
             self.failures[fresh.failure] = None
+            self._half_read.add(file.path)
         if file.signature:
             self._unsaved.add(file.path)
 

@@ -10,9 +10,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from uds_lsp.base.errors import UserError, log_failure
-from uds_lsp.base.turns import Cancelled, Job
+from uds_lsp.base.turns import Cancelled, Job, checkpoint
 from uds_lsp.engine.features import EditorFeatures
-from uds_lsp.engine.parameters import ArgumentError
+from uds_lsp.engine.parameters import ArgumentError, RangeError
 from uds_lsp.index.project import Project
 from uds_lsp.lsp.positions import BOM, Mapper, carried_over
 from uds_lsp.lsp.progress import ProgressBar
@@ -128,9 +128,15 @@ async def slowly(session: Session, title: str, work: Callable[[], T]) -> T:
     def cancel() -> None:
         job.cancelled = True
 
+    def on_current_files() -> T:
+        while session.backlog:
+            session.take_in_slice()
+            checkpoint()
+        return _on_current_text(session, work)
+
     def run() -> T:
         with _as_protocol_errors():
-            return job.run(lambda: _on_current_text(session, work))
+            return job.run(on_current_files)
 
     bar = ProgressBar(session.server, title, cancel)
     later = loop.call_later(
@@ -145,7 +151,7 @@ async def slowly(session: Session, title: str, work: Callable[[], T]) -> T:
 
 
 def _on_current_text(session: Session, work: Callable[[], T]) -> T:
-    session.catch_up()
+    session.index_edits()
     result = work()
     session.show_notices()
     return result
@@ -157,10 +163,10 @@ def _as_protocol_errors() -> Iterator[None]:
         yield
     except Cancelled:
         raise refusal(types.LSPErrorCodes.RequestCancelled, "The request was cancelled.") from None
-    except ArgumentError as error:
-        raise refusal(types.ErrorCodes.InvalidParams, str(error)) from error
     except UserError as error:
-        raise refusal(types.LSPErrorCodes.RequestFailed, str(error)) from error
+        misshapen = isinstance(error, ArgumentError) and not isinstance(error, RangeError)
+        code = types.ErrorCodes.InvalidParams if misshapen else types.LSPErrorCodes.RequestFailed
+        raise refusal(code, str(error)) from error
     except JsonRpcException:
         raise
     except Exception as error:

@@ -58,20 +58,25 @@ async def _carry_out(
     assert project
     assert path
 
-    def work() -> None:
-        call = Call(Caller.EDITOR, path, project.subjects, project)
+    def work() -> bool:
+        """Say whether it can go on at once."""
+        call = Call(Caller.EDITOR, path, project.subjects, project, offset=0)
         buffers = Buffers(session, project, operation.summary)
         try:
             _present(session, project, session.engine.run(operation, call, asked, buffers, resuming=resuming))
         except SaveFirstError as stopped:
+            if stopped.is_saved:
+                return True
             resume = partial(_carry_out, session, operation, question, asked, resuming=True)
             session.after_saving.setdefault(stopped.path, []).append(resume)
             session.say(str(stopped))
         except UserError as error:  # Some editors show a message, but not a failed command.
             session.say(str(error), types.MessageType.Warning)
+        return False
 
     try:
-        await slowly(session, operation.summary, work)
+        if await slowly(session, operation.summary, work):
+            await _carry_out(session, operation, question, asked, resuming=True)
     finally:
         with session.turns.at_once():
             session.recheck()

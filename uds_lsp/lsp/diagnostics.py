@@ -87,7 +87,11 @@ def _pulled(session: Session, project: Project, path: str) -> list[types.Diagnos
 def _next_step(session: Session) -> None:
     loading = session.projects.loading
     ready = (path for path in reversed(session.unchecked) if session.open[path].project not in loading)
-    if path := next(ready, None):
+    path = next(ready, None)
+    if session.backlog and not (path and session.open[path].edited and not session.client.pulls_diagnostics):
+        session.take_in_slice()
+        return
+    if path:
         del session.unchecked[path]
         _check(session, session.open[path])
         return

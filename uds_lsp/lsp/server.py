@@ -75,7 +75,7 @@ async def serve(
     try:
         await run_async(threading.Event(), stream, server.protocol, error_handler=server.report_server_error)
     finally:  # After `exit` too, for which pygls raises SystemExit.
-        _leave(server)
+        _leave(server, session)
 
 
 def _register_lifecycle(server: Server, session: Session, checking: "asyncio.Task[None]") -> None:
@@ -91,7 +91,7 @@ def _register_lifecycle(server: Server, session: Session, checking: "asyncio.Tas
             diagnostics.register_pull(server, session)
         # In a container the client's process is not visible, and then its absence means nothing.
         if params.process_id and params.process_id > 0 and _is_alive(params.process_id):
-            session.in_background(_leave_with(server, params.process_id))
+            session.in_background(_leave_with(server, session, params.process_id))
         server.protocol.started = True
 
     @server.feature(types.INITIALIZED)
@@ -105,13 +105,14 @@ def _register_lifecycle(server: Server, session: Session, checking: "asyncio.Tas
         checking.cancel()
 
 
-async def _leave_with(server: Server, client: int) -> None:
+async def _leave_with(server: Server, session: Session, client: int) -> None:
     while _is_alive(client):
         await asyncio.sleep(_CLIENT_CHECK_SECONDS)
-    _leave(server)
+    _leave(server, session)
 
 
-def _leave(server: Server) -> None:
+def _leave(server: Server, session: Session) -> None:
+    session.end()
     sys.stderr.flush()
     os._exit(0 if server.protocol.stopping else 1)  # Without waiting for threads that block on input.
 

@@ -4,7 +4,9 @@ import asyncio
 import os
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
@@ -28,6 +30,8 @@ from uds_lsp.workspace.document import Location
 from uds_lsp.workspace.roles import is_indexed
 
 _KEPT_FILES = 20_000
+_LAST_WRITE_SECONDS = 5.0
+_FEW_FILES, _SLICES = 20, 50  # Each slice lists its folders again, so their number is bounded.
 # A version of a file, its URI, its mapper, and the spans that have been converted.
 _Places = tuple[File | None, str, Mapper, dict[Span, dict[str, Any]]]
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -59,6 +63,10 @@ class Session:
         self.changed = asyncio.Event()  # Set when one of the two above has gained something.
         # The commands that go on once a file is saved.
         self.after_saving: dict[str, list[Callable[[], Coroutine[Any, Any, None]]]] = {}
+        self.awaited: set[Future[Any]] = set()  # The answers of the editor that commands are waiting for.
+        self.ending = False
+        # Changes on disk that are not taken in yet: a project, its paths, and those that are now ignored.
+        self.backlog: deque[tuple[Project, set[str], set[str]]] = deque()
         self._edits = 0
         self._paths: dict[str, str] = {}  # By URI, for open files.
         self._unindexed: set[str] = set()
@@ -79,6 +87,15 @@ class Session:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+    def end(self) -> None:
+        """Let the commands that have begun to change files finish without the editor."""
+        self.ending = True
+        if self.turns.committed:
+            with self.turns.at_once():
+                for answer in list(self.awaited):
+                    answer.cancel()
+                self.turns.let_finish(_LAST_WRITE_SECONDS)
 
     def say(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.server.window_show_message(types.ShowMessageParams(kind, message))
@@ -173,6 +190,20 @@ class Session:
         self.projects.drop_unless(lambda project: project.workspace.extent.depth is None or project in used)
 
     def disk_changed(self, project: Project, paths: set[str], ignored: set[str]) -> None:
+        """Take in a few files now, and many, as after a checkout, in slices between the messages."""
+        ordered, size = sorted(paths), max(_FEW_FILES, len(paths) // _SLICES)
+        waiting = bool(self.backlog) or len(paths) > size
+        self.backlog += [
+            (project, set(ordered[at : at + size]), ignored) for at in range(0, len(paths), size)
+        ]
+        if self.backlog and not waiting:
+            self.take_in_slice()
+        self.recheck()
+
+    def take_in_slice(self) -> None:
+        project, paths, ignored = self.backlog.popleft()
+        if project not in self.projects.ready:
+            return
         listing = project.listing
         project.refresh(paths, ignored)
         if project.listing is not listing:
@@ -188,7 +219,7 @@ class Session:
         else:
             self._loop.call_soon_threadsafe(self.changed.set)
 
-    def catch_up(self) -> None:
+    def index_edits(self) -> None:
         """Bring the open files' texts into the projects that are ready for them."""
         for file in [self.open[path] for path in self._unindexed]:
             if file.project in self.projects.loading:

@@ -50,7 +50,7 @@ def _first_message(descriptor: int) -> bytes:
     while len(data) < _LONGEST_PEEK and (more := os.read(descriptor, _LONGEST_PEEK)):
         data += more
         header, gap, body = data.partition(b"\r\n\r\n")
-        length = re.search(rb"Content-Length: (\d{1,9})", header)
+        length = re.search(rb"(?i)Content-Length: *(\d{1,9})", header)
         if gap and (length is None or len(body) >= int(length[1])):
             break
     return data

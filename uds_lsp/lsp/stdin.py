@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 import threading
 from contextlib import suppress
 
 from uds_lsp.base.limits import MAX_MESSAGE_BYTES
 
 _CHUNK = 2**20
+_LENGTH = re.compile(rb"^content-length: *", re.IGNORECASE)
 
 
 class Input(asyncio.StreamReader):
@@ -31,7 +33,7 @@ class Input(asyncio.StreamReader):
             self.drained.set()
         line = await super().readline()
         self._unread -= len(line)
-        return line
+        return _LENGTH.sub(b"Content-Length: ", line)  # pygls knows this spelling only.
 
     async def readexactly(self, n: int) -> bytes:
         """Return a message's body. One past the limit is dropped as it comes, and stands as invalid JSON."""

@@ -10,9 +10,6 @@ from uds_lsp.engine.parameters import parameters
 from uds_lsp.index.operations import Caller, Operation
 from uds_lsp.mcp.capping import OMITTED_SCHEMA
 
-# MCP calls a tool destructive unless it only adds. Feedback is so too, since it replaces a confidence.
-_ONLY_ADDING = ("memory_record", "memory_surface")
-
 
 def described(operation: Operation) -> types.Tool:
     return types.Tool(
@@ -24,8 +21,8 @@ def described(operation: Operation) -> types.Tool:
         annotations=types.ToolAnnotations(
             title=operation.summary,
             read_only_hint=operation.effect == "reads",
-            destructive_hint=operation.effect != "reads" and operation.tool not in _ONLY_ADDING,
-            idempotent_hint=operation.effect != "writes",
+            destructive_hint=operation.effect in ("writes", "removes"),
+            idempotent_hint=operation.effect in ("reads", "removes"),
             open_world_hint=False,
         ),
     )

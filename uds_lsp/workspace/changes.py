@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from uds_lsp.syntax.diff import unified_diff as unified_diff
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between
 from uds_lsp.workspace.document import Document
 

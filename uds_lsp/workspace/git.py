@@ -12,6 +12,7 @@ from uds_lsp.base.turns import waiting_for
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.roles import is_indexed
 
+_OBJECT_HEADER = re.compile(rb"\w+ (?:\w+ (\d+)|missing)\n")
 _MAX_REVISIONS = 300
 _TIMEOUT_SECONDS = 20
 # The config can name programs for diffs, signatures, paging, file monitoring and fetching missing
@@ -36,17 +37,22 @@ def revisions_of(path: str) -> Iterator[Revision]:
         *(f"--max-count={_MAX_REVISIONS}", "--", name),
     )
     entries = re.findall(rb"(?m)^(\w{40,}) (\S+)\n+:\d+ \d+ \w+ (\w+) [^D]", log)
-    contents = run_git(folder, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for _, _, blob in entries))
-    at = 0
-    for commit, date, _ in entries:
-        header = re.compile(rb"\w+ (?:blob (\d+)|missing)\n").match(contents, at)
-        if header is None:
-            return
-        at = header.end()
-        if header[1]:
-            text = contents[at : at + int(header[1])].decode("utf-8-sig", "replace")
-            at += int(header[1]) + 1
+    texts = object_texts(folder, [blob.decode() for _, _, blob in entries])
+    for (commit, date, _), text in zip(entries, texts, strict=False):
+        if text is not None:
             yield Revision(commit.decode()[:10], date.decode(), text)
+
+
+def object_texts(folder: str, ids: Sequence[str]) -> Iterator[str | None]:
+    """Yield the text of each blob, or None for one that is missing. It stops early if git fails."""
+    contents, at = run_git(folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in ids).encode()), 0
+    while header := _OBJECT_HEADER.match(contents, at):
+        at = header.end()
+        if header[1] is None:
+            yield None
+        else:
+            yield contents[at : at + int(header[1])].decode("utf-8-sig", "replace")
+            at += int(header[1]) + 1
 
 
 def tracked_but_ignored(root: str) -> list[str]:

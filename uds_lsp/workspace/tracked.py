@@ -7,7 +7,7 @@ from functools import cached_property
 from uds_lsp.base.errors import UserError
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.files import Workspace
-from uds_lsp.workspace.git import in_repository, run_git
+from uds_lsp.workspace.git import in_repository, object_texts, run_git
 from uds_lsp.workspace.roles import SETTINGS_FILE, is_indexed
 from uds_lsp.workspace.roots import Root
 from uds_lsp.workspace.walk import Listing
@@ -63,16 +63,8 @@ def staged_files(folder: str) -> dict[str, str]:
 
 def blob_texts(folder: str, blobs: dict[str, str]) -> dict[str, str]:
     """Return the text of each file's blob. That of a new file is empty."""
-    contents = run_git(
-        folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in blobs.values()).encode()
-    )
-    texts, at = {}, 0
-    for path in blobs:
-        start = contents.find(b"\n", at) + 1
-        size = contents[at:start].rpartition(b" ")[2].strip()
-        end = start + int(size) if size.isdigit() else start  # Else it says "missing".
-        texts[path], at = contents[start:end].decode("utf-8-sig", "replace"), end + size.isdigit()
-    return texts
+    texts = object_texts(folder, list(blobs.values()))
+    return {path: next(texts, None) or "" for path in blobs}
 
 
 def _path(folder: str, name: bytes) -> str:

@@ -79,9 +79,17 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
     named = scope.named_on_the_command_line(
         call, asked.paths, only, writing=asked.fix, committing=asked.pre_commit
     )
-    for project, paths in named:
+    refusals: list[str] = []
+    for project, paths in list(named):  # A wrong path is refused before anything is written.
         if asked.fix or asked.diff:
-            fixed = _fix(project, paths, asked, only)
+            try:
+                fixed = _fix(project, paths, asked, only)
+            except UserError as error:
+                if asked.diff or not changes:
+                    raise
+                # Another project is fixed already, and the report must say so.
+                refusals.append(printable_line(f"uds-lsp: in {relative(project.root, call.path)}: {error}"))
+                fixed = Outcome(0)
             fixes, changes = fixes + fixed.result, changes + fixed.change
         if asked.diff:
             from uds_lsp.engine.reports.patches import patch_of
@@ -103,15 +111,14 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
         notes.append(f"{count(fixes, 'fix', 'fixes')} would be applied.")
         return Outcome(result, lambda: patch, warnings=notes, status=int(fixes > 0), verbatim=True)
     whole = not any(project.failures for project in call.projects)
-    status = int(result.summary["errors"] > 0)
+    status = 2 if refusals else int(result.summary["errors"] > 0)
     if asked.format == "sarif":
         from uds_lsp.engine.reports.sarif import MAX_RESULTS, sarif
 
         log = sarif(results, call.path, call.subjects.rules, whole=whole)
         cut = f"The log has only the {MAX_RESULTS:,} most severe findings, which is GitHub's limit."
-        return Outcome(
-            result, lambda: log, warnings=[cut] * (len(found) > MAX_RESULTS), status=status, verbatim=True
-        )
+        warnings = refusals + [cut] * (len(found) > MAX_RESULTS)
+        return Outcome(result, lambda: log, warnings=warnings, status=status, verbatim=True)
 
     def as_text() -> str:
         if asked.format == "github":
@@ -123,7 +130,7 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
         listed = text.listed(results, call.path, infos=infos)
         return "\n".join([*text.changed_lines(changes, call.path), *listed, *totals]) + "\n"
 
-    return Outcome(result, as_text, status=status, verbatim=True)
+    return Outcome(result, as_text, warnings=refusals, status=status, verbatim=True)
 
 
 def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from uds_lsp.base.wording import printable
 from uds_lsp.engine.reports.rows import mask_of
+from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.text import split_lines
-from uds_lsp.workspace.changes import FileChange, unified_diff
+from uds_lsp.workspace.changes import FileChange
 from uds_lsp.workspace.disk import has_bom, relative
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Role

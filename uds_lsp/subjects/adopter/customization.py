@@ -10,9 +10,10 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.layout import Slot, below
 from uds_lsp.subjects.adopter.recovery import Base
 from uds_lsp.subjects.adopter.visibility import is_tracked, more_private_than
+from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.markdown import Markdown, escape, fenced
 from uds_lsp.syntax.text import Edit, with_line_ending
-from uds_lsp.workspace.changes import Change, FileChange, unified_diff
+from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.guarded_changes import Private
 from uds_lsp.workspace.writes import is_hidden

@@ -10,9 +10,9 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import Tracing
 from uds_lsp.subjects.i18n.read_versions import VERSION_KEYS, hashes_of, stamp_of, version_line
+from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml.values import node_of
-from uds_lsp.workspace.changes import unified_diff
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import Revision, revisions_of
 from uds_lsp.workspace.roles import Form

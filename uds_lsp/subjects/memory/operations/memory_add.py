@@ -12,7 +12,7 @@ class NewEntryNear(NewEntry, frozen=True):
     near: Near = ""
 
 
-@operation("Record a lesson", "writes", command="memory add", tool="memory_record")
+@operation("Record a lesson", "adds", command="memory add", tool="memory_record")
 def add(call: Call, asked: NewEntryNear) -> Outcome[Recorded]:
     """Save a lesson in .memory/. Show the user the wording and get their consent first, and leave out
     project names, people and internal addresses. Text that holds a credential is refused. Give
@@ -24,7 +24,7 @@ class Selection(Arguments, frozen=True):
     text: Annotated[str, argument(positional=True)]
 
 
-@operation("Record a memory", "writes", editor_command="uds.memory.record")
+@operation("Record a memory", "adds", editor_command="uds.memory.record")
 def record_selection(call: Call, asked: Selection) -> Outcome[Recorded]:
     """The protocol cannot ask for text, so we record a first version and take the user there."""
     return record(call.project, store_of(call), from_selection(call.path, asked.text))

@@ -48,7 +48,7 @@ class Situation(Arguments, frozen=True):
 
 @operation(
     "Show the lessons that apply to files or to a task",
-    "writes",
+    "adds",
     command="memory surface",
     tool="memory_surface",
 )
