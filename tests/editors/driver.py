@@ -15,7 +15,7 @@ PATIENCE = int(os.environ.get("UDS_LSP_PATIENCE", 120))  # Seconds. Only a faili
 
 
 def installed(name):
-    """A path in the folder that `.ci/editors` filled. A missing editor fails the test."""
+    """Return a path in the folder that `.ci/editors` filled. A missing editor fails the test."""
     folder = os.environ.get("UDS_LSP_EDITORS")
     assert folder, "Set UDS_LSP_EDITORS to a folder, and run .ci/editors to fill it."
     path = Path(folder, name).absolute()

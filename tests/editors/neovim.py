@@ -58,7 +58,7 @@ class Neovim(Driver):
         return [(name.removeprefix(root) if line else "", line, *rest) for name, line, *rest in found]
 
     def diagnostics(self):
-        """The message of each, and the text that it underlines."""
+        """Return the message of each diagnostic, and the text that it underlines."""
         text = "vim.api.nvim_buf_get_text(0, d.lnum, d.col, d.end_lnum, d.end_col, {})[1]"
         return self.value(f"vim.tbl_map(function(d) return {{d.message, {text}}} end, vim.diagnostic.get(0))")
 

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.editor
 
 
 def plant(path):
-    """A server that notes each start in the file that is returned."""
+    """Write a server that notes each start in a file, and return that file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f'#!/bin/sh\necho >> "$0.ran"\nexec {shlex.quote(EXECUTABLE)} "$@"\n')
     path.chmod(0o755)

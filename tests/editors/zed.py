@@ -89,7 +89,7 @@ class Zed(Driver):
         ]
 
     def _answers(self, method):
-        """The results of Zed's requests about the current file, oldest first."""
+        """Return the results of Zed's requests about the current file, oldest first."""
         answered = {one["id"]: one["result"] for one in self.messages("answered") if "result" in one}
         return [
             answered[one["id"]]
@@ -140,6 +140,13 @@ class Zed(Driver):
         self.press("Return")
         self.until(lambda: name.rpartition("/")[2] in self.title() and self._answers("diagnostic"))
         self.press("ctrl+Home", *["Down"] * (line - 1), *["Right"] * len(lead))
+
+    def shows_new_file(self, name):
+        """Zed runs no command after an edit. It opens every file that the edit changed, in one tab."""
+        opened = "textDocument/didOpen"
+        self.until(
+            lambda: any(one.get("method") == opened and name in str(one) for one in self.messages("asked"))
+        )
 
     def shows_diagnostic(self, message):
         return any(message in item["message"] for item in self._answers("diagnostic")[-1]["items"])

@@ -173,6 +173,8 @@ def _register_renames(server: LanguageServer, session: Session) -> None:
 
 
 def _offered(view: View, span: Span, only: Sequence[str]) -> list[Action]:
+    """Return the actions for a selection, of the kinds in `only` or else of all."""
+
     def wanted(kind: str) -> bool:
         return not only or any(f"{kind}.".startswith(f"{asked}.") or not asked for asked in only)
 

@@ -36,6 +36,7 @@ def _in_head(doc: Document, offset: int) -> bool:
 
 
 def _translations(project: Project, doc: Document) -> dict[str, Translation]:
+    """Return the file's state in each locale, or nothing if it is not one that gets translated."""
     known = doc.place.role is Role.CANONICAL or Variants.of(project).naming(doc.path)
     return translations(project, doc.path) if known and doc.place.role is not Role.VARIANT else {}
 

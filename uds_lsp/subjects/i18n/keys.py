@@ -58,6 +58,7 @@ _TRACING = {
 
 
 def complete(project: Project, doc: Document, offset: int) -> Completions | None:
+    """Offer the keys that the frontmatter lacks, or the values of the key on the cursor's line."""
     keys = _keys(doc)
     if not keys or not doc.in_yaml(offset):
         return None
@@ -92,6 +93,7 @@ def complete(project: Project, doc: Document, offset: int) -> Completions | None
 
 
 def hover(project: Project, doc: Document, offset: int) -> Hover | None:
+    """Explain the key under the cursor, or the key whose short value is under it."""
     keys = {same_key(name): key for name, key in _keys(doc).items()}
     for name, value in doc.header.pairs() if keys else ():
         key = keys.get(same_key(name.value))
@@ -113,6 +115,7 @@ def _explained(key: _Key) -> str:
 
 
 def _values(project: Project, doc: Document, key: str, typed: str) -> list[str]:
+    """Return the values of a key that follow from the canonical file, or from today's date."""
     canonical = drift.canonical_of(project, project.files[doc.path])
     current = project.facts(Stamp, canonical)
     if key == "source":
