@@ -46,8 +46,16 @@ description: Fills a cup.
 def test_a_refused_rename_shows_why_and_changes_nothing(project, launch):
     project.write(_HEADED, "# SPEC-005: Cosy\n\n## Wool\n\n[Up](#wool)\n")
     project.write("notes.md", f"[SPEC-005]({_HEADED})\n\n[it][cosy]\n\n[cosy]: {_HEADED}\n")
-    before = project.snapshot()
     code = launch(VSCode).start()
+
+    # A heading with no id is still VS Code's to rename. So its rename is ready to take over from ours.
+    code.open(_HEADED, before="ool")
+    code.until(lambda: code.shows(".rename-box input"), lambda: code.press("Escape", "F2"))
+    code.call("workbench", ".rename-box input", "fill", "Felt")
+    code.press("Enter")
+    code.saved(_HEADED, "## Felt\n\n[Up](#felt)")
+
+    before = project.snapshot()
     for name, place, new, refusal in [
         (_HEADED, "PEC-005", "SPEC-001", "SPEC-001 is taken"),
         (_HEADED, "PEC-005", "cosy", "is not an id"),
@@ -62,11 +70,6 @@ def test_a_refused_rename_shows_why_and_changes_nothing(project, launch):
         code.until(lambda: not code.shows(".notification-toast"))
         assert not code.shows(".tab.dirty")
     assert project.snapshot() == before
-
-    # A heading with no id is still VS Code's to rename.
-    code.open(_HEADED, before="ool")
-    code.rename("Felt")
-    code.saved(_HEADED, "## Felt\n\n[Up](#felt)")
 
 
 def test_a_correct_skill_has_no_warning_and_no_key_is_offered_twice(project, launch):
