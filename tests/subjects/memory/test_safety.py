@@ -17,7 +17,8 @@ from tests.subjects.memory.store import ADD, FILE, INDEX, entry, files, fill, lo
 from uds_lsp.engine.checking import findings
 from uds_lsp.engine.engine import Engine
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
-from uds_lsp.subjects.memory.store.words import Likeness, terms
+from uds_lsp.subjects.memory.store.bit_sets import BitSets
+from uds_lsp.subjects.memory.store.words import alike, keys_of, terms
 from uds_lsp.workspace.roots import Root
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=40, database=None)
@@ -122,6 +123,7 @@ PIECES = [
     ": ",
     "2026-01-01",
 ]
+SENTENCES = st.lists(st.lists(st.sampled_from("bcdfghjk"), max_size=9).map(" ".join), max_size=8)
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join).filter(str.strip)
 
 
@@ -163,15 +165,19 @@ def test_any_damage_gives_findings_within_the_text(damage, jsonl):
 
 
 @SEEDED
-@given(st.lists(st.lists(st.sampled_from("bcdfghjk"), max_size=9).map(" ".join), max_size=25))
-def test_likeness_finds_what_comparing_every_pair_would(texts):
-    index = Likeness(texts)
+@given(st.lists(st.tuples(st.integers(0, 25), st.integers(0, 3), SENTENCES), max_size=6))
+def test_after_any_edits_likeness_finds_what_comparing_every_pair_would(edits):
+    index, texts = BitSets(keys_of), []
+    for at, gone, added in edits:
+        texts = texts[:at] + added + texts[at + gone :]
+        index.follow(texts)
+    assert index.having == BitSets(keys_of).follow(texts).having
     for text in texts:
         for above in (0.6, 0.8):
             own = terms(text)
-            alike = {
+            expected = {
                 n
                 for n, other in enumerate(map(terms, texts))
                 if 2 * len(own & other) / (len(own) + len(other) or 1) > above
             }
-            assert {number for number, _ in index.like(text, above, (1 << len(texts)) - 1)} == alike
+            assert {number for number, _ in alike(index, text, above, (1 << len(texts)) - 1)} == expected

@@ -74,6 +74,23 @@ class Graph(Names):
             for node in chain(self.nodes.get(path, ()), *(self.declared.get(key, ()) for key in keys)):
                 edges.pop(self.main_of(node), None)
 
+    def outward(self, path: str) -> object:
+        facts = self.files.get(path) or GraphFacts()
+        return (
+            [(node.id, node.origin) for node in facts.candidates],
+            [
+                (node.id, node.kind, node.status, node.keys, self.is_artifact(node))
+                for node in self.nodes.get(path, ())
+            ],
+            [(one.field, one.name, one.link) for key in facts.replacing for one in facts.mentions[key]],
+            facts.records_folder,
+            {
+                prefix
+                for prefix, keys in self._missing.items()
+                if len(keys) >= _ELSEWHERE_IDS and self.kept_elsewhere(prefix)
+            },
+        )
+
     def is_id(self, name: str) -> bool:
         """Say whether a name starts with an id of a prefix in use, so that `UTF-8` is none."""
         return self.is_prefix(ids.prefix(name)) and bool(ids.leading(name))
@@ -213,7 +230,8 @@ class Graph(Names):
             return False
         known = self.mention_views.kept_elsewhere
         if prefix not in known:
-            known[prefix] = len({path for key in missing for path in self.mentioned[key]}) >= _ELSEWHERE_FILES
+            paths = {path for key in missing for path in islice(self.mentioned[key], _ELSEWHERE_FILES)}
+            known[prefix] = len(paths) >= _ELSEWHERE_FILES
         return known[prefix]
 
 

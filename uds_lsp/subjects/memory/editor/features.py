@@ -21,6 +21,7 @@ from uds_lsp.subjects.memory.operations.memory_review import review
 from uds_lsp.subjects.memory.operations.memory_surface import not_now, show_matches
 from uds_lsp.subjects.memory.review import advice, cards
 from uds_lsp.subjects.memory.search import surface
+from uds_lsp.subjects.memory.store.doubles import double_of
 from uds_lsp.subjects.memory.store.lookup import store_for
 from uds_lsp.subjects.memory.store.stores import Stores
 from uds_lsp.syntax.text import Span
@@ -109,7 +110,7 @@ def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding
     entry = named[0] if named else _entry_at(project, doc.path, span.start)
     if entry and entry.id and not entry.archived and project.workspace.owns(entry.path):
         own = {finding.rule: finding for finding in touched if finding.span == entry.id_span}
-        if double := advice.double_of(project, store_for(project, entry.path), entry):
+        if double := double_of(project, store_for(project, entry.path), entry):
             ids = tuple(one.id for one in advice.better_first(entry, double.entry))
             yield _offer(
                 f"Merge {ids[1]} into {ids[0]}",

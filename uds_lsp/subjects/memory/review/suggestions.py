@@ -13,6 +13,7 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.review import advice
 from uds_lsp.subjects.memory.review.metrics import Metric, metrics
 from uds_lsp.subjects.memory.store import lookup
+from uds_lsp.subjects.memory.store.doubles import double_of
 from uds_lsp.subjects.memory.store.stores import Store
 
 _RELATED_PITFALLS, _SAME_TAG = 3, 5
@@ -70,7 +71,7 @@ def review(project: Project, store: Store) -> Review:
         ):
             if reasons:
                 flagged.append(Flagged(entry.id, entry.insight, reasons))
-        if entry.id and (double := advice.double_of(project, store, entry)):
+        if entry.id and (double := double_of(project, store, entry)):
             kept, merged = advice.better_first(entry, double.entry)
             merges.append(Merge(kept.id, merged.id, double.similarity, [kept.insight, merged.insight]))
     return Review(

@@ -20,7 +20,7 @@ def merge(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding]
     **Action.** "Merge" in the editor, or `uds-lsp memory merge KEEP OTHER`. The entry that stays gets
     the higher confidence and both logs, and the other is archived.
     """
-    from uds_lsp.subjects.memory.review.advice import double_of
+    from uds_lsp.subjects.memory.store.doubles import double_of
 
     store = store_of(project, file)
     for entry in in_use(facts):

@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from functools import cached_property
+from itertools import count
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from uds_lsp.index.table import Table
@@ -14,8 +16,8 @@ from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Place, Role, store_folder
 
 if TYPE_CHECKING:
+    from uds_lsp.subjects.memory.store.doubles import Doubles
     from uds_lsp.subjects.memory.store.triggers import Matcher
-    from uds_lsp.subjects.memory.store.words import Likeness
 
 
 class Store:
@@ -42,22 +44,16 @@ class Store:
     @cached_property
     def numbers(self) -> dict[Entry, int]:
         """Each entry's place in `entries`, which is its bit in a set of them."""
-        return {entry: number for number, entry in enumerate(self.entries)}
+        return dict(zip(self.entries, count(), strict=False))
 
     @cached_property
-    def alike(self) -> "Likeness":
-        from uds_lsp.subjects.memory.store.words import likeness
-
-        return likeness(tuple(entry.insight for entry in self.entries))
+    def insights(self) -> list[str]:
+        return list(map(attrgetter("insight"), self.entries))
 
     @cached_property
-    def groups(self) -> dict[object, int]:
-        """The set of entries in each group, as `group_of` names it."""
-        found: dict[object, int] = {}
-        for number, entry in enumerate(self.entries):
-            if entry.tags:
-                found[group_of(entry)] = found.get(group_of(entry), 0) | 1 << number
-        return found
+    def labels(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Each entry's category and tags."""
+        return list(map(attrgetter("category", "tags"), self.entries))
 
     @cached_property
     def by_trigger(self) -> dict[str, list[Entry]]:
@@ -92,18 +88,24 @@ class Store:
         return Counter(verdict.date for verdict in verdicts if verdict.result == INVALID)
 
     @cached_property
-    def _by_id(self) -> dict[str, list[Entry]]:
-        found: dict[str, list[Entry]] = {}
-        for entry in sorted(self.everything, key=lambda entry: entry.archived):
-            found.setdefault(entry.id.upper(), []).append(entry)
-        return found
+    def _by_id(self) -> tuple[dict[str, Entry], dict[str, list[Entry]]]:
+        """Each id's first entry, and all those of an id that several have. A keystroke redoes this."""
+        ordered = [*self.entries, *filter(attrgetter("archived"), self.everything)]
+        keys = list(map(str.upper, map(attrgetter("id"), ordered)))
+        first = dict(zip(reversed(keys), reversed(ordered), strict=True))
+        shared: dict[str, list[Entry]] = {}
+        for id, entry in zip(keys, ordered, strict=True) if len(first) < len(keys) else ():
+            if first[id] is not entry:
+                shared.setdefault(id, [first[id]]).append(entry)
+        return first, shared
 
     def named(self, id: str) -> list[Entry]:
         """Return the entries with this id, the retired ones last."""
-        if found := self._by_id.get(id.upper()):
-            return found if id else []
-        series, number = ids.split(id.upper())
-        return self._by_id.get(f"{series}-{number:0>4}", [])
+        (first, shared), key = self._by_id, id.upper()
+        if key not in first:
+            series, number = ids.split(key)
+            key = f"{series}-{number:0>4}"
+        return (shared.get(key) or [first[key]]) if id and key in first else []
 
     def twins(self, entry: Entry) -> list[Entry]:
         """Return the other entries with an id. Its own copy in the archive is a half-done retirement."""
@@ -122,6 +124,9 @@ class Stores(Table[MemoryFacts]):
         super().__init__(workspace)
         self._files: dict[str, dict[str, MemoryFacts]] = {}
         self._stores: dict[str, Store] = {}
+        self.doubles: dict[
+            str, Doubles
+        ] = {}  # By folder. They outlive a `Store`, since most edits are small.
 
     def update(self, path: str, place: Place | None, facts: MemoryFacts | None) -> None:
         folder = store_folder(path, place or self.workspace.place_of(path))
@@ -146,8 +151,3 @@ class Stores(Table[MemoryFacts]):
 
     def all(self) -> list[Store]:
         return [self.at(folder) for folder in sorted(self._files)]
-
-
-def group_of(entry: Entry) -> object:
-    """Return what entries with the same category and the same tags share."""
-    return entry.category, frozenset(map(str.casefold, entry.tags))

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from operator import or_
+
+from uds_lsp.subjects.memory.store.bit_sets import BitSets
 
 # Scripts that put no space between words: Thai, kana, Han and, for its particles, Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -39,42 +42,34 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
-class Likeness:
-    """Finds the texts that are like a given one without visiting the others.
+def keys_of(text: str) -> tuple[str | int, ...]:
+    """Return what `alike` finds a text by: its terms, and their number."""
+    return *terms(text), len(terms(text))
 
-    A set of texts is an integer with one bit for each, so one `&` handles them all.
+
+def alike(texts: BitSets[str], text: str, above: float, among: int) -> Iterator[tuple[int, float]]:
+    """Yield the number and similarity of each text like this one, without visiting the others.
+
+    `texts` has them by `keys_of`. The similarity is twice the shared terms over the terms of both.
     """
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._terms = [terms(text) for text in texts]
-        self._holders: dict[str, int] = {}
-        for number, own in enumerate(self._terms):
-            bit = 1 << number
-            for term in own:
-                self._holders[term] = self._holders.get(term, 0) | bit
-
-    def like(self, text: str, above: float, among: int) -> Iterator[tuple[int, float]]:
-        """Yield each similar text's number and similarity: twice the shared terms over those of both."""
-        own = terms(text)
-        if not 0 < len(own) <= _MAX_COMPARED or not among:
-            return
-        # Even a text with no further terms has to share this many.
-        spare = len(own) - int(above * len(own) / (2 - above))
-        lacking = [among] * (spare + 1)  # At each index, the texts that lack at most that many terms.
-        for term in own:
-            holders = self._holders.get(term, 0)
-            for misses in range(spare, 0, -1):
-                lacking[misses] = lacking[misses] & holders | lacking[misses - 1]
-            lacking[0] &= holders
-        seen = 0
-        for candidates in lacking:  # The closest first.
-            fresh, seen = candidates & ~seen, candidates
-            while fresh:
-                number = (fresh & -fresh).bit_length() - 1
-                fresh &= fresh - 1
-                other = self._terms[number]
-                if (similarity := 2 * len(own & other) / (len(own) + len(other))) > above:
-                    yield number, similarity
-
-
-likeness = lru_cache(maxsize=4)(Likeness)  # Most edits to a store leave its insights as they are.
+    own = terms(text)
+    if not 0 < len(own) <= _MAX_COMPARED or not among:
+        return
+    # Even a text with no further terms has to share this many.
+    spare = len(own) - int(above * len(own) / (2 - above))
+    lacking = [among] * (spare + 1)  # At each index, the texts that lack at most that many terms.
+    for term in own:
+        holders = texts.having.get(term, 0)
+        for misses in range(spare, 0, -1):
+            lacking[misses] = lacking[misses] & holders | lacking[misses - 1]
+        lacking[0] &= holders
+    seen = 0
+    for misses, candidates in enumerate(lacking):  # The closest first.
+        fresh, seen, shared = candidates & ~seen, candidates, len(own) - misses
+        if fresh:  # Only those with few enough terms of their own are alike.
+            sizes = (size for size in range(shared, 3 * len(own)) if 2 * shared / (len(own) + size) > above)
+            fresh &= reduce(or_, (texts.having.get(size, 0) for size in sizes), 0)
+        while fresh:
+            number = (fresh & -fresh).bit_length() - 1
+            fresh &= fresh - 1
+            yield number, 2 * shared / (len(own) + len(terms(texts.items[number])))

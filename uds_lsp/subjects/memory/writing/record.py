@@ -24,8 +24,8 @@ from uds_lsp.subjects.memory.entries.schema import (
 )
 from uds_lsp.subjects.memory.entries.secrets import storable
 from uds_lsp.subjects.memory.reading.values import read_date
-from uds_lsp.subjects.memory.review import advice
 from uds_lsp.subjects.memory.review.cards import Card, card
+from uds_lsp.subjects.memory.store.doubles import double_of
 from uds_lsp.subjects.memory.store.index_file import next_id
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing import placing
@@ -68,7 +68,7 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
         _start_index(draft)
     reindex(draft)
     entry = draft.store.named(id)[0]
-    double = advice.double_of(project, before, entry)
+    double = double_of(project, before, entry)
     similar = Similar(double.entry.id, double.entry.insight, double.similarity) if double else None
     recorded = Recorded(id, project.workspace.relative(path), _level(values), similar, card(project, entry))
     start = Location(path, Span(entry.span.start, entry.span.start))

@@ -1,0 +1,51 @@
+"""Entries of a store that say nearly the same."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.store.bit_sets import BitSets
+from uds_lsp.subjects.memory.store.stores import Store, Stores
+from uds_lsp.subjects.memory.store.words import alike, keys_of
+
+_ALIKE_IN_GROUP = 0.6  # Enough where the category and the tags are the same too.
+_MAX_TRIED = 10  # Entries with the same id are passed over, and a bad merge can leave thousands.
+
+
+class Double(Struct, frozen=True):
+    """Another entry that says nearly the same."""
+
+    entry: Entry
+    similarity: float
+
+
+class Doubles:
+    """A store's entries by their words and by their group, kept from one version of it to the next."""
+
+    def __init__(self) -> None:
+        self.by_word = BitSets(keys_of)
+        self.by_group = BitSets(_groups)
+
+
+def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
+    """Return the closest among the entries before this one, so that each pair is named once."""
+    kept = Stores.of(project).doubles
+    doubles = kept[store.folder] = kept.get(store.folder) or Doubles()
+    texts, groups = doubles.by_word.follow(store.insights), doubles.by_group.follow(store.labels).having
+    earlier = (1 << store.numbers.get(entry, len(store.entries))) - 1
+    same_group = sum(groups.get(group, 0) for group in _groups((entry.category, entry.tags)))
+    above = project.workspace.settings.memory.merge_above
+    for least, among in ((above, earlier), (min(above, _ALIKE_IN_GROUP), earlier & same_group)):
+        for number, similarity in islice(alike(texts, entry.insight, least, among), _MAX_TRIED):
+            if store.entries[number].id not in ("", entry.id):
+                return Double(store.entries[number], round(similarity, 2))
+    return None
+
+
+def _groups(labels: tuple[str, tuple[str, ...]]) -> Iterator[tuple[str, frozenset[str]]]:
+    """Yield what entries with the same category and the same tags share. One with no tags is in no group."""
+    if labels[1]:
+        yield labels[0], frozenset(map(str.casefold, labels[1]))
