@@ -122,3 +122,11 @@ def test_too_many_files_are_refused_and_open_ones_still_work(tree):
         )
         assert [one["code"] for one in server.diagnostics(uri)] == ["skill:description"]
         assert ["limit of 10 files" in one["params"]["message"] for one in server.others] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "item"), [("a.ai.yaml", "1,"), ("a.ai.yaml", "- - - x\n"), (".memory/pitfall.jsonl", "[],")]
+)
+def test_dense_yaml_is_refused_before_it_is_parsed(tree, name, item):
+    tree.write(name, item * (9_000_000 // len(item)))
+    assert ["past the limit" in one["message"] for one in tree.findings()] == [True]

@@ -5,7 +5,7 @@ import re
 
 from uds_lsp.base.limits import MAX_YAML_DEPTH
 from uds_lsp.syntax.text import Span
-from uds_lsp.syntax.yaml.errors import conflict_in
+from uds_lsp.syntax.yaml.errors import conflict_in, too_dense
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
 
 _LINE = re.compile(r"\S[^\r\n]*")
@@ -14,6 +14,8 @@ _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 def parse_lines(text: str) -> Yaml:
     """Return one document for each line that is not blank. A half-typed line gives what it has so far."""
+    if refusal := too_dense(text, 0):
+        return Yaml([], [refusal])
     documents, problems = [], []
     for line in _LINE.finditer(text):
         try:

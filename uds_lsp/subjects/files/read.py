@@ -1,8 +1,11 @@
 """Read the YAML errors of the files that we may answer for."""
 
+from msgspec.structs import replace
+
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.graph.read import declares_id
+from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
@@ -15,4 +18,14 @@ def read_syntax(doc: Document) -> SyntaxFacts | None:
         wanted = place.role is not Role.OTHER or place.form is not Form.YAML or declares_id(doc)
     if not wanted or not (doc.yaml.problems or doc.yaml.unportable):
         return None
-    return SyntaxFacts(tuple(doc.yaml.problems[: MAX_FINDINGS_PER_FILE + 1]), tuple(doc.yaml.unportable))
+    problems = (_judged(doc, problem) for problem in doc.yaml.problems[: MAX_FINDINGS_PER_FILE + 1])
+    return SyntaxFacts(tuple(problems), tuple(doc.yaml.unportable))
+
+
+def _judged(doc: Document, problem: Problem) -> Problem:
+    """Offer no quotes where YAML 1.2 reads the value as it stands, since they would change it."""
+    if problem.unquoted is None:
+        return problem
+    from uds_lsp.syntax.yaml.yaml12 import is_valid_value
+
+    return replace(problem, unquoted=None) if is_valid_value(doc.text, problem.unquoted) else problem

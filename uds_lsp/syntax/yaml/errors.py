@@ -6,6 +6,7 @@ from collections.abc import Container
 import yaml
 from msgspec import Struct
 
+from uds_lsp.base.limits import MAX_YAML_ITEMS
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node, Problem
 
@@ -122,3 +123,12 @@ def _is_text(value: str) -> bool:
     if opener in "|>":
         return "\n" not in value
     return opener in "@`*&!%,]}" or re.search(r"^[-?]\s|:(?:\s|$)", value) is not None
+
+
+def too_dense(text: str, base: int) -> Problem | None:
+    """Return the refusal of a text whose tree would take gigabytes. It counts marks, so it parses nothing."""
+    marks = ("\n", "\r", ",", "[", "{", "- ", "? ")
+    if len(text) <= MAX_YAML_ITEMS or sum(map(text.count, marks)) - text.count("\r\n") <= MAX_YAML_ITEMS:
+        return None
+    message = f"This has more than {MAX_YAML_ITEMS:,} lines, commas and list marks, which is past the limit."
+    return Problem(Span(base, base), message, past_limit=True)

@@ -14,7 +14,7 @@ import yaml
 from uds_lsp.base.limits import MAX_YAML_DEPTH
 from uds_lsp.base.wording import shorten
 from uds_lsp.syntax.text import Span, without_lone_cr
-from uds_lsp.syntax.yaml.errors import Fault, conflict_in, explain
+from uds_lsp.syntax.yaml.errors import Fault, conflict_in, explain, too_dense
 from uds_lsp.syntax.yaml.portability import unportable, with_quoted_controls_allowed
 from uds_lsp.syntax.yaml.tree import BROKEN, Node, Problem, Yaml
 
@@ -35,6 +35,8 @@ def parse(text: str, base: int = 0) -> Yaml:
     if text.startswith("\ufeff"):  # A second BOM, which libyaml would skip without counting it.
         rest = text.lstrip("\ufeff")
         return parse(rest, base + len(text) - len(rest))
+    if refusal := too_dense(text, base):
+        return Yaml([], [refusal])
     source = without_lone_cr(text)
     hidden = not source.isascii() and any(odd in source for odd in _ODD_BREAKS)
     parsed = _parse(source.translate(_HIDE) if hidden else source, text, base)

@@ -32,8 +32,4 @@ def invalid_yaml(project: Project, file: File, syntax: SyntaxFacts) -> Iterator[
 def _fixes(project: Project, file: File, problem: Problem) -> tuple[Fix, ...]:
     if problem.unquoted is None:
         return ()
-    from uds_lsp.syntax.yaml.yaml12 import is_valid_value
-
-    if is_valid_value(project.workspace.read(file.path).text, problem.unquoted):
-        return ()
     return (quoting(project, file.path, problem.unquoted, Safety.SAFE),)

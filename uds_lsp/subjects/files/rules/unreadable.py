@@ -12,8 +12,9 @@ from uds_lsp.syntax.text import Span
 def unreadable(project: Project, file: File, syntax: SyntaxFacts | None) -> Iterator[Finding]:
     """A file is not UTF-8, is past a limit, or cannot be read.
 
-    The limits are 10 MB for a file and 100 levels of nesting for YAML. Source code and other
-    documents are reported too where they hold an id, since impact analysis and rename cannot see it.
+    The limits are 10 MB for a file, and for YAML 100 levels of nesting and 1,500,000 lines, commas and
+    list marks. Source code and other documents are reported too where they hold an id, since impact
+    analysis and rename cannot see it.
     """
     cause = project.text_facts(file).unreadable
     too_deep = [problem for problem in syntax.problems if problem.past_limit] if syntax else []
