@@ -363,3 +363,22 @@ def test_a_fix_of_two_projects_reports_the_first_if_the_second_refuses(tree):
     done = tree.run("check", "--fix", "a", "b", status=2)
     assert ("uds-lsp: in b: " in done.stderr, "a/skills/y/SKILL.md" in done.stdout) == (True, True)
     assert ["—" in tree.read(f"{top}/skills/y/SKILL.md") for top in "ab"] == [False, True]
+
+
+async def test_one_save_of_the_archive_finishes_every_retirement_that_waits_for_it(editor, tree):
+    furnished(tree)
+    ed = await editor()
+    ed.open(ARCHIVE)
+    for number in (1, 2):
+        await ed.execute(types.Command("", "uds.memory.retire", arguments=[ed.uri(FILE), mem(number)]))
+    ed.save(ARCHIVE)
+    await ed.until(lambda: len(ed.messages()) == 4)
+    assert (numbers(load(tree)), numbers(load(tree, ARCHIVE))) == ([], [4, 1, 2])
+
+
+async def test_moving_a_symbolic_link_leaves_the_links_to_its_target(editor, tree):
+    tree.add("== a.md\n== n.md\n[a](a.md)\n")
+    (tree.root / "alias.md").symlink_to("a.md")
+    ed = await editor()
+    moves = [types.FileRename(*((tree.root / name).as_uri() for name in ("alias.md", "other.md")))]
+    assert await ed.request("workspace/willRenameFiles", files=moves) is None

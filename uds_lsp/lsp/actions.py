@@ -22,6 +22,7 @@ from uds_lsp.lsp.edits import Buffers, workspace_edit
 from uds_lsp.lsp.pygls_faults import refusal
 from uds_lsp.lsp.session import Session
 from uds_lsp.lsp.sync import ALL_FILES
+from uds_lsp.lsp.uris import to_path
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change
 
@@ -241,7 +242,7 @@ def _checksum(view: View) -> int:
 
 
 def _edits_for_moves(session: Session, files: Sequence[types.FileRename]) -> types.WorkspaceEdit | None:
-    pairs = ((session.path_of(file.old_uri), session.path_of(file.new_uri)) for file in files)
+    pairs = ((to_path(file.old_uri, follow=False), to_path(file.new_uri, follow=False)) for file in files)
     moves = {old: new for old, new in pairs if old and new and old != new}
     changes = {}
     for project in session.projects.ready:

@@ -10,8 +10,11 @@ _DRIVE = re.compile(r"/[A-Za-z]:(?=/|$)")
 _SAFE = re.compile(r"[A-Za-z0-9_./~-]*")
 
 
-def to_path(uri: str) -> str | None:
-    """Return None for a scheme that we do not serve, such as an editor's view of an old revision."""
+def to_path(uri: str, *, follow: bool = True) -> str | None:
+    """Return None for a scheme that we do not serve, such as an editor's view of an old revision.
+
+    Unless we `follow` it, a URI that ends in a symbolic link gives the link itself.
+    """
     if uri.startswith(UNTITLED):
         return UNTITLED + os.sep + unquote(uri[len(UNTITLED) :]).lstrip("/")
     found = _FILE.fullmatch(uri)
@@ -22,7 +25,10 @@ def to_path(uri: str) -> str | None:
         path = path[0] * (os.name != "nt") + path[1].lower() + path[2:]
     elif host and host != "localhost" and os.name == "nt":
         path = f"//{host}{path}"
-    return os.path.realpath(path)
+    folder, name = os.path.split(path)
+    return (
+        os.path.realpath(path) if follow else os.path.normpath(os.path.join(os.path.realpath(folder), name))
+    )
 
 
 def escape(path: str) -> str:

@@ -1,5 +1,7 @@
 """Read the YAML errors of the files that we may answer for."""
 
+import re
+
 from msgspec.structs import replace
 
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
@@ -8,6 +10,8 @@ from uds_lsp.subjects.graph.read import declares_id
 from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
+
+_TEXT_WITH_COLON = re.compile(r"\w[^\n#]*: ")  # The usual mistake, which no version of YAML reads.
 
 
 def read_syntax(doc: Document) -> SyntaxFacts | None:
@@ -24,7 +28,9 @@ def read_syntax(doc: Document) -> SyntaxFacts | None:
 
 def _judged(doc: Document, problem: Problem) -> Problem:
     """Offer no quotes where YAML 1.2 reads the value as it stands, since they would change it."""
-    if problem.unquoted is None:
+    if problem.unquoted is None or _TEXT_WITH_COLON.match(
+        doc.text, problem.unquoted.start, problem.unquoted.end
+    ):
         return problem
     from uds_lsp.syntax.yaml.yaml12 import is_valid_value
 

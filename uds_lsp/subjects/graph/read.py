@@ -100,22 +100,27 @@ def _yaml(doc: Document, speaks: bool) -> GraphFacts:
 
 
 def _fields(doc: Document, scanner: Scanner, header: tree.Node) -> None:
-    for key, value in header.pairs():
+    for key, value in header.with_merged_keys().pairs():
         if field := field_named(key.value):
             _value(scanner, value, field)
         elif key.value.lower() == "status":
-            for line in superseding(doc.text, value.span):
+            for line in superseding(doc.text, (value.target or value).span):
                 scanner.relation(line.value.start, line.value.end, field_named(line.label), words=False)
 
 
 def _value(scanner: Scanner, value: tree.Node, field: str) -> None:
-    if value.kind == "scalar":
-        scanner.relation(value.start, value.end, field)
-    elif value.kind == "list":
-        for item in value.items:
-            _value(scanner, item, field)
-    elif value.items:  # `{id: X}`, or `X: a remark`.
-        _value(scanner, value.get("id") or value.items[0], field)
+    pending, seen = [value], set[tree.Node]()
+    while pending:
+        node = pending.pop()
+        if (node := node.target or node) in seen:  # Aliases can repeat a value without end.
+            continue
+        seen.add(node)
+        if node.kind == "scalar":
+            scanner.relation(node.start, node.end, field)
+        elif node.kind == "list":
+            pending += reversed(node.items)
+        elif node.items:  # `{id: X}`, or `X: a remark`.
+            pending.append(node.get("id") or node.items[0])
 
 
 def _bad_confidence(doc: Document) -> Span | None:

@@ -189,7 +189,8 @@ class _Builder:
 
     def _alias(self, name: str, span: Span, target: Node | None) -> Node:
         if target is None:
-            message = f"`*{shorten(name)}` is an alias with no anchor. If it is text, quote it."
+            # The name is not quoted, since it may be a password that starts with a star.
+            message = "This starts with `*`, so it is an alias with no anchor. If it is text, quote it."
             self.problems.append(Problem(span, message))
         # An alias inside its own anchor is left unresolved, so that no walk of the tree is endless.
         alias = Node("alias", span.start, span.end, name, target=None if target in self._open else target)

@@ -12,7 +12,6 @@ from uds_lsp.subjects.graph.edges import is_superseded, successors
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.graph import Graph, identity
 from uds_lsp.subjects.graph.relations import SUPERSEDING
-from uds_lsp.syntax.markdown import inline_links
 from uds_lsp.syntax.text import Edit, line_at
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.disk import relative
@@ -56,6 +55,8 @@ def superseded_reference(project: Project, file: File, facts: GraphFacts) -> Ite
 
 
 def _use(project: Project, path: str, mention: Mention, new: Node) -> Change:
+    from uds_lsp.syntax.markdown import inline_links
+
     doc = project.workspace.read(path)
     if not mention.link:
         return edited(doc, [Edit(mention.start, mention.end, new.id)])

@@ -8,7 +8,7 @@ from uds_lsp.subjects.memory.store.words import UNSPACED
 from uds_lsp.syntax.text import Span, without_lone_cr
 
 # Matching whole tokens keeps `Promise.all` from firing on `Promise.allSettled`.
-_TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[ \t]+|\S")
+_TOKEN = rf"[^\W_{UNSPACED}]+|[ \t]+|\S"  # Compiled on use.
 _END = ""  # The key, in a node of the trie, of the triggers that end there.
 _MAX_TOKENS = 64
 _KEPT_TEXTS = 8
@@ -21,7 +21,7 @@ class Matcher:
         self._trie: dict[str, Any] = {}
         self._lines: dict[str, dict[str, _Hits]] = {}  # By the name of a text, then by line.
         for trigger in triggers:
-            if tokens := _keys(_TOKEN.findall(" ".join(trigger.split())))[:_MAX_TOKENS]:
+            if tokens := _keys(re.findall(_TOKEN, " ".join(trigger.split())))[:_MAX_TOKENS]:
                 node = self._trie
                 for token in tokens[:-1]:
                     node = node.setdefault(token, {})
@@ -47,7 +47,7 @@ class Matcher:
         return found
 
     def _scan(self, line: str) -> _Hits:
-        tokens = _TOKEN.findall(line)
+        tokens = re.findall(_TOKEN, line)
         keys = _keys(tokens)
         hits: dict[str, tuple[str, int, int]] = {}
         spans: list[tuple[int, int]] = []
@@ -55,7 +55,7 @@ class Matcher:
             node, last = self._trie.get(key), first
             while node:
                 for trigger in node.get(_END, ()):
-                    spans = spans or [token.span() for token in _TOKEN.finditer(line)]
+                    spans = spans or [token.span() for token in re.finditer(_TOKEN, line)]
                     hits.setdefault(trigger, (trigger, spans[first][0], spans[last][1]))
                 last += 1
                 node = node.get(keys[last]) if last < len(keys) else None

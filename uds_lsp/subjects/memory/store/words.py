@@ -10,7 +10,7 @@ from uds_lsp.subjects.memory.store.bit_sets import BitSets
 
 # Scripts that put no space between words: Thai, kana, Han and, for its particles, Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
+_WORD = rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)"  # Compiled on use, which takes 10 ms.
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ies|es|e|y|(?<!s)s)$")
 _FILLERS = frozenset(
     "a an and are as at be by can do does for from has have how i if in into is it its of on or so than "  # noqa: SIM905
@@ -27,7 +27,7 @@ def folded(text: str) -> str:
 def terms(text: str) -> frozenset[str]:
     """Word stems, and pairs of characters where there are no spaces. Each is a part of the folded text."""
     found, fillers = set[str](), set[str]()
-    for run, word in _WORD.findall(folded(text)):
+    for run, word in re.findall(_WORD, folded(text)):
         if run:
             found.update(run[at : at + 2] for at in range(max(1, len(run) - 1)))
         elif word in _FILLERS:

@@ -20,7 +20,7 @@ from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.subjects.memory.writing.draft import Draft, draft_of
 from uds_lsp.subjects.memory.writing.feedback import refuse_faulty, verdict
 from uds_lsp.subjects.memory.writing.reindex import reindex
-from uds_lsp.syntax.yaml.values import Exactly, Value
+from uds_lsp.syntax.yaml.values import Exactly, Value, plain_value
 from uds_lsp.workspace.disk import relative
 
 
@@ -64,14 +64,29 @@ def _copy_to_archive(draft: Draft, entry: Entry, notes: Mapping[str, Value]) -> 
 
     This comes first, so that a kill leaves it in both places, not in neither.
     """
-    for copy in draft.store.named(entry.id)[1:2]:  # Left by such a kill, and perhaps older.
-        _remove(draft, copy)
     folder = draft.store.folder
     path = draft.archive = os.path.join(folder, ARCHIVE, *relative(entry.path, folder).split("/"))
+    for copy in draft.store.named(entry.id)[1:2]:  # Left by such a kill, or by a save that we waited for.
+        if copy.path == path and _is_copy(draft, copy, entry, notes):
+            return path
+        _remove(draft, copy)
     written, _ = placing.taken(draft.doc(entry.path), draft.node(entry))
     draft.edit(path, lambda doc: placing.appended(doc, written, entry.category), grows=1)
     draft.update({draft.store.named(entry.id)[-1]: {"retired_at": today().isoformat(), **notes}})
     return path
+
+
+def _is_copy(draft: Draft, copy: Entry, entry: Entry, notes: Mapping[str, Value]) -> bool:
+    """Say whether an archived entry is what retiring this one would write, whatever the day."""
+
+    def lesson(one: Entry) -> dict[str, Value]:
+        pairs = draft.node(one).pairs()
+        return {
+            key.value: plain_value(value) for key, value in pairs if key.value not in ("retired_at", *notes)
+        }
+
+    noted = all(draft.node(copy).text_at(key) == value for key, value in notes.items())
+    return noted and lesson(copy) == lesson(entry)
 
 
 def _remove(draft: Draft, entry: Entry) -> None:
