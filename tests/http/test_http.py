@@ -5,6 +5,9 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from tests.harness.raw import patched
 from tests.harness.services import CHAIN, eventually
 
 IMPACT = "/graph/impact-analysis"
@@ -89,3 +92,20 @@ def test_a_request_sees_a_write_made_just_before_it(tree, serve):
     for number in range(2, 30):
         tree.write(f"specs/{number % 5}/SPEC-{number:03}.md", f"---\nid: SPEC-{number:03}\n---\n")
         assert server.impact(f"SPEC-{number:03}")[0] == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux tells who is asking.")
+def test_another_user_of_the_machine_is_refused(tree):
+    # A test cannot become another user unless it is root, so otherwise the server takes itself for one.
+    command = [*patched("import os\nuid = os.getuid()\nos.getuid = lambda: uid + 1"), "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tree.add(CHAIN).root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = server.stdout.readline().strip().rpartition(":")[2]
+            client = (
+                "import http.client, os, encodings.idna\nos.getuid() or os.setuid(65534)\n"
+                f"asking = http.client.HTTPConnection('127.0.0.1', {port})\nasking.request('GET', '/health')\n"
+                "print(asking.getresponse().status)"
+            )
+            assert subprocess.check_output([sys.executable, "-c", client], text=True) == "403\n"
+        finally:
+            server.kill()

@@ -14,6 +14,7 @@ from uds_lsp import __version__
 from uds_lsp.base.errors import NotFoundError, UserError, log_failure
 from uds_lsp.engine.live import LiveProject
 from uds_lsp.engine.parameters import ArgumentError, read_arguments
+from uds_lsp.http.peers import is_another_user
 from uds_lsp.index.operations import Caller, Operation
 
 _HEALTH, _IMPACT = "/health", "/graph/impact-analysis"
@@ -62,6 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 60
 
     def handle(self) -> None:
+        self._is_stranger = is_another_user(self.client_address[1], self.server.server_address[1])
         with suppress(ConnectionError):
             super().handle()
 
@@ -91,6 +93,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self) -> object:
         body = self._body()
+        if self._is_stranger:  # The project's files may be closed to them.
+            raise _RefusedError(HTTPStatus.FORBIDDEN, "Only the user who started this server is served.")
         # A web page can reach loopback too: directly, which shows in Origin, or under its own name.
         host, origin = ", ".join(self.headers.get_all("Host", ())), self.headers.get("Origin")
         if not _LOOPBACK.fullmatch(host):
