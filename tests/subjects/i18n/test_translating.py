@@ -186,6 +186,13 @@ async def test_frontmatter_keys_and_values_complete_and_explain_themselves(edito
     assert "in the locale's language" in await ed.hover(name, "description")
 
 
+async def test_translation_status_completes_and_explains_itself(editor):
+    name = "locales/ja/core/a.md"
+    ed = await editor(f"== core/a.md\n== {name}\n---\nstatus: Active\ntranslation_status: c‸\n---\n")
+    assert await ed.labels() == ["current", "needs-review", "outdated", "stale"]
+    assert "the document's own" in await ed.hover(name, "translation_status")
+
+
 def test_coverage_in_each_format(tree):
     report = tree.add(TREE).json("coverage")
     assert report["summary"]["ja"] == {"current": 0, "drifted": 1, "missing": 1}

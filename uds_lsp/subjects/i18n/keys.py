@@ -8,7 +8,7 @@ from uds_lsp.base.clock import today
 from uds_lsp.index.features import Completion, Completions, Hover
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
-from uds_lsp.subjects.i18n.facts import LanguageFacts, Stamp
+from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, LanguageFacts, Stamp
 from uds_lsp.subjects.i18n.stamping import hash_for, source_for
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.syntax.yaml.tree import same_key
@@ -43,6 +43,7 @@ _SKILL = {
     "scope": _Key("Which projects it suits.", _AS_CANONICAL, ("universal", "partial", "uds-specific")),
     "version": _Key("This file's version. Variants compare their `source_version` with it."),
 }
+_STATES = (drift.CURRENT, drift.NEEDS_REVIEW, *sorted(drift.STALE_STATUSES))
 _TRACING = {
     "source": _Key("The path from this file to its canonical file."),
     "source_version": _Key("The canonical's version when this was translated."),
@@ -52,7 +53,10 @@ _TRACING = {
     ),
     "last_synced": _Key("The day on which this was last brought up to date."),
     "status": _Key(
-        "Whether this translation is up to date.", values=("current", "needs-review", "outdated", "stale")
+        f"Whether this translation is up to date, unless the file has `{TRANSLATION_STATUS}`.", values=_STATES
+    ),
+    TRANSLATION_STATUS: _Key(
+        "Whether this translation is up to date, where `status` is the document's own.", values=_STATES
     ),
 }
 
