@@ -37,6 +37,47 @@ def test_any_loader_reads_what_is_installed(tree, source, install, english, japa
     assert tree.findings() == []
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (f"allowed-tools: [Read, {FETCH}]", {"allowed-tools": ["Read", FETCH]}),
+        ("a: &v1.2 one\nb: *v1.2", {"a": "one", "b": "one"}),
+        ("a:\tone\nb: |\n  \ttwo\nc: 1.5", {"a": "one", "b": "\ttwo\n", "c": 1.5}),
+        ("a: =", {"a": "="}),
+    ],
+)
+def test_any_loader_reads_an_english_skill(tree, source, install, written, meant):
+    text = f"---\ndescription: Brews tea. # note\n{written}\n---\n# Tea\n"
+    source.write(CANONICAL, text)
+    install()
+    assert installed_keys(tree) == {"description": "Brews tea."} | meant
+    assert "# note" in tree.read(BREW)
+    assert tree.findings() == []
+    tree.write(BREW, text)  # Other installers copy it as it is, which is no edit.
+    assert "Edits" not in install().stdout
+
+
+@pytest.mark.parametrize(
+    ("broken", "text", "line"),
+    [
+        (VARIANT, "---\ndescription: お茶\nを淹れます\ntitle: 茶\n---\n", 3),
+        (VARIANT, "---\ndescription: お茶\n# お茶\n\n本文\n", 1),
+        (VARIANT, "---\n\n本文です。\n\n---\n続き\n", 3),
+        (CANONICAL, "---\ndescription: Brews tea.\ndisallowed-tools Bash\nmodel: small\n---\n", 3),
+    ],
+)
+def test_frontmatter_that_is_read_in_part_gives_the_english(tree, source, install, broken, text, line):
+    source.write(broken, text)
+    assert f"{broken} cannot be read at line {line}" in install("--locale", "ja").stderr
+    assert tree.read(BREW) == source.read(CANONICAL)
+
+
+def test_a_mended_variant_is_named(tree, source, install):
+    source.write(VARIANT, "---\ndescription: お茶: 緑茶\n---\n")
+    assert f"{VARIANT}:2 is invalid YAML" in install("--locale", "ja").stderr
+    assert installed_keys(tree)["description"] == "お茶: 緑茶"
+
+
 LIMITS = (
     "disallowed-tools: [Bash]\nuser-invocable: false\ncontext: fork\nmodel: small\nmetadata: {version: 1.10}"
 )

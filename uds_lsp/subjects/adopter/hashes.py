@@ -144,11 +144,12 @@ def _literal_parts(doc: Document) -> list[str]:
     if doc.place.form is Form.MARKDOWN:
         parts = [doc.text[fence.content.start : fence.content.end] for fence in doc.markdown.fences]
     elif doc.place.form is Form.YAML:
-        parts = [node.value for top in doc.yaml.documents for node in _scalars(top)]
+        parts = [node.value for top in doc.yaml.documents for node in scalars_in(top)]
     return [with_line_ending(part).rstrip("\n") for part in parts]
 
 
-def _scalars(top: Node) -> Iterator[Node]:
+def scalars_in(top: Node) -> Iterator[Node]:
+    """Yield the keys and values below a node that are scalars, in the order of the text."""
     pending = [top]
     while pending:
         node = pending.pop()
@@ -161,7 +162,7 @@ def _gaps(doc: Document) -> Iterator[str]:
     """Yield the frontmatter between its scalars, which is where comments are."""
     assert doc.yaml_span
     done = doc.yaml_span.start
-    for node in _scalars(doc.header):
+    for node in scalars_in(doc.header):
         yield doc.text[done : node.start]
         done = node.end
     yield doc.text[done : doc.yaml_span.end]

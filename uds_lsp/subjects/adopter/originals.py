@@ -14,6 +14,7 @@ from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of
 from uds_lsp.subjects.adopter.layout import Slot, below
 from uds_lsp.subjects.i18n.drift import variants_of
 from uds_lsp.subjects.i18n.locales import chinese_script, subtags
+from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre, is_locale, place_of
 
@@ -142,8 +143,12 @@ class Originals:
 
     def _canonical_skill(self, name: str, locale: str) -> str | None:
         """Return the text from which a translated SKILL.md takes keys, or None for any other file."""
-        translated_skill = locale and name.count("/") == 2 and name.endswith("/SKILL.md")
-        return self.workspace.read(self.path(name)).text if translated_skill else None
+        return self.workspace.read(self.path(name)).text if locale and is_skill(name) else None
+
+
+def is_skill(name: str) -> bool:
+    """Say whether a name in a tree is that of a skill's main file."""
+    return name.count("/") == 2 and name.endswith("/SKILL.md")
 
 
 def at_hand(project: Project, slot: Slot) -> list[Originals]:
@@ -166,11 +171,16 @@ def _original(path: str, tree: str, locale: str, text: str, canonical: str | Non
 
 
 def _installed_texts(path: str, tree: str, text: str, canonical: str | None) -> Iterator[str]:
-    if canonical is None:
+    """Yield a file as each installer writes it, ours first. `canonical` is given for a translated skill."""
+    if not is_skill(relative(path, tree)):
         yield text
         return
-    from uds_lsp.subjects.adopter.overlay import overlaid, upstream_overlays
+    from uds_lsp.subjects.adopter.overlay import other_installers_overlays, overlaid, portable
 
-    pair = Document(path, canonical, tree), Document(path, text, tree)
-    yield overlaid(*pair)
-    yield from upstream_overlays(*pair)
+    doc = Document(path, text, tree)
+    if canonical is None:
+        yield from dict.fromkeys((portable(doc), text))
+    else:
+        english = Document(path, canonical, tree)
+        yield overlaid(english, doc)
+        yield from other_installers_overlays(english, doc)

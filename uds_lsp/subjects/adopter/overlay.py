@@ -1,10 +1,11 @@
-"""A translated skill as it is installed: its text is the variant's, and its other keys the canonical's."""
+"""A skill as it is installed: any loader reads it, and only its text for people comes from a variant."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.subjects.adopter.hashes import scalars_in
 from uds_lsp.subjects.i18n.skill_keys import COPIED_BY_UPSTREAM, is_for_people, is_tracing
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml import write
@@ -34,9 +35,46 @@ def overlaid(canonical: Document, variant: Document) -> str:
         if loaded is not None and _spellings(loaded) == _spellings(wanted):
             return text
     # Broken, tied together by anchors, or beyond some loaders: only a new frontmatter is sure to be right.
-    comments = comments_in(variant.text, variant.yaml_span, variant.header) if variant.yaml_span else []
-    lines = ["---", *filter(str.isprintable, comments), *(write.block(wanted) if wanted else ()), "---", ""]
-    return variant.newline.join(lines) + variant.text[variant.markdown.body_start :]
+    return _with_new_frontmatter(variant, wanted)
+
+
+def portable(skill: Document) -> str:
+    """Return a skill as it is, unless its frontmatter is valid and yet beyond some loaders."""
+    if skill.yaml.problems or not skill.header.items:
+        return skill.text
+    if not skill.yaml.unportable and read_frontmatter(skill.text) is not None:
+        return skill.text
+    try:
+        return _with_new_frontmatter(skill, _keys_of(skill))
+    except UserError:  # Its aliases stand for too much to write out.
+        return skill.text
+
+
+def first_unread(skill: Document) -> int | None:
+    """Return where the first text is that a new frontmatter would lose, or None if it would lose none."""
+    frontmatter = skill.markdown.frontmatter
+    if frontmatter is None:
+        return None
+    if not frontmatter.closed:  # Nothing tells where its body starts.
+        return frontmatter.opener
+    if skill.header.items and not skill.yaml.problems:
+        return None
+    lines = re.compile(r"(?m)^[ \t]*([^\s#].*)").finditer(
+        skill.text, frontmatter.yaml.start, frontmatter.yaml.end
+    )
+    # A line that was skipped within a nested value lies in that value's span, so only scalars count.
+    read = [node.span for node in scalars_in(skill.header)]
+    for line in lines:
+        start, end = line.span(1)
+        if re.search(r"\w", line[1]) and not any(span.start < end and start < span.end for span in read):
+            return start
+    return None
+
+
+def _with_new_frontmatter(skill: Document, keys: Mapping[str, Value]) -> str:
+    comments = comments_in(skill.text, skill.yaml_span, skill.header) if skill.yaml_span else []
+    lines = ["---", *filter(str.isprintable, comments), *(write.block(keys) if keys else ()), "---", ""]
+    return skill.newline.join(lines) + skill.text[skill.markdown.body_start :]
 
 
 def _keys_of(doc: Document) -> dict[str, Value]:
@@ -65,8 +103,8 @@ def _spellings(keys: Mapping[str, Value]) -> dict[str, str]:
     return {key: write.inline(value) for key, value in keys.items()}
 
 
-def upstream_overlays(canonical: Document, variant: Document) -> Iterator[str]:
-    """Yield the texts that other installers make of a variant, with that of the latest `uds` last."""
+def other_installers_overlays(canonical: Document, variant: Document) -> Iterator[str]:
+    """Yield the texts that uds-lsp 0.1.0 and `uds` make of a variant, with that of the latest `uds` last."""
     with suppress(UserError):
         yield _first_release_overlay(canonical, variant)
     yield from uds_overlays(canonical, variant)

@@ -12,10 +12,12 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects.adopter.choices import FORMATS
 from uds_lsp.subjects.adopter.hashes import content_of, digest_of, is_prose
-from uds_lsp.subjects.adopter.originals import ENGLISH, STANDARD_FOLDERS, Originals
+from uds_lsp.subjects.adopter.originals import ENGLISH, STANDARD_FOLDERS, Originals, is_skill
+from uds_lsp.subjects.adopter.overlay import first_unread
 from uds_lsp.subjects.adopter.visibility import ignored_in
 from uds_lsp.subjects.i18n.drift import canonical_of, staleness
 from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.syntax.lines import Lines
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
 from uds_lsp.workspace.roles import Genre, place_of
 from uds_lsp.workspace.roots import Root
@@ -131,9 +133,24 @@ class Package:
             raise UserError("It is not a file inside the tree.")
         if any(is_under(path, ignored) for ignored in self._ignored):
             raise UserError("Git ignores it in the tree, and a copy would be committed.")
+        if locale and is_skill(name):
+            self._check_frontmatters(path, self.originals.path(name))
         if is_prose(name):
             return self._checked(name, self.originals.text(name, path, locale))
         return content_of(read_bytes(path))
+
+    def _check_frontmatters(self, *paths: str) -> None:
+        """Note each broken frontmatter that goes into a translated skill. Refuse one that is read in part."""
+        workspace, notes = self.originals.workspace, []
+        for doc in map(workspace.read, paths):
+            where, lines = workspace.relative(doc.path), Lines.of(doc.text)
+            if (unread := first_unread(doc)) is not None:
+                line = lines.position(unread)[0] + 1
+                raise UserError(f"The frontmatter of {where} cannot be read at line {line}.")
+            for problem in doc.yaml.problems[:1]:
+                line = lines.position(problem.span.start)[0] + 1
+                notes.append(f"{where}:{line} is invalid YAML, and is mended in the copy: {problem.message}")
+        self.problems.update(notes)
 
     def _checked(self, name: str, text: str) -> str:
         """Return the text, and note if it is a broken skill: `check` passes over installed copies."""

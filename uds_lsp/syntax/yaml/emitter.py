@@ -58,7 +58,8 @@ def _scalar_event(value: Scalar, quote: str) -> events.Event:
     text, style = text_of(value), quote or None
     if _UNPRINTABLE.search(text):
         style = "|" if not quote and _fits_literal(text) else '"'
-    may_be_plain = isinstance(value, Bare) or not isinstance(value, str) or _reads_as_text(text)
+    is_bare = isinstance(value, Bare) and text not in ("=", "<<")  # PyYAML loads neither as a value.
+    may_be_plain = is_bare or not isinstance(value, str) or _reads_as_text(text)
     return events.ScalarEvent(None, None, (may_be_plain and not style, True, True), text, style=style)
 
 
