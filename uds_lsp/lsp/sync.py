@@ -11,6 +11,7 @@ from uds_lsp.lsp.positions import Mapper
 from uds_lsp.lsp.session import Session
 from uds_lsp.syntax.lines import Lines
 
+# "file" is the scheme. A pattern with no `matches` takes folders too.
 ALL_FILES = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
@@ -61,6 +62,10 @@ def register(server: LanguageServer, session: Session) -> None:
     @in_turn
     def did_rename_files(params: types.RenameFilesParams) -> None:
         _changed_on_disk(session, (uri for file in params.files for uri in (file.old_uri, file.new_uri)))
+        for file in params.files:
+            old, new = session.path_of(file.old_uri), session.path_of(file.new_uri)
+            if old and new and os.path.isdir(new):
+                _folder_moved(session, old, new)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     @in_turn
@@ -85,3 +90,15 @@ def _changed_on_disk(session: Session, changed: Iterable[str]) -> None:
     for project in session.projects.ready:
         if own := {path for path in paths if project.workspace.resolve(path)}:
             session.disk_changed(project, own, set())
+
+
+def _folder_moved(session: Session, old: str, new: str) -> None:
+    """Take in the files below a folder, since the client names only the folder."""
+    for project in session.projects.ready:
+        paths = set(project.paths_under(old))
+        if project.workspace.resolve(new):
+            arrived = project.workspace.listing(below=[new])
+            project.listing.folders.update(arrived.folders)
+            paths.update(arrived.files)
+        if paths:
+            session.disk_changed(project, paths, set())

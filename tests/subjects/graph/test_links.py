@@ -1,6 +1,7 @@
 """Every link that a reader can follow survives a move, a rename and a new variant. Other text stays."""
 
 import pytest
+from lsprotocol import types
 
 from tests.subjects.graph.test_rename import move
 
@@ -187,3 +188,57 @@ def test_a_relation_counts_through_any_link_and_never_in_a_comment(tree):
     ]
     assert [node["id"][-2:] for node in graph["nodes"]] == ["01", "02", "03", "04", "05", "06", "07", "10"]
     assert graph["nodes"][0]["status"] == "Accepted"
+
+
+async def test_a_move_straight_after_that_of_a_folder_is_followed(editor):
+    ed = await editor("== 0/a.md\n![i](img/i.png)\n== 0/img/i.png\n== n.md\n")
+    await ed.request("workspace/symbol", query="")
+    for number in range(1, 6):  # The watcher is now and then quick enough.
+        (ed.tree.root / str(number - 1)).rename(ed.tree.root / str(number))
+        moved = types.FileRename(ed.uri(str(number - 1)), ed.uri(str(number)))
+        ed.client.workspace_did_rename_files(types.RenameFilesParams([moved]))
+        files = [types.FileRename(ed.uri(f"{number}/img/i.png"), ed.uri("i.png"))]
+        edit = await ed.request("workspace/willRenameFiles", files=files)
+        assert [
+            (ed.name(file.text_document.uri), file.edits[0].new_text) for file in edit.document_changes
+        ] == [(f"{number}/a.md", "../i.png")]
+
+
+async def test_wiki_links_follow_an_attachment_and_a_path_in_other_letter_case(editor):
+    ed = await editor("""
+        == docs/Note.md
+        == docs/plan.png
+        == docs/SPEC-001-plan.png
+        == docs/twice.png
+        == twice.png
+        == SPEC-001.md
+        == n.md
+        ![[plan.png|200]] ![[SPEC-001-plan.png]] ![[twice.png]] [[Docs/note]] [[ Note ]]
+    """)
+    for old, new in ("plan.png", "map.png"), ("SPEC-001-plan.png", "b.png"), ("twice.png", "c.png"):
+        files = [types.FileRename(ed.uri(f"docs/{old}"), ed.uri(f"docs/{new}"))]
+        if edit := await ed.request("workspace/willRenameFiles", files=files):
+            ed.apply(edit)
+    await move(ed, "docs/Note.md", "docs/Memo.md")
+    assert ed.text("n.md") == "![[map.png|200]] ![[b.png]] ![[twice.png]] [[docs/Memo]] [[ Memo ]]\n"
+
+
+async def test_a_new_name_does_not_break_the_frontmatter_that_holds_it(editor):
+    ed = await editor("""
+        == Note.md
+        == SPEC-001-a.md
+        == DEC-001.md
+        ---
+        see: ['[[Note]]', "[[Note]]", '[a](Note.md)']
+        impacts: [SPEC-001-a]
+        ---
+        [[Note]] [[SPEC-001-a]]
+    """)
+    await move(ed, "Note.md", """Bob's "note".md""")
+    await move(ed, "SPEC-001-a.md", "SPEC-001-C#, again: b.md")
+    assert ed.text("DEC-001.md").splitlines()[1:] == [
+        r"""see: ['[[Bob''s "note"]]', "[[Bob's \"note\"]]", '[a](Bob''s%20"note".md)']""",
+        "impacts: [SPEC-001]",
+        "---",
+        """[[Bob's "note"]] [[SPEC-001]]""",
+    ]

@@ -1,7 +1,10 @@
 """Keep links true when files move."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.ownership import is_own
@@ -11,9 +14,13 @@ from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.subjects.graph.wiki_paths import wiki_paths
 from uds_lsp.syntax.text import Edit
-from uds_lsp.workspace.changes import Change, combined, edited
+from uds_lsp.workspace.changes import Change, FileChange, combined, edited
 from uds_lsp.workspace.links import links, retargeted, words_of
 from uds_lsp.workspace.roles import Form, Role
+
+_ESCAPED_QUOTES = {"'": "''", '"': '\\"'}
+# What ends a name in a wiki-link, and in a relation's value.
+_ENDS_WIKI_NAME, _ENDS_BARE_NAME = r"[\[\]|#]", r"[^\w.-]"
 
 
 class Moves:
@@ -67,7 +74,24 @@ def may_link_to(project: Project, paths: Iterable[str]) -> Iterator[str]:
 
 
 def follow_moves(project: Project, moves: dict[str, str]) -> Change:
-    return combined(_paths(project, Moves(moves)), _stems(project, moves))
+    """Return the edits that keep every link on its file."""
+    change = combined(_paths(project, Moves(moves)), _stems(project, moves))
+    return [_with_quotes_escaped(project, file) for file in change]
+
+
+def _with_quotes_escaped(project: Project, file: FileChange) -> FileChange:
+    """Return a file's change so written that a quote in a new name does not end a YAML string."""
+    if not any("'" in edit.text or '"' in edit.text for edit in file.edits):
+        return file
+    documents = project.workspace.read(file.path).yaml.documents
+    edits = []
+    for edit in file.edits:
+        nodes, quote = documents, ""
+        while node := next((node for node in nodes if node.start <= edit.start < node.end), None):
+            nodes, quote = node.items, node.style
+        text = edit.text.replace(quote, _ESCAPED_QUOTES[quote]) if quote in _ESCAPED_QUOTES else edit.text
+        edits.append(Edit(edit.start, edit.end, text))
+    return replace(file, edits=tuple(edits))
 
 
 def _paths(project: Project, moves: Moves) -> Change:
@@ -96,23 +120,30 @@ def _stems(project: Project, moves: dict[str, str]) -> Change:
     edits: dict[str, list[Edit]] = {}
     for old, new in moves.items():
         stem, nodes = stem_of(old), graph.nodes.get(old, [])
-        if old not in project.files or stem == stem_of(new) or ids.key(stem) not in graph.mentioned:
+        if stem == stem_of(new) or ids.key(stem) not in graph.mentioned:
             continue
         if nodes and (nodes[0].stem != stem or stem == nodes[0].id):
             continue  # It is known by its id, which stays.
-        if not nodes and not _is_only_note(project, old):
+        if not nodes and not _is_only_one(project, old):
             continue
         for path, mentions in graph.mentioned[ids.key(stem)].items():
             named = [one for one in mentions if one.name.lower() == stem.lower() and not one.link]
-            if named and graph.named(stem, path, 1) == nodes[:1] and may_edit(project, path):
+            is_attachment = stem == os.path.basename(old)  # `SPEC-001-plan.png` is not SPEC-001.
+            if (
+                named
+                and (is_attachment or graph.named(stem, path, 1) == nodes[:1])
+                and may_edit(project, path)
+            ):
                 text = project.workspace.read(path).text
-                edits.setdefault(path, []).extend(
-                    Edit(one.start, one.start + len(one.name), _in_its_case(one.name, stem, stem_of(new)))
-                    for one in named
-                    if text.startswith(one.name, one.start)
-                    and text[one.start - 1 : one.start] != "/"
-                    and (text.endswith("[[", 0, one.start) or (one.field and nodes))
-                )
+                for one in named:
+                    if not text.startswith(one.name, one.start) or text[one.start - 1 : one.start] == "/":
+                        continue
+                    in_wiki = text[max(0, one.start - 20) : one.start].rstrip(" \t").endswith("[[")
+                    if in_wiki or (one.field and nodes):
+                        name = _in_its_case(one.name, stem, stem_of(new))
+                        if nodes and re.search(_ENDS_WIKI_NAME if in_wiki else _ENDS_BARE_NAME, name):
+                            name = ids.leading(name) or nodes[0].id
+                        edits.setdefault(path, []).append(Edit(one.start, one.start + len(one.name), name))
     return [file for path, found in edits.items() for file in edited(project.workspace.read(path), found)]
 
 
@@ -124,8 +155,11 @@ def _in_its_case(written: str, old: str, new: str) -> str:
     return new.lower() if written.islower() else id.lower() + new[len(id) :]
 
 
-def _is_only_note(project: Project, path: str) -> bool:
-    """Say whether a Markdown file is the only one with its name, translations aside."""
+def _is_only_one(project: Project, path: str) -> bool:
+    """Say whether a note or an attachment is the only file with its name, translations aside."""
     name = os.sep + os.path.basename(path)
+    if path not in project.files:
+        same = [folder + name for folder in list(project.listing.folders) if os.path.isfile(folder + name)]
+        return stem_of(path) == name[1:] and "." in name and same == [path]
     same = [other for other, file in project.files.items() if other.endswith(name) and not file.place.mirror]
     return project.files[path].place.form is Form.MARKDOWN and same == [path]

@@ -38,7 +38,7 @@ def wiki_paths(doc: Document, root: str, known: Iterable[str] = ()) -> Iterator[
     """Yield those that lead to a file.
 
     Tools count from the document, from the root or from a vault between them. Some take any file whose path
-    ends as the link does, which is looked for among the `known` paths.
+    ends as the link does, in any letter case, which is looked for among the `known` paths.
     """
     for found in WIKI_LINK.finditer(doc.text) if doc.place.form is Form.MARKDOWN else ():
         written = found[1].rstrip()
@@ -59,5 +59,5 @@ def _readings(span: Span, written: str, origin: str, root: str, known: Iterable[
     for ending in () if is_relative else (".md", ""):
         tail = os.sep + os.path.normpath(written.lstrip("/") + ending)
         for path in known:
-            if path.endswith(tail) and is_under(base := path.removesuffix(tail), root):
+            if path[-len(tail) :].lower() == tail.lower() and is_under(base := path[: -len(tail)], root):
                 yield WikiPath(span, base, path, ending)
