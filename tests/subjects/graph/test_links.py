@@ -63,6 +63,36 @@ i](
 [a](@)
 </div>
 
+| Key | Page |
+|---|---|
+| ` | [a](@) |
+| `[code](§)` | [b](@) |
+| <!-- | [c](@) |
+| --> | |
+
+Term
+:   A definition.
+
+    More [a](@).
+
+<Tabs>
+  <TabItem value="a">
+
+    [a](@)
+
+    ```
+
+    [code](§)
+    ```
+
+  </TabItem>
+    <TabItem value="b">
+
+        - [b](@)
+
+    </TabItem>
+</Tabs>
+
 a](§) \\[b](§) `[c](§)` [d] (§) href="§" <!-- [e](§) --> <script>f[0](§)</script>
 [no definition]: §
 

@@ -195,3 +195,31 @@ async def test_a_rename_that_would_do_harm_is_refused_with_the_place(editor):
     # The trials have left the index as it was.
     assert await ed.definition("label.md", "SPEC") == [("SPEC-002.md", "SPEC-002")]
     assert await notices(ed) == []
+
+
+async def test_anchors_follow_as_a_page_shows_their_headings(editor):
+    headings = {
+        "_Why_ {}": "why-{}",
+        "{} &amp; co": "{}--co",
+        "See [{}][r]": "see-{}",
+        "⚠️ {} risk": "%EF%B8%8F-{}-risk",
+        "⚠️ {} cost": "-{}-cost",
+        "{} `List<T>`": "{}-listt",
+        "{} हिन्दी": "{}-हिन्दी",
+        "{} ![b](x.png)": "{}-",
+        "On {}": "user-content-on-{}",
+    }
+
+    def files(id):
+        return {
+            "docs/README.md": "# Notes\n[r]: x.md\n" + "".join(f"## {one.format(id)}\n" for one in headings),
+            "n.md": "".join(f"[x](docs/README.md#{one.format(id.lower())})\n" for one in headings.values()),
+            "folder.md": f"[x](docs/#on-{id.lower()})\n",
+            "docs/a/up.md": f"[x](../#on-{id.lower()})\n",
+            "footnote.md": f"x[^{id}]\n\n[^{id.lower()}]: A note.\n",
+        }
+
+    scenario = "".join(f"== {name}\n{text}" for name, text in files("SPEC-001").items())
+    ed = await editor(f"{scenario}== SPEC-001.md\n# SPEC-001\n")
+    await ed.rename("SPEC-020", "SPEC-001.md", "SPEC")
+    assert {name: ed.text(name) for name in files("")} == files("SPEC-020")

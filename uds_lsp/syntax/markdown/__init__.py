@@ -141,6 +141,18 @@ class Markdown:
         """Every heading that has an anchor, also those in quotations and lists."""
         return self._body.headings
 
+    def shown_text(self, heading: Heading) -> str:
+        """Return a heading's text as a page has it, which is what its anchor is made from."""
+        from uds_lsp.syntax.markdown.parse import shown_text
+
+        start, end = heading.text_start, heading.text_start + len(heading.text)
+        marks = set[int]()
+        for link in self.links_in(Span(start, end)):
+            if link.text:
+                words = () if self.text[link.span.start] == "!" else range(link.text.start, link.text.end)
+                marks |= set(range(link.span.start, link.span.end)).difference(words)
+        return shown_text("".join(self.text[at] for at in range(start, end) if at not in marks))
+
     @cached_property
     def _top(self) -> tuple[int, list[Heading]]:
         """Where the first line that starts with `##` ends, and the headings up to there.

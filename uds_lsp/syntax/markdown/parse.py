@@ -7,13 +7,13 @@ from typing import Any
 
 import pyromark
 
+from uds_lsp.syntax.markdown.dialects import as_commonmark
 from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers
 from uds_lsp.syntax.text import Span
 
 _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
 _INFO_END = re.compile(r"[\s,{:]")
 # These are compiled when first used, since most runs read no link.
-_MKDOCS_BLOCK = r"""(?m)^([ \t>]*)((?:!!!|\?\?\?\+?) ?\w[^\r\n]+|===[!+]{0,2} +"[^\r\n]{2,})"""
 # The parser says where a link is. These two only find the parts inside it.
 _DESTINATION = r"[ \t]*(?:\r?\n[ \t>]*)?(?:<((?:\\.|[^>\\])*+)>|([^ \t\r\n]*))"
 _LABEL = r"(?s)\[((?:\\.|[^\[\]\\])*+)\]"
@@ -28,20 +28,30 @@ class Parse:
     def __init__(self, text: str, parts: list[tuple[int, str]]) -> None:
         """Each part is a piece of the text, with its offset."""
         self._text = text
-        self._parts = [(parts[0][0], _with_mkdocs_blocks(parts[0][1])), *parts[1:]]
+        self._parts = [(parts[0][0], as_commonmark(parts[0][1])), *parts[1:]]
         self._source = "".join([part for _, part in self._parts])
+        self._read_events(_OPTIONS)
+        # Tables cost events for each cell, and matter only where stray marks of two rows make a pair.
+        if "|" in self._source and self._may_join_rows():
+            self._read_events(_OPTIONS | pyromark.Options.ENABLE_TABLES)
+
+    def _may_join_rows(self) -> bool:
+        """Say whether a code span or an inline tag runs over both a line's end and a cell's."""
+        data = self._source.encode()
+        inline = (*self._code, *(where for where, is_block in self._html if not is_block))
+        pieces = (data[where["start"] : where["end"]] for where in inline)
+        return any(b"\n" in piece and b"|" in piece for piece in pieces)
+
+    def _read_events(self, options: pyromark.Options) -> None:
         self._fences: list[tuple[_Range, str]] = []
         self._code: list[_Range] = []
         self._headings: list[tuple[_Range, str]] = []
         self._html: list[tuple[_Range, bool]] = []
         self._links: list[tuple[_Range, Any, int]] = []  # With the byte after the last event of its text.
-        self._read_events()
-
-    def _read_events(self) -> None:
         opened: list[Any] = []
         last: _Range = None
         event: Any
-        for event, where in pyromark.events_with_range(self._source, options=_OPTIONS):
+        for event, where in pyromark.events_with_range(self._source, options=options):
             if "Text" in event:
                 pass
             elif "Start" in event:
@@ -171,27 +181,16 @@ def inline_links(text: str, span: Span) -> list[Link]:
     return links
 
 
+def shown_text(line: str) -> str:
+    """Return the text of a line with no emphasis, tags, escapes or entities."""
+    events: Any = pyromark.events(f"x {line} x")  # So it is no block, and keeps the space at its ends.
+    texts = (event.get("Text") or event.get("Code", "") for event in events if isinstance(event, dict))
+    return "".join(texts)[2:-2]
+
+
 def label_key(label: str) -> str:
     """Return what is the same in all spellings of one reference's label."""
     return " ".join(re.sub(r"\n[ \t>]*", " ", label).split()).casefold()
-
-
-def _with_mkdocs_blocks(source: str) -> str:
-    """Turn the first line of each admonition and tab into a list item, with every offset unchanged.
-
-    Their bodies are indented by four, like an item's, and CommonMark alone would take them for code.
-    """
-
-    def item(found: re.Match[str]) -> str:
-        line = found[2]
-        # A title with markup must stay. Any other becomes a rule, which the next line cannot continue.
-        if re.search(r"[\[<`]", line) or len(line) < 7:
-            return f"{found[1]}-   x{line[5:]}"
-        return f"{found[1]}-   {'_' * (len(line) - 4)}"
-
-    if "!!!" in source or "???" in source or ("===" in source and re.search('===[!+]{0,2} +"', source)):
-        return re.sub(_MKDOCS_BLOCK, item, source)
-    return source
 
 
 def _destination(text: str, start: int, end: int) -> Span:

@@ -1,5 +1,6 @@
 """Links to headings, which must follow when a rename changes a heading's text."""
 
+import os
 import re
 import unicodedata
 from collections import Counter
@@ -18,6 +19,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import file_link
 from uds_lsp.workspace.roles import Form, form_of
 
+_FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md")
 _EXPLICIT = re.compile(r"""(?:<[^<>]*?\s(?i:id|name)\s*=\s*["']?|\{:? *#)([^\s"'<>{}]+)""")
 # An id on any other line changes no anchor.
 _MAYBE_ANCHOR = re.compile(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\r]*$", re.MULTILINE)
@@ -26,17 +28,37 @@ _MAYBE_ANCHOR = re.compile(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\
 def anchors_of(doc: Document) -> list[str]:
     """Return a file's explicit anchors, and those that GitHub, MkDocs and wikis make from each heading."""
     anchors = _EXPLICIT.findall(doc.text)
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: Counter[tuple[str, int]] = Counter()
     for heading in doc.markdown.all_headings:
         words = re.sub(r"<[^<>]*>|\s*\{:? *#[^{}]*\}", "", without_links(heading.text)).strip()
-        github = re.sub(r"[^\w -]", "", words).replace(" ", "-")
+        shown = re.sub(r"\s*\{:? *#[^{}]*\}", "", doc.markdown.shown_text(heading))
+        github = "".join(filter(_stays_in_anchor, shown)).replace(" ", "-")
         plain = unicodedata.normalize("NFKD", github).encode("ascii", "ignore").decode()
-        for slug, joint in ((github, "-"), (re.sub("-+", "-", plain).strip("-"), "_")):
-            repeats = seen[slug.lower(), joint]
+        # Some tools drop a picture or an emoji with all that it leaves behind.
+        bare = re.sub(r"[^\w -]", "", shown.strip()).replace(" ", "-")
+        slugs = ((github, "-"), (re.sub("-+", "-", plain).strip("-"), "_"), (bare, "-"))
+        for tool, (slug, joint) in enumerate(slugs):
+            repeats = seen[slug.lower(), tool]
             anchors.append(f"{slug}{joint}{repeats}" if repeats else slug)
-            seen[slug.lower(), joint] += 1
+            seen[slug.lower(), tool] += 1
         anchors += [words, " ".join(re.sub(r"[:#|^\[\]]", " ", words).split())]
-    return anchors
+    return anchors + [f"user-content-{anchor}" for anchor in anchors]  # As GitHub's own pages have them.
+
+
+def _stays_in_anchor(character: str) -> bool:
+    return character in " -_" or unicodedata.category(character)[0] in "LMN"
+
+
+def _page_at(path: str) -> str:
+    """Return the file that a link to a path shows, which for a folder is its README or index."""
+    pages = (os.path.join(path, name) for name in (_FOLDER_PAGES if os.path.isdir(path) else ()))
+    return next(filter(os.path.isfile, pages), None) or file_of_page(path)
+
+
+def may_link_to_anchors(project: Project, paths: Collection[str]) -> Iterator[str]:
+    """Yield files among which is each that links to one of these, also through the folder that shows it."""
+    folders = [os.path.dirname(path) for path in paths if os.path.basename(path) in _FOLDER_PAGES]
+    return may_link_to(project, [*paths, *folders, *((os.curdir, os.pardir) if folders else ())])
 
 
 def anchor_of(project: Project, doc: Document, link: Link) -> tuple[Span, str] | None:
@@ -45,7 +67,7 @@ def anchor_of(project: Project, doc: Document, link: Link) -> tuple[Span, str] |
     mark = doc.text.find("#", target.span.end if target else link.destination.start, link.destination.end)
     if mark < 0 or not (target or mark == link.destination.start):
         return None
-    return Span(mark + 1, link.destination.end), file_of_page(target.path) if target else doc.path
+    return Span(mark + 1, link.destination.end), _page_at(target.path) if target else doc.path
 
 
 def may_change_anchors(file: FileChange) -> bool:
@@ -79,7 +101,7 @@ def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Chan
         if "#" in graph.files[path].linked.split("/")
     )
     change: Change = []
-    for path in sorted({*changed, *naming, *may_link_to(project, changed)}):
+    for path in sorted({*changed, *naming, *may_link_to_anchors(project, changed)}):
         if may_edit(project, path):
             doc, edits = project.workspace.read(path), []
             for span, target in _references(project, doc, changed):

@@ -1,18 +1,25 @@
-"""The labels of reference links, which a rename must change at both ends or at neither."""
+"""The labels of reference links and footnotes, which a rename must change at both ends or at neither."""
+
+import re
 
 from uds_lsp.syntax.text import Edit, Span, apply_edits
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
+
+_FOOTNOTE = re.compile(r"\[\^([^\s\[\]]{1,200})\]")
 
 
 def with_matching_labels(doc: Document, edits: list[Edit]) -> list[Edit]:
     """Return the edits, and more that change every label of a definition as the first edited one changes."""
     if not edits or doc.place.form is not Form.MARKDOWN or "]:" not in doc.text:
         return edits
-    groups: dict[Span, list[Span]] = {}
+    groups: dict[Span | str, list[Span]] = {}
     for link in doc.markdown.links:
         if link.label:
             groups.setdefault(link.destination, []).append(link.label)
+    for note in _FOOTNOTE.finditer(doc.text):
+        if not doc.markdown.is_inert(note.start()):
+            groups.setdefault(note[1].lower(), []).append(Span(*note.span(1)))
     by_start = {edit.start: edit for edit in edits}
     for labels in groups.values():
         inside = {

@@ -15,8 +15,8 @@ from uds_lsp.index.subject import imported
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.moves import Moves, may_link_to
-from uds_lsp.subjects.graph.rename.anchors import anchor_of, anchors_of
+from uds_lsp.subjects.graph.moves import Moves
+from uds_lsp.subjects.graph.rename.anchors import anchor_of, anchors_of, may_link_to_anchors
 from uds_lsp.subjects.graph.rename.edits import Renaming
 from uds_lsp.syntax.markdown import Link
 from uds_lsp.syntax.text import without_lone_cr
@@ -165,7 +165,7 @@ class _Trial:
     # Links
 
     def check_links(self, with_new_anchors: Collection[str]) -> None:
-        linking = may_link_to(self._project, [*self._renaming.moved, *with_new_anchors])
+        linking = may_link_to_anchors(self._project, [*self._renaming.moved, *with_new_anchors])
         for path in sorted({*self._documents, *linking}):
             doc = self._project.workspace.read(path)
             if doc.place.form is not Form.MARKDOWN or not doc.markdown.links:
