@@ -18,6 +18,12 @@ SUPERSEDED = [
     "| Status | Superseded by |\n|--|--|\n| Superseded | ADR 0002 |",
     "| Status | Superseded by ADR 0002 |\n|--|--|\n| Date | 2026-01-05 |",
     "* 📌 **Status**: ⚠️ **Superseded** by ADR [0002](0002-new.md)",
+    "*Status*: Superseded by ADR 0002",
+    "_Status:_ Superseded by ADR 0002",
+    "<b>Status:</b> Superseded by ADR 0002",
+    "## Status\n\n`Superseded` by ADR 0002",
+    "## Status\n\nSuperseded by the [new queue](0002-new.md)",
+    "## Status\n\nSuperseded by ~~ADR 0003~~ ADR 0002",
 ]
 REPLACED = [
     "## Links\n\n* Superseded by [ADR-0002](0002-new.md)",
@@ -26,14 +32,19 @@ REPLACED = [
     "## Status\n\nDeprecated in favour of ADR 0002",
     "> ⚠️ **This decision has been superseded by [a new one](0002-new.md).**",
     "Status: Accepted → Superseded by ADR 0002",
+    "!!! warning\n\n    Superseded by ADR 0002",
 ]
 RELATED = [
     "## Status\n\nAccepted\n\nAmends [2. New](0002-new.md)",
     "## Status\n\nAccepted\n\nMade possible [2. New](0002-new.md)\n\nEnabled by [2. New](0002-new.md)",
     "## Links\n\n* Refined by ADR 0002",
     "**Amended by**: ADR 0002",
+    "**Related**:\n\n- ADR 0002",
+    "**Related**:\n1. ADR 0002",
 ]
 NOTHING = [
+    "## Status\n\n~~Superseded by ADR 0002~~ Accepted",
+    "- **Related**:\n\n- ADR 0002",
     "## Status\n\nAccepted, but will be **superseded** by ADR 0002",
     "## Status\n\nNot superseded by ADR 0002",
     "## Context\n\nSuperseded by ADR 0002",

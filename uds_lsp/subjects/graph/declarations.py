@@ -21,7 +21,9 @@ _ID_LABEL = re.compile(
     r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I
 )
 # What must stand before an id in a heading or a header line.
-_MAYBE_DECLARED = re.compile(r"(?:\n[ #]*|#\t+|[dD號号][*_ \t]*[:：|][_ \t|]*)[\[`*_ ]*\Z")
+_MAYBE_DECLARED = re.compile(
+    r"(?:\n[ #]*|#\t+|[dD號号](?:</\w+>)?[*_ \t]*[:：|](?:</\w+>)?[_ \t|]*)[\[`*_ ]*\Z"
+)
 _MAYBE_SPACED = re.compile(r"# +\[?(?:DEC|SPEC) [0-9]")
 _TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")

@@ -15,9 +15,10 @@ from uds_lsp.syntax.text import Span, line_at, next_line
 
 _LABEL = r"[^\s*|:：\[`][^*|:：\n]{0,30}"
 _EMOJI = r"(?:[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]{1,8}+[ \t]*+)?"
+_EMPHASIS = r"(?:\*{1,3}|_{1,3}|</?(?:b|strong)>)?"
 _LINE = re.compile(
-    rf"^[ \t>]*(?:[-*+][ \t]+)?{_EMOJI}(?:\*\*|__)?{_EMOJI}({_LABEL}?)(?:\*\*|__)?"
-    r"[ \t]*[:：](?:\*\*|__)?[ \t]*([^\r\n]*)"
+    rf"^[ \t>]*(?:[-*+][ \t]+)?{_EMOJI}{_EMPHASIS}{_EMOJI}({_LABEL}?){_EMPHASIS}"
+    rf"[ \t]*[:：]{_EMPHASIS}[ \t]*([^\r\n]*)"
     rf"|^\|[ \t]*(?:\*\*)?({_LABEL}?)[:：]?(?:\*\*)?[ \t]*\|[ \t]*((?:\\\||[^|\r\n])*+)\|[ \t]*\r?$",
     re.MULTILINE,
 )
@@ -111,7 +112,9 @@ def _value_end(text: str, found: re.Match[str]) -> int:
     if not found[2].strip():
         marker = re.match(r"[ \t]*(?=[-*+][ \t])", found[0])
         deeper = f"{{{len(marker[0]) + 1},}}" if marker else "*"
-        items = re.compile(rf"(?:\r?\n[ \t]{deeper}[-*+][ \t](?!\*\*)[^\r\n]*){{1,200}}").match(text, end)
+        item = rf"\r?\n[ \t]{deeper}(?:[-*+]|\d{{1,3}}[.)])[ \t](?!\*\*)[^\r\n]*"
+        # Formatters put a blank line before a list.
+        items = re.compile(rf"(?:\r?\n[ \t]*)?(?:{item}){{1,200}}").match(text, end)
         return items.end() if items else end
     while end - found.end() < _REACH and text[found.start() : end].rstrip().endswith((",", "，", "、")):
         if (more := _WRAPPED.match(text, end)) is None:

@@ -36,7 +36,9 @@ WIKI_LINK = re.compile(
 )
 _NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
 _WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
-_PADDING = re.compile(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|ADR ?(?=\[)|[與与和及]")
+_PADDING = re.compile(
+    r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|(?:ADR ?|the )(?=\[)|[與与和及]|~~.*?~~|\d+[.)] "
+)
 _REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
 _ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|excalidraw|drawio|csv)$")
 _ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)

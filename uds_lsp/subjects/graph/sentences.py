@@ -7,7 +7,7 @@ from functools import cache
 from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.syntax.text import Span
 
-_MARKS = r"[ \t*_]*+"
+_MARKS = r"[ \t*_`]*+"
 _DATE = r"\d{4}-\d\d(?:-\d\d)?"
 _HOW_FAR = r"(?:(?:part(?:ial)?ly|in part|fully|now) )?"
 # Group `old` says that this document is the one replaced, and group `new` that it replaces.
@@ -47,6 +47,8 @@ def may_supersede(text: str, start: int, end: int) -> bool:
 def in_status(text: str, status: Span) -> Iterator[tuple[str, Span]]:
     """Yield the field and value of each relation in a status such as `Accepted. Supersedes ADR-0004`."""
     written = text[status.start : status.end]
+    if "~~" in written:  # What is struck through no longer holds.
+        written = re.sub(r"~~.*?~~", lambda struck: "~" * len(struck[0]), written)
     for found in _compiled(_IN_STATUS).finditer(written) if may_supersede(written, 0, len(written)) else ():
         start, end = found.span("by" if found["by"] else "value")
         yield (
@@ -65,7 +67,8 @@ def in_lines(text: str, span: Span, *, status: bool, any_verb: bool) -> Iterator
             continue  # A labelled line.
         # Outside a status, such a line may go on with a sentence, or with an item, about something else.
         capital = found["words"].lstrip("*_ ")[:1].isupper()
-        if not status and (len(found["indent"]) > 1 or not (capital or found[0].startswith(("- ", "* ")))):
+        is_nested = len(found["indent"]) > 1 and not _starts_admonition(text, found.start())
+        if not status and (is_nested or not (capital or found[0].startswith(("- ", "* ")))):
             continue
         if not status and not re.match(r"[\[`<]|[A-Z]{2}", found["value"]):
             continue  # `Replaces the iframe in [[FEAT-7]]` replaces no document.
@@ -76,3 +79,8 @@ def in_lines(text: str, span: Span, *, status: bool, any_verb: bool) -> Iterator
             field = "supersedes" if found["new"] else "superseded_by"
         if field:
             yield field, Span(*found.span("value")), Span(found.start(), found.end("value"))
+
+
+def _starts_admonition(text: str, line: int) -> bool:
+    above = text[max(0, line - 300) : line].rstrip().rpartition("\n")[2]
+    return above.startswith(("!!!", "???"))
