@@ -11,6 +11,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.harness.raw import Raw, patched
+from uds_lsp.engine.engine import Engine
+from uds_lsp.workspace.roles import Role
 
 CHECKOUT = Path(__file__).parents[2]
 WITH_TOY = patched(
@@ -73,3 +75,9 @@ def test_an_import_that_points_up_fails_the_layer_check(tmp_path, module, import
     linter = shutil.which("lint-imports", path=Path(sys.executable).parent)
     done = subprocess.run([linter, "--no-cache"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, f"{contract} BROKEN" in done.stdout) == (1, True)
+
+
+def test_each_subject_declares_all_the_roles_that_its_rules_are_for():
+    subjects = Engine().subjects
+    for role in Role:
+        assert subjects.rules_for(role) == [one for one in subjects.rules.values() if role in one.roles]

@@ -15,8 +15,8 @@ from uds_lsp.base import clock
 from uds_lsp.base.wording import printable, printable_json, printable_line
 from uds_lsp.cli import options, servers
 from uds_lsp.engine.engine import Engine
+from uds_lsp.index.index import Progress
 from uds_lsp.index.operations import Call, Caller, Operation, Outcome
-from uds_lsp.index.project import Progress
 
 _QUIET_SECONDS = 0.5
 _BAR_WIDTH = 30

@@ -73,8 +73,8 @@ def findings_by_file(
 def read_for_rules(project: Project, paths: Collection[str], only: Collection[str] | None) -> None:
     """Read in one pass the facts that the chosen rules take. Whatever else they ask for is read then."""
     rules = _in_force(project, only)
-    kinds = {kind for role in Role for kind in rules(role)}
-    project.read_ahead(kinds, list(filter(None, map(project.file, paths))))
+    files = list(filter(None, map(project.file, paths)))
+    project.read_ahead({kind for role in {file.place.role for file in files} for kind in rules(role)}, files)
 
 
 def rules_named(rules: Mapping[str, Rule], names: Collection[str]) -> set[str]:
@@ -94,7 +94,7 @@ def _in_force(project: Project, only: Collection[str] | None, *, hints: bool = F
     @cache
     def for_role(role: Role) -> dict[type[Facts], list[tuple[Rule, Severity]]]:
         found: dict[type[Facts], list[tuple[Rule, Severity]]] = {}
-        for rule in project.subjects.rules_by_role[role]:
+        for rule in project.subjects.rules_for(role):
             level = levels.get(rule.id, rule.severity)
             if level not in silent and (only is None or rule.id in only):
                 found.setdefault(rule.kind, []).append((rule, Severity(level)))

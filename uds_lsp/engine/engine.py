@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.engine.subjects import SUBJECTS
+from uds_lsp.index.index import Progress
 from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
-from uds_lsp.index.project import Progress, Project
+from uds_lsp.index.project import Project
 from uds_lsp.index.subject import Subject, Subjects
 from uds_lsp.workspace.roots import Root
 

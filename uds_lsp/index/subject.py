@@ -1,7 +1,7 @@
 """How a subject declares itself, and the subjects of a program taken together."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,7 @@ class Subject(Struct, frozen=True):
     readers: Sequence[Reader] = ()
     tables: Sequence[str] = ()  # The subclasses of `Table` that a server builds before it answers.
     rules: str = ""  # A sequence of `Rule`.
+    judges: Collection[Role] = tuple(Role)  # The roles that its rules are for. Other files do not load them.
     features: str = ""  # A `Features`.
     # A function from the project and a change to the further edits that keep this subject true.
     follow_up: str = ""
@@ -73,9 +74,9 @@ class Subjects:
     def rules(self) -> "dict[str, Rule]":
         return {rule.id: rule for group in self.rules_by_title.values() for rule in group}
 
-    @cached_property
-    def rules_by_role(self) -> "dict[Role, list[Rule]]":
-        return {role: [rule for rule in self.rules.values() if role in rule.roles] for role in Role}
+    def rules_for(self, role: Role) -> "list[Rule]":
+        groups = (imported(one.rules) for one in self.all if one.rules and role in one.judges)
+        return [rule for group in groups for rule in group if role in rule.roles]
 
     @cached_property
     def features(self) -> "list[Features]":
@@ -96,6 +97,7 @@ class Subjects:
         ]
 
 
+@cache
 def imported(reference: str) -> Any:
     """Return what `module:name` names."""
     module, _, name = reference.partition(":")

@@ -9,6 +9,7 @@ SUBJECT = Subject(
     i18n.SUBJECT.title,  # Its rule is part of that standard.
     readers=[Reader(InstalledFacts, f"{__name__}.read:read_installed", (Role.INSTALLED,))],
     rules=f"{__name__}.rules:RULES",
+    judges=(Role.INSTALLED, Role.OTHER),
     features=f"{__name__}.features:FEATURES",
     operations=[f"{__name__}.operations.{name}" for name in ("install", "restore")],
 )

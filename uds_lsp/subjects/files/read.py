@@ -11,7 +11,8 @@ from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
-_TEXT_WITH_COLON = re.compile(r"\w[^\n#]*: ")  # The usual mistake, which no version of YAML reads.
+# The usual mistakes, which no version of YAML reads: text with a colon, and text after `[a word]`.
+_NEVER_VALID = re.compile(r"""\w[^\n#]*: |\[[^][\n"'#]*\] +[^\s#]""")
 
 
 def read_syntax(doc: Document) -> SyntaxFacts | None:
@@ -28,9 +29,7 @@ def read_syntax(doc: Document) -> SyntaxFacts | None:
 
 def _judged(doc: Document, problem: Problem) -> Problem:
     """Offer no quotes where YAML 1.2 reads the value as it stands, since they would change it."""
-    if problem.unquoted is None or _TEXT_WITH_COLON.match(
-        doc.text, problem.unquoted.start, problem.unquoted.end
-    ):
+    if problem.unquoted is None or _NEVER_VALID.match(doc.text, problem.unquoted.start, problem.unquoted.end):
         return problem
     from uds_lsp.syntax.yaml.yaml12 import is_valid_value
 

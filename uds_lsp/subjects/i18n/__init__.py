@@ -4,14 +4,12 @@ from uds_lsp.index.subject import Reader, Subject
 from uds_lsp.subjects.i18n.facts import LanguageFacts, Stamp, Tracing
 from uds_lsp.workspace.roles import Role
 
+_LAYERS = (Role.CANONICAL, Role.VARIANT, Role.ROOT_INSTRUCTIONS)
+
 SUBJECT = Subject(
     "Languages and translations",
     readers=[
-        Reader(
-            LanguageFacts,
-            f"{__name__}.read:read_language",
-            (Role.CANONICAL, Role.VARIANT, Role.ROOT_INSTRUCTIONS),
-        ),
+        Reader(LanguageFacts, f"{__name__}.read:read_language", _LAYERS),
         Reader(Tracing, f"{__name__}.read_versions:read_tracing", (Role.VARIANT,)),
         # Any file may have a translation, but few do that are not canonical.
         Reader(
@@ -23,6 +21,7 @@ SUBJECT = Subject(
     ],
     tables=[f"{__name__}.variants:Variants"],
     rules=f"{__name__}.rules:RULES",
+    judges=_LAYERS,
     features=f"{__name__}.features:FEATURES",
     follow_up=f"{__name__}.stamping:restamped",
     operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift")],

@@ -70,12 +70,12 @@ class Node(Struct, eq=False, gc=False):
 
     def pair(self, key: str) -> "tuple[Node, Node] | None":
         """Return the key and value of this name, or else of another spelling of it."""
-        near = None
-        for name, value in self.pairs():
-            if name.value == key:
-                return name, value
-            if near is None and len(name.value) == len(key) and same_key(name.value) == same_key(key):
-                near = name, value
+        items, size, near = self.items if self.kind == "map" else (), len(key), None
+        for at in range(0, len(items) - 1, 2):
+            if (name := items[at].value) == key:
+                return items[at], items[at + 1]
+            if len(name) == size and near is None and same_key(name) == same_key(key):
+                near = items[at], items[at + 1]
         return near
 
     def get(self, *keys: str) -> "Node | None":
