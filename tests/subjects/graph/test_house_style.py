@@ -61,3 +61,10 @@ async def test_a_successor_and_a_stub_follow_the_folder(editor, monkeypatch, nam
     [stub] = [node for node in graph["nodes"] if node["id"].endswith("9")]
     assert ed.tree.read(stub["path"])[:2] == text[:2]
     assert ed.tree.findings() == []
+
+
+async def test_emphasis_around_a_whole_status_line_stays_closed(editor):
+    ed = await editor("== adr/0001-a.md\n# 1. A\n\n**Status: Accepted**\n")
+    await ed.act("Supersede", "adr/0001-a.md")
+    assert ed.text("adr/0001-a.md") == "# 1. A\n\n**Status: Superseded by [ADR-0002](0002-a.md)**\n"
+    assert "**Status: Proposed**\n**Supersedes: [ADR-0001](0001-a.md)**\n" in ed.text("adr/0002-a.md")

@@ -262,7 +262,7 @@ async def test_a_new_name_does_not_break_the_frontmatter_that_holds_it(editor):
         see: ['[[Note]]', "[[Note]]", '[a](Note.md)']
         impacts: [SPEC-001-a]
         ---
-        [[Note]] [[SPEC-001-a]]
+        [[Note]] [[SPEC-001-a]] `[[SPEC-001-a]]`
     """)
     await move(ed, "Note.md", """Bob's "note".md""")
     await move(ed, "SPEC-001-a.md", "SPEC-001-C#, again: b.md")
@@ -270,5 +270,12 @@ async def test_a_new_name_does_not_break_the_frontmatter_that_holds_it(editor):
         r"""see: ['[[Bob''s "note"]]', "[[Bob's \"note\"]]", '[a](Bob''s%20"note".md)']""",
         "impacts: [SPEC-001]",
         "---",
-        """[[Bob's "note"]] [[SPEC-001]]""",
+        """[[Bob's "note"]] [[SPEC-001]] `[[SPEC-001-a]]`""",
     ]
+
+
+async def test_a_page_named_without_its_ending_is_followed_whichever_ending_it_has(editor):
+    ed = await editor("== docs/a.mdx\n== docs/b.md\n== n.md\n[a](docs/a) [b](docs/b.html) [[docs/a]]\n")
+    await move(ed, "docs/a.mdx", "pages/a.mdx")
+    await move(ed, "docs/b.md", "pages/b.mdx")
+    assert ed.text("n.md") == "[a](pages/a) [b](pages/b.html) [[pages/a]]\n"

@@ -123,6 +123,14 @@ def _value_end(text: str, found: re.Match[str]) -> int:
     return end
 
 
+def _before_closing_emphasis(text: str, found: re.Match[str], end: int) -> int:
+    """Return where a value ends, if one emphasis holds it and its label: `**Status: Accepted**`."""
+    lead = text[found.start() : found.start(1)]
+    mark, value = lead[len(lead.rstrip("*_")) :], text[found.start(2) : end].rstrip()
+    is_open = mark and mark not in text[found.end(1) : found.start(2)]
+    return found.start(2) + len(value) - len(mark) if is_open and value.endswith(mark) else end
+
+
 def _is_shown(markdown: Markdown, offset: int) -> bool:
     return not markdown.in_code_block(offset) and not markdown.hidden_at(offset)
 
@@ -138,7 +146,8 @@ def _labelled(markdown: Markdown, span: Span, *, in_columns: bool) -> Iterator[H
         if not covers(tables, found.start()) and _is_shown(markdown, found.start(1 if found[1] else 3)):
             if found[1]:
                 last = _value_end(text, found) if field_named(found[1]) else found.end()
-                yield HeaderLine(found[1].strip(), Span(found.start(2), last), Span(found.start(), last))
+                value = Span(found.start(2), _before_closing_emphasis(text, found, last))
+                yield HeaderLine(found[1].strip(), value, Span(found.start(), last))
             else:
                 yield HeaderLine(found[3].strip(), Span(*found.span(4)), Span(*found.span()))
 

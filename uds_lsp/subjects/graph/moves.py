@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.ownership import is_own
 from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.scan import stem_of
-from uds_lsp.subjects.graph.wiki_paths import wiki_paths
+from uds_lsp.subjects.graph.wiki_paths import PAGE_ENDINGS, wiki_paths
 from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, FileChange, combined, edited
+from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import links, retargeted, words_of
 from uds_lsp.workspace.roles import Form, Role
 
@@ -29,9 +31,9 @@ class Moves:
     def __init__(self, paths: dict[str, str]) -> None:
         self.paths = paths
         pages = {
-            page: new.removesuffix(".md") + page.removeprefix(old.removesuffix(".md"))
+            page: new_page
             for old, new in paths.items()
-            for page in (page_addresses(old) if new.endswith(".md") else ())
+            for page, new_page in zip(page_addresses(old), page_addresses(new), strict=False)
         }
         self._known = {old: new for old, new in pages.items() if not os.path.lexists(old)} | paths
 
@@ -49,12 +51,14 @@ class Moves:
 
 def page_addresses(path: str) -> tuple[str, ...]:
     """Return the other paths by which site generators reach `page.md`: `page` and `page.html`."""
-    return (path[:-3], path[:-3] + ".html") if path.endswith(".md") else ()
+    bare, ending = os.path.splitext(path)
+    return (bare, bare + ".html") if ending in PAGE_ENDINGS else ()
 
 
 def file_of_page(path: str) -> str:
     """Return the path itself if something is there, and else the Markdown file that it could be made from."""
-    return path if os.path.lexists(path) else path.removesuffix(".html") + ".md"
+    pages = (path.removesuffix(".html") + ending for ending in PAGE_ENDINGS)
+    return next(filter(os.path.lexists, (path, *pages)), path)
 
 
 def may_edit(project: Project, path: str) -> bool:
@@ -134,17 +138,25 @@ def _stems(project: Project, moves: dict[str, str]) -> Change:
                 and (is_attachment or graph.named(stem, path, 1) == nodes[:1])
                 and may_edit(project, path)
             ):
-                text = project.workspace.read(path).text
-                for one in named:
-                    if not text.startswith(one.name, one.start) or text[one.start - 1 : one.start] == "/":
-                        continue
-                    in_wiki = text[max(0, one.start - 20) : one.start].rstrip(" \t").endswith("[[")
-                    if in_wiki or (one.field and nodes):
-                        name = _in_its_case(one.name, stem, stem_of(new))
-                        if nodes and re.search(_ENDS_WIKI_NAME if in_wiki else _ENDS_BARE_NAME, name):
-                            name = ids.leading(name) or nodes[0].id
-                        edits.setdefault(path, []).append(Edit(one.start, one.start + len(one.name), name))
+                doc = project.workspace.read(path)
+                edits.setdefault(path, []).extend(_renamed(doc, named, stem, stem_of(new), nodes))
     return [file for path, found in edits.items() for file in edited(project.workspace.read(path), found)]
+
+
+def _renamed(doc: Document, named: list[Mention], old: str, new: str, nodes: list[Node]) -> Iterator[Edit]:
+    """Yield the edits that give these mentions a new stem, or the id where that stem cannot be written."""
+    text = doc.text
+    for one in named:
+        if not text.startswith(one.name, one.start) or text[one.start - 1 : one.start] == "/":
+            continue
+        in_wiki = text[max(0, one.start - 20) : one.start].rstrip(" \t").endswith("[[")
+        if not one.field and doc.place.form is Form.MARKDOWN and doc.markdown.is_inert(one.start):
+            continue
+        if in_wiki or (one.field and nodes):
+            name = _in_its_case(one.name, old, new)
+            if nodes and re.search(_ENDS_WIKI_NAME if in_wiki else _ENDS_BARE_NAME, name):
+                name = ids.leading(name) or nodes[0].id
+            yield Edit(one.start, one.start + len(one.name), name)
 
 
 def _in_its_case(written: str, old: str, new: str) -> str:

@@ -12,6 +12,8 @@ from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
+PAGE_ENDINGS = (".md", ".mdx", ".markdown")  # Which a link may leave out.
+
 
 class WikiPath(Struct, frozen=True):
     span: Span
@@ -52,11 +54,11 @@ def _readings(span: Span, written: str, origin: str, root: str, known: Iterable[
     above = [folder for folder in folders_above(origin) if is_under(folder, root)]
     is_relative = written.startswith(("./", "../"))
     for base in above[:1] if is_relative else reversed(above):
-        for ending in (".md", ""):
+        for ending in (*PAGE_ENDINGS, ""):
             path = os.path.normpath(os.path.join(base, written.lstrip("/") + ending))
             if os.path.isfile(path):
                 yield WikiPath(span, base, path, ending)
-    for ending in () if is_relative else (".md", ""):
+    for ending in () if is_relative else (*PAGE_ENDINGS, ""):
         tail = os.sep + os.path.normpath(written.lstrip("/") + ending)
         for path in known:
             if path[-len(tail) :].lower() == tail.lower() and is_under(base := path[: -len(tail)], root):
