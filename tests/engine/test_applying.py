@@ -382,3 +382,14 @@ async def test_moving_a_symbolic_link_leaves_the_links_to_its_target(editor, tre
     ed = await editor()
     moves = [types.FileRename(*((tree.root / name).as_uri() for name in ("alias.md", "other.md")))]
     assert await ed.request("workspace/willRenameFiles", files=moves) is None
+
+
+async def test_a_retirement_whose_buffer_was_discarded_is_reported(editor, tree):
+    furnished(tree)
+    ed = await editor()
+    ed.open(FILE)
+    await ed.execute(types.Command("", "uds.memory.retire", arguments=[ed.uri(FILE), mem(1)]))
+    ed.close(FILE)
+    (finding,) = tree.findings("--select", "memory:retire")
+    assert "left half done" in finding["message"]
+    assert [one["id"] for one in tree.json("memory", "review")["retire"]] == [mem(1)]

@@ -17,3 +17,11 @@ def test_the_graph_names_a_file_that_it_could_not_read(tree):
         for words in ([], ["SPEC-001"], ["SPEC-002"])
     ]
     assert warned == [True, True, False]
+
+
+def test_a_document_without_relations_names_the_files_that_mention_it(tree):
+    tree.add(
+        "== adr/0001-a.md\n# 1. A\n== adr/0002-b.md\n# 2. B\n\nAs [decided](0001-a.md).\n== n.md\nSee ADR-0001.\n"
+    )
+    assert tree.run("impact", "ADR-0001").stdout.endswith("mentioned in 2 files: adr/0002-b.md, n.md\n")
+    assert tree.run("impact", "ADR-0002").stdout.endswith("Nothing is linked to it.\n")

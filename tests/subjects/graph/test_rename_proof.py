@@ -223,3 +223,11 @@ async def test_anchors_follow_as_a_page_shows_their_headings(editor):
     ed = await editor(f"{scenario}== SPEC-001.md\n# SPEC-001\n")
     await ed.rename("SPEC-020", "SPEC-001.md", "SPEC")
     assert {name: ed.text(name) for name in files("")} == files("SPEC-020")
+
+
+async def test_a_records_file_name_follows_in_a_comment_but_not_in_a_command(editor):
+    script = "# See adr/{}-dns.md\ncd $(mktemp -d) && cat adr/0001-dns.md\n"
+    ed = await editor(f"== adr/0001-dns.md\n# 1. DNS\n== n.md\nADR-0001\n== t.sh\n{script.format('0001')}")
+    await ed.rename("ADR-0021", "n.md", "ADR")
+    assert ed.text("t.sh") == script.format("0021")
+    assert await notices(ed) == ["The rename leaves ADR-0001 as it is in t.sh:2."]

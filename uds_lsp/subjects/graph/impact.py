@@ -1,9 +1,11 @@
 """Impact analysis: what a change to one artifact or function may affect. Every front end gives this shape."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from uds_lsp.base.wording import count
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact, artifact
 from uds_lsp.subjects.graph.edges import edges_of, replacements
@@ -11,6 +13,7 @@ from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity, same_node
 from uds_lsp.subjects.graph.relations import IMPACTS, IMPLEMENTS, WORDING
 
+_NAMED = 20
 DEFAULT_HOPS, MAX_HOPS = 3, 10
 
 
@@ -95,8 +98,8 @@ def decisions_on(graph: Graph, start: Node, max_hops: int) -> list[Decision]:
     return list(found.values())
 
 
-def as_tree(result: Impact, start: Node) -> str:
-    """Return the chain as plain text."""
+def as_tree(result: Impact, start: Node, mentioning: Sequence[str]) -> str:
+    """Return the chain as plain text. An empty one names the files that are `mentioning` its start."""
     children: dict[tuple[object, object], list[Artifact]] = {}
     for step in result.nodes:
         children.setdefault(("" if step.hops == 1 else step.from_, step.hops), []).append(step)
@@ -119,4 +122,7 @@ def as_tree(result: Impact, start: Node) -> str:
     draw(children.get(("", 1), []), "", 1)
     unreadable = result.unreadable or ()
     lines += (f"{one.path} may be linked too, but was not read. {one.cause}" for one in unreadable)
-    return "\n".join(lines if result.nodes or unreadable else [*lines, "Nothing is linked to it."]) + "\n"
+    if mentioning:
+        names = ", ".join(mentioning[:_NAMED]) + ", …" * (len(mentioning) > _NAMED)
+        lines.append(f"It has no relations, but is mentioned in {count(len(mentioning), 'file')}: {names}")
+    return "\n".join(lines if len(lines) > 1 else [*lines, "Nothing is linked to it."]) + "\n"

@@ -167,6 +167,12 @@ def _rank(node: Node) -> tuple[object, ...]:
     return node.superseded, -node.confidence, series, len(number), number, node.path
 
 
+def mentioning(project: Project, node: Node) -> list[str]:
+    """Return the names of the other files that mention a node."""
+    paths = {path for path, _ in Graph.of(project).mentions_of(node) if path != node.path}
+    return sorted(map(project.workspace.relative, paths))
+
+
 def unreadable_with(project: Project, keys: Collection[str]) -> list[tuple[str, str]]:
     """Return the files that cannot be read and hold one of these ids, each by name and with the cause."""
     return sorted(

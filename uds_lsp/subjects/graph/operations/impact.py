@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from uds_lsp.base.wording import count
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
+from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.artifacts import pointer_to
+from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, Impact, Unreadable, as_tree, decisions_on, walk
-from uds_lsp.subjects.graph.lookup import unreadable_with
+from uds_lsp.subjects.graph.lookup import mentioning, unreadable_with
 from uds_lsp.subjects.graph.operations.common import TARGET, Hops, start_of
 from uds_lsp.subjects.graph.relations import WORDING
 
@@ -65,7 +67,22 @@ def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
     names = ", ".join(step.id for step in nodes[:_NAMED]) + (", …" if len(nodes) > _NAMED else "")
     return Outcome(
         result,
-        lambda: as_tree(result, start),
+        lambda: as_tree(result, start, [] if reached else _pointing_at(call.project, start)),
         report=f"impact-{re.sub(r'[^A-Za-z0-9-]+', '_', start.id)[-80:]}.txt",
         summary=f"{start.id} reaches {count(len(nodes), 'node')}" + (f": {names}" if names else ""),
     )
+
+
+def _pointing_at(project: Project, node: Node) -> list[str]:
+    """Return the other files that mention a node or link to its document, neither of which makes an edge."""
+    from uds_lsp.subjects.graph.moves import may_link_to
+    from uds_lsp.workspace.links import links
+
+    workspace = project.workspace
+    documents = (workspace.document(path) for path in may_link_to(project, [node.path] * (not node.stub)))
+    linking = (
+        workspace.relative(doc.path)
+        for doc in documents
+        if doc and doc.path != node.path and any(link.path == node.path for link in links(doc, project.root))
+    )
+    return sorted({*mentioning(project, node), *linking})

@@ -32,13 +32,12 @@ def lookup_artifact(call: Call, asked: Lookup) -> Outcome[ArtifactInPlace]:
     project, graph = call.project, Graph.of(call.project)
     node = lookup.find(project, asked.target)
     lines = None if node.stub else project.text_facts(project.files[node.path]).lines
-    others = {path for path, _ in graph.mentions_of(node) if path != node.path}
     return Outcome(
         ArtifactInPlace(
             **asdict(with_status(graph, node)),
             line=lines.position(node.span.start)[0] + 1 if lines else None,
             edges=[step for _, step in walk(graph, node, 1)],
-            mentioned_in=sorted(map(project.workspace.relative, others)),
+            mentioned_in=lookup.mentioning(project, node),
         )
     )
 

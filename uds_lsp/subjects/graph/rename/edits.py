@@ -14,6 +14,7 @@ from uds_lsp.subjects.graph.rename.labels import with_matching_labels
 from uds_lsp.subjects.graph.rename.spelling import pattern_of, renumbered, respelled
 from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
 from uds_lsp.syntax.markdown.regions import covers
+from uds_lsp.syntax.source import source_of
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import file_link
@@ -139,6 +140,12 @@ class Renaming:
         for old, new in self.file_names.items():
             pattern = rf"(?<![\w.-]){re.escape(old)}(?![\w-])"
             for found in re.finditer(pattern, doc.text, re.ASCII) if old in doc.text else ():
-                in_fence = doc.place.form is Form.MARKDOWN and doc.markdown.in_fence(found.start())
-                if not in_fence and not names_what_stays(doc, found.start(), self.moved):
+                if not _is_code(doc, found.start()) and not names_what_stays(doc, found.start(), self.moved):
                     yield Edit(*found.span(), new)
+
+
+def _is_code(doc: Document, offset: int) -> bool:
+    """Say whether this is a program's text, where a path may count from any folder that it runs in."""
+    if doc.place.form is Form.CODE:
+        return not source_of(doc.path, doc.text).in_comment(offset)
+    return doc.place.form is Form.MARKDOWN and doc.markdown.in_fence(offset)

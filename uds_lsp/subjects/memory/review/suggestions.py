@@ -65,7 +65,7 @@ def review(project: Project, store: Store) -> Review:
     for entry in store.entries:
         aged = list(filter(None, [advice.staleness(project, entry, now)]))
         for flagged, reasons in (
-            (retire, [*lifecycle.reasons_to_retire(entry, settings, now), *aged]),
+            (retire, [*lifecycle.reasons_to_retire(entry, settings, now), *store.half_retired(entry), *aged]),
             (stale, aged),
             (revise, advice.reasons_to_revise(project, entry)),
         ):

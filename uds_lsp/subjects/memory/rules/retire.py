@@ -5,7 +5,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity, rule
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
-from uds_lsp.subjects.memory.rules.common import in_use
+from uds_lsp.subjects.memory.rules.common import in_use, store_of
 from uds_lsp.workspace.roles import Role
 
 
@@ -14,7 +14,8 @@ def retire(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding
     """An entry meets one of the standard's conditions for retirement.
 
     Its confidence is below 0.2; or it has not surfaced for 180 days and its confidence is below 0.5; or
-    it was marked `invalid` five times. The `memory` settings change these numbers.
+    it was marked `invalid` five times. The `memory` settings change these numbers. It is also reported
+    if a retirement was stopped or undone, and left it both here and in the archive.
 
     **Action.** "Retire" in the editor, or `uds-lsp memory retire ID`, moves it to `.memory/archive/`.
     """
@@ -22,6 +23,7 @@ def retire(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding
     from uds_lsp.subjects.memory.entries.lifecycle import reasons_to_retire
 
     settings, now = project.workspace.settings.memory, today()
+    store = store_of(project, file)
     for entry in in_use(facts):
-        if reasons := list(reasons_to_retire(entry, settings, now)):
+        if reasons := [*reasons_to_retire(entry, settings, now), *store.half_retired(entry)]:
             yield Finding(entry.id_span, f"Consider retiring {shorten(entry.id)}: {'; '.join(reasons)}.")

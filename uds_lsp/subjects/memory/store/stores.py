@@ -107,6 +107,11 @@ class Store:
             key = f"{series}-{number:0>4}"
         return (shared.get(key) or [first[key]]) if id and key in first else []
 
+    def half_retired(self, entry: Entry) -> list[str]:
+        """Return a reason to retire an entry if it is in use though the archive has its copy."""
+        copied = any(one.archived and one.insight == entry.insight for one in self.named(entry.id))
+        return ["its retirement was left half done, so it is in the archive too"] * copied
+
     def twins(self, entry: Entry) -> list[Entry]:
         """Return the other entries with an id. Its own copy in the archive is a half-done retirement."""
         return [
