@@ -31,6 +31,10 @@ MARKS = [
 FOREIGN = ["規劃", "旅程", "旅行する", "поездка", "（規劃）", " | 規劃旅程", "Keywords: "]
 
 
+def test_a_keyword_that_is_a_number_stays():
+    assert english_only("Keywords: python, 3.12, 設計, 24/7.") == "Keywords: python, 3.12, 24/7."
+
+
 @settings(max_examples=1500, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(WORDS + MARKS + FOREIGN), max_size=12).map("".join))
 def test_no_english_word_is_lost_or_joined(text):

@@ -128,5 +128,5 @@ def _without_foreign_keywords(listed: re.Match[str]) -> str:
         " ".join(_FOREIGN_LETTERS.sub(" ", item).split()) if first_foreign(item) else item
         for item in re.split(r" *[,，、] *", listed["items"])
     )
-    kept = [item for item in items if _WORD.search(item) or item.isdigit()]
+    kept = [item for item in items if re.search(r"[A-Za-z\d]", item)]
     return listed["label"] + ", ".join(kept) if kept else listed[0]
