@@ -330,6 +330,52 @@ API 金鑰：«{a20}»
 签名密钥为«{h32}»
 """
 
+# Other spellings of a label or a value. Each must be found, and found whole.
+SPELLINGS = r"""
+DB_PASSWORD=«{a2};{a9}»
+DB_PASSWORD=«{w0},{a6}»
+DB_PASSWORD=«{w0}'{a4}»
+password: «{w0};{a6}»
+DB_PASSWORD=«[{w0}»
+DB_PASSWORD=«Tiger.Lily{d2}»
+DB_PASSWORD='«otter velvet lantern maple»'
+DB_PASSWORD=«Grün{w0}»
+DB_PASSWORD=«ёлка{d5}»
+password: "«Sömmer{d4}!»"
+password: «blue-tiger-{d2}»
+DB_PASSWORD ?= «{w0}»
+process.env.DB_PASSWORD || '«{w0}»'
+password = b"«{w0}»"
+password: !!str «{w0}»
+password: >-\n  «{w0}»
+var password string = "«{w0}»"
+let password: &str = "«{w0}»";
+char password[] = "«{w0}»";
+dbPasswordProd = "«{w0}»"
+password.prod=«{w0}»
+<password><![CDATA[«{w0}»]]></password>
+Passwort: «{w0}»
+contraseña: «{w0}»
+mot de passe : «{w0}»
+пароль: «{w0}»
+db.test:5432:app:bob:«{w0}»
+postgres://bob:«k{a5}/{a9}»@db.test/app
+bob:«{w0}»@db.test:5432
+curl -sSLu bob:«{w0}» https://x.test
+http -a bob:«{w0}» x.test
+7z a -p«{w0}» a.7z
+net use Z: //srv/share /user:bob «{w0}»
+lftp -u bob,«{w0}» x.test
+ALTER USER bob WITH PASSWORD '«wintergarden»';
+CREATE USER bob IDENTIFIED BY «{w0}»;
+masterauth «{w0}»
+Authorization: Basic «Ym9iOnRpZ2Vy»
+Cookie: sid=«{a24}»
+GITHUB_PAT=«{h40}»
+DriverManager.getConnection(url, "bob", "«{w0}»")
+smtp.login("bob", "«{w0}»")
+"""
+
 
 def made_up(forms, seed):
     """Return each line of `forms` as a text and the secret in it."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.services import assistant, in_process
-from tests.subjects.memory.credentials import FIRST, SECOND, THIRD, made_up
+from tests.subjects.memory.credentials import FIRST, SECOND, SPELLINGS, THIRD, made_up
 from tests.subjects.memory.store import ADD, FILE, entry, fill, load, mem
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.memory.entries.secrets import secrets_in
@@ -63,6 +63,17 @@ Call convertUtf8ToBase64StringWithoutPadding first
 AbstractOAuth2TokenAuthenticationToken is abstract
 task-management-and-other-long-hyphenated-words
 A file that starts with -----BEGIN PRIVATE KEY----- is PKCS8
+DB_PASSWORD="your password here"
+DB_PASSWORD="the database password"
+DB_PASSWORD=[password]
+DB_PASSWORD=settings.db_password
+DB_PASSWORD=changeme,DB_USER=app
+DB_PASSWORD=ваш_пароль
+Passwort: mindestens 12 Zeichen
+password: sha-256
+Authorization: Basic dXNlcjpwYXNz
+http://localhost:8080/users/bob@x.test
+smtp.login("bob", "password")
 密碼不可明文儲存，請用 bcrypt
 密码：至少8位
 金鑰是 RSA-2048
@@ -83,6 +94,17 @@ def test_nineteen_in_twenty_credentials_are_refused(tree, forms):
         assert refusal.startswith("`context` holds what looks like")
         assert secret not in refusal
     assert (len(made), stored[5:]) == (100, [])
+
+
+def test_other_spellings_are_refused_and_masked_whole(tree):
+    call, made = in_process(tree), made_up(SPELLINGS, 13)
+    for text, _ in made:
+        with pytest.raises(UserError, match="holds what looks like"):
+            call("memory_record", insight="It failed", category="pitfall", context=text)
+    for text, secret in made:
+        fill(tree, entry(1, insight=f"Tea {text}"), name=".memory/pitfall.jsonl")
+        masked = json.dumps(text.replace(secret, "********"))[1:-1]
+        assert masked in json.dumps(call("memory_query", text="tea"))
 
 
 @pytest.mark.parametrize("name", [FILE, ".memory/pitfall.jsonl"])

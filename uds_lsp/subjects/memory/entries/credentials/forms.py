@@ -10,30 +10,43 @@ from uds_lsp.subjects.memory.entries.credentials import values
 from uds_lsp.subjects.memory.entries.facts import Named
 from uds_lsp.syntax.text import Span
 
-_PASSWORD_LABEL = "pass(?:word|wd|phrase|code)?|pwd?|psk|密[碼码]|口令|パスワード|비밀번호"
+_PASSWORD_LABEL = (
+    "pass(?:wor[dt]|wd|phrase|code)?|pwd?|psk|masterauth|密[碼码]|口令|パスワード|비밀번호"
+    "|kennwort|wachtwoord|contraseña|senha|mot de passe|hasło|пароль"
+)
 _KEY_LABEL = (
     "secret|token|key|auth(?:orization)?|cred(?:ential)?s?|sig(?:nature)?|sess(?:ion)?_?(?:id)?|bearer|basic"
-    "|salt|授[權权][碼码]|[金密秘私][鑰钥]|令牌|權杖|憑證|凭证"
+    "|_pat|sid(?==)|salt|授[權权][碼码]|[金密秘私][鑰钥]|令牌|權杖|憑證|凭证"
 )
 # How those start. Looking for each as plain text is ten times quicker than one search for the patterns.
 _STEMS = (
     *("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "sig", "sess", "bearer", "basic"),
-    *("salt", *"密口パ비金秘私令權憑凭授"),
+    *("salt", "_pat", "sid=", "masterauth", "kennwort", "wachtwoord", "contraseña", "senha", "mot de"),
+    *("hasło", "пароль", *"密口パ비金秘私令權憑凭授"),
 )
-_BARE = r"(?:(?!&\w+=|</)[!#-&(-+\--:<-_a-~])"  # No space, quote, comma or semicolon.
+_LETTERS = r"\u00c0-\u04ff"  # Latin, Greek and Cyrillic. Other scripts follow a value with no space.
+_BARE = rf"(?:(?!&\w+=|</)[!#-&(-+\--:<-_a-~{_LETTERS}])"  # No space, quote, comma or semicolon.
+# One of those marks is part of a value if more of it follows, and not the next setting.
+_UNBROKEN = rf"(?:{_BARE}|(?:[,;]|'{{1,2}})(?![\w -]{{1,30}}=)(?=[A-Za-z\d]))"
+_CLOSERS = ".:?)]}>\\"  # At the end of a value, these belong to the text around it.
 _JUDGED = 100  # The start of a longer value is enough to judge it by.
 _VALUE = (
-    r"""(?:(?P<quote>["'`]{1,2}|[“‘「]|(?<=pwd=)\{)(?P<quoted>[ -~]{4,200}?)"""
+    r"""(?:(?P<quote>["'`]{1,2}|[“‘「]|(?<=pwd=)\{)(?P<quoted>[ -~\u00c0-\u04ff]{4,200}?)"""
     r"""(?:(?P=quote)|[”’」]|\}(?=;))(?!\w)"""
     rf"""|["'`]{{0,2}}(?P<bare>{_BARE}{{4,{_JUDGED}}}))"""
 )
 _GAP = r"(?:[ \t]{0,40}\r?\n[ \t])?[ \t]{0,40}"  # YAML may fold a line at any space.
+_STAGE = r"(?:[.-]?(?:prod(?:uction)?|staging|dev|test|live|admin|db|old|new|value))?"  # `passwordProd`
+_TYPE = r":? ?&?(?:str|string)\??|\[\d{0,4}\]"
+# What a language puts between the sign and the text: a tag, a block's header or a string's prefix.
+_OPENER = r"""(?:!!str |[|>][+-]?\r?\n\s{1,80}|[bru@](?=["']))?"""
 _LABELLED = (
-    rf"""(?:(?P<password>{_PASSWORD_LABEL})|(?P<key>{_KEY_LABEL}))(?![a-z])"""
+    rf"""(?:(?P<password>{_PASSWORD_LABEL})|(?P<key>{_KEY_LABEL})){_STAGE}(?![a-z])"""
     rf"""(?P<suffix>(?:_[a-z\d]{{1,12}}){{1,2}}|\d)?"""
-    rf"""(?:(?:["'`\]*]{{1,3}}|: ?(?:str|string)| ?\([\w -]{{1,20}}\))?[ \t]{{0,40}}"""
-    rf"""(?P<sign>:=|[=-]>|=(?!=)|:(?!:)|[：＝])(?:\*\*)?{_GAP}"""
-    r"""|(?P<markup>>|\*{0,2} ?\| |["']?,?\s{1,40}"?value"?[=:] ?|["'], ?(?=["'])|\((?=["']))"""
+    rf"""(?:(?:["'`\]*]{{1,3}}|{_TYPE}| ?\([\w -]{{1,20}}\))?[ \t]{{0,40}}"""
+    rf"""(?P<sign>[:?]=|[=-]>|=(?!=)|:(?!:)|[：＝]|(?:\|\||\?\?)(?= ?["']))(?:\*\*)?{_GAP}{_OPENER}"""
+    r"""|(?P<markup>>(?:<!\[cdata\[)?|\*{0,2} ?\| """
+    r"""|["']?,?\s{1,40}"?value"?[=:] ?|["'], ?(?=["'])|\((?=["']))"""
     rf"""|(?P<verb>(?: (?:for|of|on) [\w .@-]{{1,40}}?)?\s{{1,40}}(?:is|was|to)(?: now| still| set to)?:?\s"""
     rf"""|[^\x00-\x7f]{{0,4}}?[是為为成][:：]?){_GAP}"""
     rf"""|(?:(?=\s)|(?<![ -~])){_GAP})(?:(?:token|bearer|basic|bot|key|apikey) )?{_VALUE}"""
@@ -51,12 +64,17 @@ _ACCOUNT = r"(?: (?:as|with|is|are))?[:： ]{1,2}[\w.@-]{2,60}(?: / |[/:](?!/))"
 _COMMANDS = (
     (
         ("curl",),
-        r"""curl\b[\s\S]{0,300}?\s(?:-u|--(?:proxy-)?user)[ =]?["']{0,2}[\w.@+/${}-]*:""",
+        r"""curl\b[\s\S]{0,300}?\s(?:-[a-z]{0,5}u|--(?:proxy-)?user)[ =]?["']{0,2}[\w.@+/${}-]*:""",
         True,
     ),
     (("mysql", "mariadb"), rf"(?:mysql|mariadb){_LINE} -p", True),
     (("sshpass",), r"sshpass -p ?", True),
     (("login", "mongo", "sqlcmd", "zip"), rf"(?:login|mongo|sqlcmd|zip){_LINE} -p ", False),
+    (("7z", "rar "), rf"(?:7za?|rar) {_LINE}-p", False),
+    (("http ", "https "), rf"https? {_LINE}(?:-a|--auth)[ =][\w.@-]+:", False),
+    (("lftp",), rf"lftp{_LINE} -u [\w.@-]+,", True),
+    (("/user:",), r"/user:\S{1,80} ", False),
+    ((":5432:",), r":5432:[\w*-]+:[\w.@-]+:", True),
     (("redis-cli",), rf"redis-cli{_LINE} -a ", True),
     (("ldap",), rf"ldap{_LINE} -w ", False),
     (("htpasswd",), r"htpasswd -\w*b\w* \S+ \S+ ", False),
@@ -67,6 +85,13 @@ _COMMANDS = (
         False,
     ),
     (("identified",), r"identified (?:with \w+ )?by (?=['\"])", True),
+    (("identified",), r"identified by ", False),
+    (("user ", "role "), rf"(?:create|alter) (?:user|role) {_LINE} password (?=')", True),
+    (
+        ("login(", "credential", "connect"),
+        r"""(?:login|credentials?|connect(?:ion)?)\([^()\n]{0,200}?["'][\w.@-]+["']{1,2}, ?(?=["'])""",
+        False,
+    ),
     (("auth",), r"""auth ?[=(] ?[(\[]?["']{1,2}[\w.@-]+["']{1,2}, ?(?=["'])""", True),
     (
         ("| sudo -s", "-stdin", "chpasswd"),
@@ -74,10 +99,13 @@ _COMMANDS = (
         False,
     ),
 )
-_IN_ADDRESS = r"://(?P<user>[^\s:/@]{0,200})(?::(?P<password>[^\s/]{1,200}))?@(?=[\w\[$<{])"
-# Without a scheme: the data sources of Go's MySQL driver and of Oracle, and a key as curl's user.
+_IN_ADDRESS = (
+    r"://(?P<user>[^\s:/@]{0,200})(?::(?P<password>[^\s/]{1,200}|(?!\d*/)[\w+=/]{8,200}))?@(?=[\w\[$<{])"
+)
+# Without a scheme: the data sources of Go's MySQL driver and of Oracle, a host and port, and curl's user.
 _BARE_PAIRS = (
     ("@tcp(", r"\w:([^\s:]{4,100})@tcp\("),
+    ("@", r":(?<=\w:)([^\s:/@]{6,100})@[a-z\d][\w.-]{0,100}:\d{2,5}\b"),
     ("sqlplus", r"sqlplus (?:-\w )?\w+/([^\s@]{4,100})"),
     ("jdbc:oracle", r"jdbc:oracle:\w+:\w+/([^\s@]{4,100})@"),
     ("curl", r"""\s(?:-u|--user) ["']?([\w-]{20,200}):(?:[\s"']|x\b|$)"""),
@@ -90,6 +118,14 @@ _NEAR_CUE = (
     r"""(?![^\s"'),;.，。])"""
 )
 _CUE_REACH = 80
+# After a variable's name and a tight `=`, all up to the closing quote or the next space is its value.
+_VARIABLE_ENDS = ("PASSWORD=", "PASSWD=", "PASSPHRASE=", "_PASS=", "_PWD=", "_SECRET=")
+_VARIABLE = (
+    f"(?:{'|'.join(_VARIABLE_ENDS)})"
+    rf"""(?:(?P<quote>["']{{1,2}})(?P<quoted>\w[ !#-&(-~{_LETTERS}]{{7,200}})(?P=quote)(?!\w)"""
+    rf"|(?P<bare>{_UNBROKEN}{{8,{_JUDGED}}}))"
+)
+_BASIC = r"(?i:basic) ([A-Za-z\d+/]{8,200}={0,2})"
 _WEBHOOK = r"(?:hooks\.[a-z.]+/[a-z]+|/webhooks?|/hook)/([\w/-]{20,300})"
 _PRIVATE_KEY = (
     r"-----begin [a-z\d ]{0,30}private key(?: block)?-----(?:\s+[a-z-]+: [^\n]*)*"
@@ -114,6 +150,13 @@ def placed_in(text: str) -> Iterator[Named]:
                 yield Named("a password", _whole(text, span))
     yield from _after_labels(text, lower)
     yield from _near_cues(text, lower)
+    for found in re.finditer(_VARIABLE, text) if any(end in text for end in _VARIABLE_ENDS) else ():
+        span, value = _value_of(text, found)
+        if values.is_set_password(found["bare"] or value):
+            yield Named("a password", _whole(text, span))
+    for found in re.finditer(_BASIC, text) if "basic " in lower else ():
+        if values.is_encoded_login(found[1]):
+            yield Named("a password", Span(*found.span(1)))
 
 
 def _near_cues(text: str, lower: str) -> Iterator[Named]:
@@ -151,15 +194,14 @@ def _places(text: str, word: str) -> Iterator[int]:
 
 def _value_of(text: str, found: re.Match[str]) -> tuple[Span, str]:
     start, end = found.span("quoted" if found["quoted"] else "bare")
-    value = text[start:end] if found["quoted"] else text[start:end].rstrip(".:?)]}\\")
+    value = text[start:end] if found["quoted"] else text[start:end].rstrip(_CLOSERS)
     return Span(start, start + len(value)), value
 
 
 def _whole(text: str, judged: Span) -> Span:
-    rest = (
-        re.compile(_BARE + "+").match(text, judged.end) if judged.end - judged.start > _JUDGED - 4 else None
-    )
-    return Span(judged.start, rest.end()) if rest else judged
+    """Return a secret's span with the rest of it, since a value is judged by its start."""
+    rest = re.compile(_UNBROKEN + "+").match(text, judged.end)
+    return Span(judged.start, judged.end + len(rest[0].rstrip(_CLOSERS) if rest else ""))
 
 
 def _is_secret(text: str, found: re.Match[str], label: str, value: str) -> bool:
@@ -175,6 +217,8 @@ def _is_secret(text: str, found: re.Match[str], label: str, value: str) -> bool:
     if found["password"]:
         if literal and len(label) > 2 and (label != "pass" or before.endswith("_")):
             return values.could_be_password(value, 8)
+        if found["sign"] and len(label) > 4 and values.is_words_and_number(value):
+            return True
         return values.is_password(value) or (stated and value.isdigit() and len(value) >= 6)
     if values.stands_for_one(value):
         return False

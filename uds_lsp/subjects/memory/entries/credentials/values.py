@@ -1,6 +1,7 @@
 """Tell a secret value from a placeholder, a name in code and an ordinary word."""
 
 import re
+from binascii import a2b_base64
 
 _PLACEHOLDER = re.compile(
     r"""(?ix) x{4} | \*{3} | \.{3} | your[-_ ]?[a-z]{2} | [-_]here$ | change[-_]?(?:me|it|this)
@@ -20,7 +21,7 @@ _USUAL = re.compile(
     r"""(?ix) [a-z_-]*(?:pass(?:w(?:or)?d)?|pwd|secret|token|key)s?(?:[_-][a-z_-]*)?
     | postgres(?:ql)? | mysql | redis | root | guest | admin | user(?:name)? | test(?:ing)?
     | required(?:\|.*)? | optional | string | hashed | encrypted | undefined | incorrect
-    | anything | something | whatever"""
+    | anything | something | whatever | \w*(?:passwort|kennwort|contraseña|senha|пароль)"""
 )
 _TERM = re.compile(
     r"""(?ix) (?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|[hrep]s|ed|[xp]|rfc|pkcs|tls|ipv|u?int|float|ssh
@@ -78,3 +79,29 @@ def could_be_password(value: str, shortest: int) -> bool:
         and not (stands_for_one(value) or _USUAL.fullmatch(value) or _TERM.fullmatch(value))
         and not re.fullmatch(r"[A-Z_]+|[\W_]+", value)
     )
+
+
+def is_words_and_number(value: str) -> bool:
+    """Say whether a value is like `blue-tiger-42`, which is a password where a label says so."""
+    has_form = re.fullmatch(r"(?:[A-Za-z][a-z]{2,20}[-_]){1,6}\d{2,8}[!#]?", value)
+    return bool(has_form) and not (is_placeholder(value) or _TERM.fullmatch(value))
+
+
+def is_set_password(value: str) -> bool:
+    """Say whether the whole value of a variable such as `DB_PASSWORD` is one. Any mark may be part of it."""
+    if " " in value:  # A phrase that speaks of a password stands for one.
+        return not any(stands_for_one(word) or _USUAL.fullmatch(word) for word in (value, *value.split()))
+    if not re.search(r"[)\]}>]", value):  # A bracket that never closes makes no placeholder.
+        value = value.lstrip("([{<")
+    if re.fullmatch(r"[A-Z][a-z]+(?:\.[A-Za-z]+)+\d{2,}\W?", value):  # No name in code ends like this.
+        return not is_placeholder(value)
+    return could_be_password(value.rstrip(".:?)]}\\"), 8)
+
+
+def is_encoded_login(value: str) -> bool:
+    """Say whether a value is `user:password` in Base64, as HTTP's Basic scheme sends it."""
+    try:
+        login = re.fullmatch(r"[\w.@+-]+:([!-~]+)", a2b_base64(value + "==").decode())
+    except ValueError:
+        return False
+    return login is not None and could_be_password(login[1], 4)
