@@ -140,6 +140,15 @@ def test_a_project_installs_its_own_tree(tree):
     assert edited_files(tree) == []
 
 
+def test_spacing_in_a_hook_or_in_indented_code_is_an_edit(tree, source, install):
+    text = "---\ndescription: Tea\nhooks:\n  command: |\n    if a:\n      b\n    c\n---\n\n    d\n    e\n"
+    source.write("skills/brew/SKILL.md", text)
+    install()
+    for old, new in (("    c", "      c"), ("    d\n", "    d\n\n")):
+        tree.write(".claude/skills/brew/SKILL.md", text.replace(old, new))
+        assert "Edits to 1 file" in install().stdout
+
+
 def test_spacing_is_an_edit_wherever_it_has_a_meaning(tree, source, install):
     files = {
         "boil.sh": "cat <<END\nHot\nwater\nEND\n",

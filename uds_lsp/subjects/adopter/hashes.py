@@ -6,12 +6,14 @@ from binascii import b2a_base64
 from collections.abc import Iterator
 from contextlib import suppress
 
+from uds_lsp.subjects.i18n.skill_keys import is_for_people
 from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.disk import UnreadableError, read_bytes, signature
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Genre, form_of
 
+_INDENTED_LINES = r"(?m)^(?: {4}|\t)[ \t]*(\S.*(?:\n(?:[ \t\r]*+\n)*+(?: {4}|\t).*)*)"
 _SEARCHED_CHARACTERS = 2000  # At the end of a file, for an addition that starts within a line.
 
 
@@ -139,10 +141,14 @@ def _shortened(hexadecimal: str) -> str:
 
 
 def _literal_parts(doc: Document) -> list[str]:
-    """Return the code blocks of Markdown, the values of YAML, or all of any other file."""
+    """Return the code blocks and settings of Markdown, the values of YAML, or all of any other file."""
     parts = [doc.text]
     if doc.place.form is Form.MARKDOWN:
         parts = [doc.text[fence.content.start : fence.content.end] for fence in doc.markdown.fences]
+        indented = re.compile(_INDENTED_LINES).finditer(doc.text, doc.markdown.body_start)
+        parts += [found[1].rstrip() for found in indented if doc.markdown.in_code_block(found.start(1))]
+        settings = (value for key, value in doc.header.pairs() if not is_for_people(key.value))
+        parts += sorted(node.value for value in settings for node in scalars_in(value))
     elif doc.place.form is Form.YAML:
         parts = [node.value for top in doc.yaml.documents for node in scalars_in(top)]
     return [with_line_ending(part).rstrip("\n") for part in parts]
