@@ -136,13 +136,29 @@ def test_what_is_hidden_in_the_tree_is_not_published(tree, source, install):
     assert stat.S_IMODE(os.stat(tree.root / ".claude/skills/brew/guide.md").st_mode) == 0o600
 
 
+def test_neither_a_link_nor_a_standard_nor_a_closed_folder_publishes_it(tree, source, install):
+    hidden = (".env", "core/own.local.md", "ai/standards/own.local.ai.yaml")
+    write_all(source, {".gitignore": ".env\n*.local.*\n", "shared.txt": "Open", "core/open.md": "Open"})
+    write_all(source, dict.fromkeys((*hidden, "skills/brew/closed/a.txt"), SECRET))
+    source.commit()
+    source.git("config", "remote.origin.url", SECRET)
+    for name, target in {"env": ".env", "config": ".git/config", "shared.txt": "shared.txt"}.items():
+        (source.root / "skills/brew" / name).symlink_to(f"../../{target}")
+    (source.root / "skills/brew/closed").chmod(0o700)
+    assert install().stderr.count("was left out: Git ignores it") == 4
+    assert holders(tree.root) == {".claude/skills/brew/closed/a.txt": 0}
+    assert tree.read(".claude/skills/brew/shared.txt") == "Open"
+
+
 def test_a_tree_that_git_ignores_as_a_whole_is_installed(tree):
     write_all(tree, SOURCES, under="vendor/uds/")
+    tree.write("vendor/uds/shared.txt", "Open")
+    (tree.root / "vendor/uds/skills/brew/shared.txt").symlink_to("../../shared.txt")
     for rule in ("vendor/", "vendor/**", "skills/"):
         tree.write(".gitignore", f"{rule}\n")
         tree.commit()
         done = tree.run("install", "--from", "vendor/uds", "--locale", "ja", "--dry-run", status=0)
-        assert ("5 files would be written" in done.stdout, "left out" in done.stderr) == (True, False)
+        assert ("6 files would be written" in done.stdout, "left out" in done.stderr) == (True, False)
         tree.git("rm", "-rq", "--cached", ".")
 
 

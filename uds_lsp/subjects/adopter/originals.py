@@ -20,6 +20,7 @@ from uds_lsp.workspace.roles import Genre, is_locale, place_of
 
 ENGLISH = "en"
 STANDARD_FOLDERS = ("ai/standards", "core")
+OPTION_FOLDERS = ("ai/options", "options")
 
 
 class Original(Struct, frozen=True):
@@ -92,9 +93,7 @@ class Originals:
             return f"skills/{slot.name}" if self.has(f"skills/{slot.main.name}") else None
         folder, _, file = slot.name.rpartition("/")
         if folder == "options":  # Upstream puts the chosen options of every group into one folder.
-            names = [
-                f"{top}/{group}/{file}" for top in ("ai/options", "options") for group in self.entries(top)
-            ]
+            names = [f"{top}/{group}/{file}" for top in OPTION_FOLDERS for group in self.entries(top)]
         elif folder:
             names = [f"ai/{slot.name}"]
         else:  # A `core/README.md` is no standard.

@@ -12,9 +12,9 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects.adopter.choices import FORMATS
 from uds_lsp.subjects.adopter.hashes import content_of, digest_of, is_prose
-from uds_lsp.subjects.adopter.originals import ENGLISH, STANDARD_FOLDERS, Originals, is_skill
+from uds_lsp.subjects.adopter.originals import ENGLISH, OPTION_FOLDERS, STANDARD_FOLDERS, Originals, is_skill
 from uds_lsp.subjects.adopter.overlay import first_unread
-from uds_lsp.subjects.adopter.visibility import ignored_in
+from uds_lsp.subjects.adopter.visibility import ignored_in, permitted_for_copy
 from uds_lsp.subjects.i18n.drift import canonical_of, staleness
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.syntax.lines import Lines
@@ -113,8 +113,7 @@ class Package:
                 drifted = bool(file.place.mirror and staleness(tree.project, file))
                 if drifted and not self.takes_drifted:
                     continue
-            mode = os.stat(path).st_mode
-            permitted = 0o7700 | (0o070 if mode & 0o040 else 0) | (0o007 if mode & 0o004 else 0)
+            mode, permitted = os.stat(path).st_mode, permitted_for_copy(tree.tree, path)
             fell_back = prose and not locale and not drifted and subtags(self.locale)[0] != ENGLISH
             return Item(
                 content, digest_of(content), not prose and bool(mode & 0o100), permitted, fell_back, drifted
@@ -122,16 +121,31 @@ class Package:
         return None
 
     @cached_property
+    def _folders(self) -> list[str]:
+        """The folders from which files are installed, unless a link or a `source` leads elsewhere."""
+        tops = ["skills", *STANDARD_FOLDERS, *OPTION_FOLDERS]
+        return [*tops, *(f"locales/{self.folder}/{top}" for top in tops if self.folder)]
+
+    @cached_property
     def _ignored(self) -> list[str]:
-        folders = ["skills", *([f"locales/{self.folder}/skills"] if self.folder else [])]
-        return ignored_in(self.originals.tree, folders)
+        return ignored_in(self.originals.tree, self._folders)
+
+    @cached_property
+    def _ignored_elsewhere(self) -> list[str]:
+        return ignored_in(self.originals.tree, ["."])
+
+    def _is_ignored(self, path: str) -> bool:
+        name = relative(path, self.originals.tree)
+        is_usual = name.startswith(tuple(f"{folder}/" for folder in self._folders))
+        ignored = self._ignored if is_usual else self._ignored_elsewhere
+        return ".git" in name.lower().split("/") or any(is_under(path, one) for one in ignored)
 
     def _content(self, name: str, path: str, locale: str) -> str | bytes:
         if not name.isprintable():
             raise UserError("Its name holds a control character.")
         if not self.originals.is_file(path):
             raise UserError("It is not a file inside the tree.")
-        if any(is_under(path, ignored) for ignored in self._ignored):
+        if any(map(self._is_ignored, {path, os.path.realpath(path)})):
             raise UserError("Git ignores it in the tree, and a copy would be committed.")
         if locale and is_skill(name):
             self._check_frontmatters(path, self.originals.path(name))

@@ -50,8 +50,18 @@ def ignored_in(tree: str, folders: Collection[str]) -> list[str]:
             options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
             listed = run_git(tree, "ls-files", *options, "--", *folders)
     paths = [_path(tree, name) for name in listed.split(b"\0")[:-1]]
-    tops = [top for folder in folders if (top := below(tree, folder)) not in paths]
+    tops = [top for folder in folders if (top := os.path.normpath(below(tree, folder))) not in paths]
     return [path for path in paths if any(is_under(path, top) for top in tops)]
+
+
+def permitted_for_copy(tree: str, path: str) -> int:
+    """Return the permission bits that a copy may have: none for those who cannot reach the tree's file."""
+    real = Path(os.path.realpath(path))
+    readers = real.stat().st_mode >> 2
+    for folder in real.parents:
+        if is_under(str(folder.parent), tree):
+            readers &= folder.stat().st_mode
+    return 0o7700 | (0o070 if readers & stat.S_IXGRP else 0) | (0o007 if readers & stat.S_IXOTH else 0)
 
 
 def _git_states(tree: str, paths: Collection[str]) -> dict[str, int]:
