@@ -32,15 +32,13 @@ class Parse:
         self._source = "".join([part for _, part in self._parts])
         self._read_events(_OPTIONS)
         # Tables cost events for each cell, and matter only where stray marks of two rows make a pair.
-        if "|" in self._source and self._may_join_rows():
+        if self._with_bar and self._may_join_rows():
             self._read_events(_OPTIONS | pyromark.Options.ENABLE_TABLES)
 
     def _may_join_rows(self) -> bool:
         """Say whether a code span or an inline tag runs over both a line's end and a cell's."""
         data = self._source.encode()
-        inline = (*self._code, *(where for where, is_block in self._html if not is_block))
-        pieces = (data[where["start"] : where["end"]] for where in inline)
-        return any(b"\n" in piece and b"|" in piece for piece in pieces)
+        return any(b"\n" in data[where["start"] : where["end"]] for where in self._with_bar)
 
     def _read_events(self, options: pyromark.Options) -> None:
         self._fences: list[tuple[_Range, str]] = []
@@ -48,6 +46,7 @@ class Parse:
         self._headings: list[tuple[_Range, str]] = []
         self._html: list[tuple[_Range, bool]] = []
         self._links: list[tuple[_Range, Any, int]] = []  # With the byte after the last event of its text.
+        self._with_bar: list[_Range] = []  # The code spans and inline tags that hold a `|`.
         opened: list[Any] = []
         last: _Range = None
         event: Any
@@ -74,8 +73,12 @@ class Parse:
                     self._links.append((where, link, where["start"] if last is start else last["end"]))
             elif "Code" in event:
                 self._code.append(where)
+                if "|" in event["Code"]:
+                    self._with_bar.append(where)
             elif "InlineHtml" in event:
                 self._html.append((where, False))
+                if "|" in event["InlineHtml"]:
+                    self._with_bar.append(where)
             last = where
 
     @property
