@@ -1,6 +1,7 @@
 """Fixes that rewrite a person's words must lose none of them."""
 
 import re
+from urllib.parse import quote
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,4 +66,27 @@ def test_the_script_fix_converts_words_and_leaves_those_that_are_right(tree):
         "项目的代码\n## 项目说明文档\n这个文件和程序里有代码，见[说明](#项目说明文档)。\n修改文件的说明\n",
         "# 文档\n软件和网络\n",
         "專案的程式碼，平台\n這份文件說明軟體\n",
+    ]
+
+
+def test_the_script_fix_breaks_no_link(tree):
+    tree.add(f"""
+        == locales/zh-CN/docs/a.md
+        # 專案
+        [一](#{quote("專案")})，[二](b.md#軟體)，这个见[專案說明文件]
+
+        [專案說明文件]: b.md
+        == locales/zh-CN/docs/b.md
+        # 軟體
+        [說明](a.md#專案)
+        == README.md
+        [a](locales/zh-CN/docs/a.md#專案) [b](other.md#專案)
+    """)
+    assert tree.fix("--unsafe-fixes") == []
+    assert [
+        tree.read(name) for name in ("locales/zh-CN/docs/a.md", "locales/zh-CN/docs/b.md", "README.md")
+    ] == [
+        f"# 项目\n[一](#{quote('项目')})，[二](b.md#软件)，这个见[项目说明文档]\n\n[项目说明文档]: b.md\n",
+        "# 软件\n[说明](a.md#项目)\n",
+        "[a](locales/zh-CN/docs/a.md#项目) [b](other.md#專案)\n",
     ]

@@ -15,7 +15,7 @@ from uds_lsp.workspace.roles import Form
 if TYPE_CHECKING:
     from opencc import OpenCC
 
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+HAN = re.compile(r"[\u3400-\u9fff]+")
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
 _OWN_NAMES = re.compile(r"繁體中文|正體中文|简体中文|繁體|简体|日本語|簡體中文")
 _SWITCHER_LINK = re.compile(
@@ -32,7 +32,7 @@ def wrong_script(doc: Document) -> WrongScript | None:
     name = os.path.basename(doc.path).lower()
     if not script or (TRADITIONAL if script == SIMPLIFIED else SIMPLIFIED).lower() in name:
         return None
-    wrong = wrong_characters(_OWN_NAMES.sub("", "".join(_HAN.findall(doc.text))), doc.place.locale)
+    wrong = wrong_characters(_OWN_NAMES.sub("", "".join(HAN.findall(doc.text))), doc.place.locale)
     if not wrong:
         return None
     found = [
@@ -48,7 +48,7 @@ def wrong_script(doc: Document) -> WrongScript | None:
 
 def chinese_runs(doc: Document) -> Iterator[re.Match[str]]:
     for span in _prose(doc):
-        yield from _HAN.finditer(doc.text, span.start, span.end)
+        yield from HAN.finditer(doc.text, span.start, span.end)
 
 
 def is_on_purpose(doc: Document, han: re.Match[str]) -> bool:
@@ -65,9 +65,9 @@ def is_on_purpose(doc: Document, han: re.Match[str]) -> bool:
         return False
     cells = line.split("|")
     own = cells.pop(before.count("|"))
-    wanted = convert("".join(_HAN.findall(own)), doc.place.locale)
+    wanted = convert("".join(HAN.findall(own)), doc.place.locale)
     # The two may differ in a word here and there, as 回覆 and 回复 do.
-    others = ("".join(_HAN.findall(cell)) for cell in cells)
+    others = ("".join(HAN.findall(cell)) for cell in cells)
     return any(
         len(other) == len(wanted) and sum(map(str.__eq__, other, wanted)) * 3 >= len(wanted) * 2
         for other in others

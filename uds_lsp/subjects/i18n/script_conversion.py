@@ -1,20 +1,27 @@
 """Convert a Chinese variant to its own script, with the words that readers of that script use."""
 
+import os
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from urllib.parse import quote, unquote
 
-from uds_lsp.subjects.i18n.chinese import chinese_runs, convert, is_on_purpose, wrong_characters
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.i18n.chinese import HAN, chinese_runs, convert, is_on_purpose, wrong_characters
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script
-from uds_lsp.syntax.text import Edit
+from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Form
+from uds_lsp.workspace.links import file_link, words_in_links, words_of
+from uds_lsp.workspace.roles import Form, Role
 
 _LONGEST_WORD = 12
+_LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:)?")
+_Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
 
 
-def converted(doc: Document) -> list[Edit]:
-    """Return the edits that convert a file's prose.
+def converted(project: Project, doc: Document) -> Change:
+    """Return the change that converts a file's prose, and the links to its headings.
 
     Some words are spelled alike in both scripts and mean different things: 文件 is a file in one and a
     document in the other. So those are converted only in a file or a line that is all in the other script.
@@ -22,14 +29,29 @@ def converted(doc: Document) -> list[Edit]:
     locale = doc.place.locale
     runs = [run for run in chinese_runs(doc) if not is_on_purpose(doc, run)]
     whole_file = _is_all_foreign(runs, locale)
-    new: dict[re.Match[str], str] = {}
+    new: _Conversions = {}
     for _, group in groupby(runs, key=lambda run: doc.lines.position(run.start())[0]):
         line = list(group)
         foreign = whole_file or _is_all_foreign(line, locale)
         new |= {run: _converted_run(run[0], locale, foreign=foreign) for run in line}
+    anchors: dict[str, list[Edit]] = {}
     if doc.place.form is Form.MARKDOWN:
-        new |= _anchors_like_headings(doc, new)
-    return [Edit(run.start(), run.end(), text) for run, text in new.items() if text != run[0]]
+        new |= _labels_like_definitions(doc, new)
+        anchors = _anchors_like_headings(project, doc, new)
+    own = anchors.pop(doc.path, [])
+    edits = own + [
+        Edit(run.start(), run.end(), text)
+        for run, text in new.items()
+        if not any(anchor.start <= run.start() < anchor.end for anchor in own)
+    ]
+    change = _changing(doc, sorted(edits, key=lambda edit: edit.start))
+    for path, following in anchors.items():
+        change += _changing(project.workspace.read(path), following)
+    return change
+
+
+def _changing(doc: Document, edits: list[Edit]) -> Change:
+    return edited(doc, (edit for edit in edits if edit.text != doc.text[edit.start : edit.end]))
 
 
 def _is_all_foreign(runs: list[re.Match[str]], locale: str) -> bool:
@@ -65,16 +87,57 @@ def _words(run: str, locale: str) -> Iterator[str]:
             start = end
 
 
-def _anchors_like_headings(doc: Document, new: dict[re.Match[str], str]) -> dict[re.Match[str], str]:
-    """Return a link's `#anchor` converted as its heading is, whatever line the link is on."""
-    lines = {doc.lines.position(heading.text_start)[0] for heading in doc.markdown.headings()}
+def _labels_like_definitions(doc: Document, new: _Conversions) -> _Conversions:
+    """Return each label of a link or a footnote converted as in its definition, whatever line it is on."""
+    runs = {run.span(): run for run in new}
+    defined: dict[tuple[str, int], str] = {}
+    used: dict[re.Match[str], tuple[str, int]] = {}
+    for label in _LABEL.finditer(doc.text):
+        for number, han in enumerate(HAN.finditer(doc.text, *label.span(1))):
+            if run := runs.get(han.span()):
+                used[run] = key = label[1].lower(), number
+                if label[2]:
+                    defined.setdefault(key, new[run])
+    return {run: defined[key] for run, key in used.items() if key in defined}
+
+
+def _anchors_like_headings(project: Project, doc: Document, new: _Conversions) -> dict[str, list[Edit]]:
+    """Return the edits, by file, that convert each link's `#anchor` as its heading in `doc` is."""
+    lines = {doc.lines.position(heading.text_start)[0] for heading in doc.markdown.all_headings}
     titles = {run[0]: text for run, text in new.items() if doc.lines.position(run.start())[0] in lines}
     if not titles:
         return {}
     title = re.compile("|".join(sorted(titles, key=len, reverse=True)))
-    in_anchor = re.compile(r"(?:\(|[\"']|\]: *)#[^\s()\"']*\Z")
-    return {
-        run: title.sub(lambda found: titles[found[0]], run[0])
-        for run in new
-        if in_anchor.search(doc.text, max(0, run.start() - 200), run.start()) and not title.sub("", run[0])
-    }
+    changes = any(old != text for old, text in titles.items())
+    edits: dict[str, list[Edit]] = {}
+    for other in (doc, *(_may_link_to(project, doc) if changes else ())):
+        for span in _anchors_into(project, other, doc.path):
+            written = other.text[span.start : span.end]
+            anchor = unquote(written)
+            if title.search(anchor) and not HAN.search(title.sub("", anchor)):
+                anchor = title.sub(lambda found: titles[found[0]], anchor)
+                text = quote(anchor) if "%" in written else anchor
+                edits.setdefault(other.path, []).append(Edit(span.start, span.end, text))
+    return edits
+
+
+def _may_link_to(project: Project, doc: Document) -> Iterator[Document]:
+    """Yield the project's other Markdown files whose links hold the name of this one."""
+    name, workspace = words_of(os.path.basename(doc.path)), project.workspace
+    for path, file in project.files.items():
+        is_candidate = file.place.form is Form.MARKDOWN and path != doc.path and workspace.owns(path)
+        if is_candidate and file.place.role is not Role.INSTALLED:
+            words = workspace.derived(path, words_in_links)
+            if words and name <= words:
+                yield workspace.read(path)
+
+
+def _anchors_into(project: Project, doc: Document, target: str) -> Iterator[Span]:
+    """Yield where a document writes the anchors of its links to a file."""
+    for link in doc.markdown.links:
+        written = link.destination
+        named = file_link(doc, link, project.root)
+        mark = doc.text.find("#", named.span.end if named else written.start, written.end)
+        leads_there = named.path == target if named else doc.path == target and mark == written.start
+        if link.kind != "reference" and mark >= 0 and leads_there:
+            yield Span(mark + 1, written.end)

@@ -6,7 +6,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity, rule
 from uds_lsp.subjects.i18n.facts import LanguageFacts
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script
-from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Location
 from uds_lsp.workspace.roles import Role
 
@@ -32,8 +32,7 @@ def script_must_match(project: Project, file: File, language: LanguageFacts) -> 
     def plan() -> Change:
         from uds_lsp.subjects.i18n.script_conversion import converted
 
-        doc = project.workspace.read(file.path)
-        return edited(doc, converted(doc))
+        return converted(project, project.workspace.read(file.path))
 
     samples = " ".join(dict.fromkeys(value.text for value in wrong.first))
     yield Finding(
