@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 from uds_lsp.subjects.skills.facts import Misread, SkillFacts
 from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.yaml.layout import comments_in
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre
+
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+)+")
 
 
 def read_skill(doc: Document) -> SkillFacts | None:
@@ -31,7 +34,9 @@ def _misread(doc: Document) -> Iterator[Misread]:
         rest = text[description.end : line_at(text, description.end).end].rstrip()
         # `# note` is a comment that was meant; `#12` and `#tag` are text.
         if cut := re.match(r"[ \t]+(?=#[^\s#])", rest):
-            meant = Span(description.start, description.end + len(rest))
+            marks = _ANCHOR_AND_TAG.match(text, description.start, description.end)
+            meant = Span(marks.end() if marks else description.start, description.end + len(rest))
             yield Misread("description", meant, description.end + cut.end())
-    if hint and hint.style == "flow":
+    # With an anchor, a tag or a comment of its own, it was written as YAML, and quotes would make those text.
+    if hint and hint.style == "flow" and text[hint.start] in "[{" and not comments_in(text, hint.span, hint):
         yield Misread("argument-hint", hint.span)
