@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.harness.services import assistant, in_process
 from tests.subjects.memory.credentials import FIRST, SECOND, SPELLINGS, THIRD, made_up
@@ -228,6 +229,12 @@ def test_writes_keep_the_users_text(leaky):
     for name in ("context", "resolution", "example", "tags", "triggers", "related"):
         assert kept[name] == first[name] == load(leaky, ".memory/archive/pitfall.yaml")[0][name]
     assert kept["feedback"][:2] == first["feedback"]
+
+
+def test_a_password_that_is_written_with_escapes_is_masked(tree):
+    tree.write(FILE, yaml.safe_dump([entry(1, insight=f"Tea needs DB_PASSWORD=Grün{PASSWORD} now")]))
+    assert "\\xFC" in tree.read(FILE)
+    assert "DB_PASSWORD=******** now" in tree.run("memory", "query", "tea").stdout
 
 
 def test_a_patch_near_a_credential_still_applies(tree):

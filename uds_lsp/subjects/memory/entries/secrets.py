@@ -14,7 +14,7 @@ _SHORTEST_TOKEN = 17
 _IN_TOKENS = (string.ascii_letters + string.digits + "_+/=.~:@|%-").encode()
 _TOKEN_MARKS = bytes(ord("x") if byte in _IN_TOKENS else ord(" ") for byte in range(256))
 # The escapes of JSON and of YAML's double quotes, with YAML's way to fold a line there.
-_ESCAPE = r"""(?:\\u[\da-fA-F]{4})+|\\\r?\n[ \t]*|\\[nrt"/\\ ]"""
+_ESCAPE = r"""(?:\\u[\da-fA-F]{4})+|\\x[\da-fA-F]{2}|\\U000[\da-fA-F]{5}|\\\r?\n[ \t]*|\\[nrt"/\\ ]"""
 
 
 def secrets_in(text: str) -> list[Named]:
@@ -75,7 +75,7 @@ class _Unescaped:
 
     def _decoded(self, found: re.Match[str]) -> str:
         letter = found[0][1]
-        if letter in "unrt":
+        if letter in "xuUnrt":
             meant = found[0].encode().decode("unicode_escape")
         else:
             meant = "" if letter in "\r\n" else letter
