@@ -374,6 +374,11 @@ Cookie: sid=«{a24}»
 GITHUB_PAT=«{h40}»
 DriverManager.getConnection(url, "bob", "«{w0}»")
 smtp.login("bob", "«{w0}»")
+variable "db_password" {\n  type    = string\n  default = "«{w0}»"\n}
+set {\n  name  = "adminPassword"\n  value = "«{w0}»"\n}
+const pw = process.env.DB_PASSWORD || "«{w0}»"
+aws ssm put-parameter --name /db/password --value «{w0}»
+aws secretsmanager create-secret --name db --secret-string «{w0}»
 """
 
 

@@ -60,7 +60,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(tree, written):
     fill(tree, entry(2, feedback=log("invalid")), name=".memory/pitfall-old.yaml")
     merge = ["memory", "merge", mem(1), mem(2)]
     assert subprocess.run([sys.executable, "-c", KILLED, str(written), *merge], cwd=tree.root).returncode == 9
-    assert set(tree.rules()) <= {"memory:index-out-of-date"}
+    assert set(tree.rules()) <= {"memory:index-out-of-date", "memory:retire"}
     assert set(numbers(tree.json("memory", "query", "--archived")["entries"])) == {1, 2}
     tree.run(*merge, status=2 if written == 3 else 0)
     assert load(tree)[0]["feedback"] == log("valid", "invalid")

@@ -16,6 +16,8 @@ from uds_lsp.subjects.memory.entries.secrets import secrets_in
 
 TALK = r"""
 Authorization: Bearer <token>
+variable "db_password" { default = "changeme" }
+aws ssm put-parameter --name /db/password --value "$DB_PASSWORD"
 Authorization: Bearer $ACCESS_TOKEN
 Authorization: Basic base64(user:password)
 Basic authentication sends the password in clear

@@ -86,6 +86,13 @@ _COMMANDS = (
     ),
     (("identified",), r"identified (?:with \w+ )?by (?=['\"])", True),
     (("identified",), r"identified by ", False),
+    # A setting that has its name in one place and its value in another, as in Terraform or a cloud's store.
+    (
+        ("default", "value", "-string"),
+        r"""(?:password|passwd|secret)(?:["']{1,2}(?: ?\{)?[^{}]{0,200}?\s(?:value|default) {0,40}= ?(?=["'])"""
+        rf"""|["']?(?= ){_LINE}--(?:value|secret-string)[ =])""",
+        False,
+    ),
     (("user ", "role "), rf"(?:create|alter) (?:user|role) {_LINE} password (?=')", True),
     (
         ("login(", "credential", "connect"),
