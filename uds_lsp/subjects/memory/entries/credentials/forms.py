@@ -89,7 +89,8 @@ _COMMANDS = (
     # A setting that has its name in one place and its value in another, as in Terraform or a cloud's store.
     (
         ("default", "value", "-string"),
-        r"""(?:password|passwd|secret)(?:["']{1,2}(?: ?\{)?[^{}]{0,200}?\s(?:value|default) {0,40}= ?(?=["'])"""
+        r"""(?:password|passwd|secret)"""
+        r"""(?:["']{1,2}(?: ?\{)?[^{}]{0,200}?\s(?:value|default) {0,40}= ?(?=["'])"""
         rf"""|["']?(?= ){_LINE}--(?:value|secret-string)[ =])""",
         False,
     ),
