@@ -37,7 +37,9 @@ class Index:
         self.progress = progress
         self.version = 0  # It rises with each change to a file.
         self.failures: dict[str, None] = {}  # Messages about rules and readers that raised, to be shown.
-        self.notices: list[str] = []  # What an editor should tell the user once the request is answered.
+        # What an editor should tell the user after its answer, by topic. Each function may take long and
+        # run on any thread, and gives "" if there is nothing to say.
+        self.notices: dict[str, Callable[[], str]] = {}
         self.muted: set[str] = set()  # The rules that the user has silenced until this process ends.
         self._files: dict[str, File] = {}
         self._unlisted: dict[str, File] = {}  # Files that something names and the listing lacks.

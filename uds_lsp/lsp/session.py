@@ -22,6 +22,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.lsp import uris
 from uds_lsp.lsp.client import Client
+from uds_lsp.lsp.notices import Notices
 from uds_lsp.lsp.positions import BOM, Mapper
 from uds_lsp.lsp.projects import Projects
 from uds_lsp.syntax.lines import Lines
@@ -71,6 +72,9 @@ class Session:
         self._paths: dict[str, str] = {}  # By URI, for open files.
         self._unindexed: set[str] = set()
         self._places: dict[str, _Places] = {}
+        self._notices = Notices(
+            lambda text: self._loop.call_soon_threadsafe(self.say, text, types.MessageType.Warning)
+        )
         self._failures_shown: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -103,9 +107,8 @@ class Session:
     def show_notices(self) -> None:
         """Tell the user what a request left to be said, and once each of the rules that raised."""
         for project in self.projects.ready:
-            for notice in dict.fromkeys(project.notices):  # A request that started again said it twice.
-                self.say(notice, types.MessageType.Warning)
-            project.notices.clear()
+            while project.notices:
+                self._notices.add(project.root, *project.notices.popitem())
             for message in project.take_failures():
                 if message not in self._failures_shown:
                     self._failures_shown.add(message)

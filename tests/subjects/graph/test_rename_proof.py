@@ -7,8 +7,12 @@ from tests.subjects.graph.test_rename import move
 
 
 async def notices(ed):
-    await ed.request("workspace/symbol", query="")  # They follow the answer.
-    return ed.messages()
+    """They follow the answers in order, so one more rename with a leftover shows that all have come."""
+    ed.tree.write("last.md", "---\nid: LAST-1\n---\n```\nLAST-1\n```\n")
+    ed.open("last.md")
+    await ed.rename("LAST-2", "last.md", "LAST")
+    await ed.until(lambda: any("LAST-1" in one for one in ed.messages()))
+    return ed.messages()[:-1]
 
 
 async def test_longer_ids_and_names_stay_and_are_named(editor):

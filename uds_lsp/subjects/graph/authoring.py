@@ -137,10 +137,13 @@ def _style_around(project: Project, model: Node | None) -> HouseStyle:
     """Return the style of a document and of the latest others of its prefix in its folder."""
     if model is None:
         return HouseStyle([])
-    folder, near = os.path.dirname(model.path), with_prefix(Graph.of(project), model.id).values()
-    others = (node for node in near if node is not model and os.path.dirname(node.path) == folder)
-    nodes = [model, *sorted(others, key=lambda node: node.path, reverse=True)[:_MAX_NEIGHBOURS]]
-    docs = ((node, project.workspace.document(node.path)) for node in nodes)
+    graph, folder = Graph.of(project), os.path.dirname(model.path)
+    latest = graph.node_views.latest_beside
+    if model not in latest:
+        near = with_prefix(graph, model.id).values()
+        others = (node for node in near if node is not model and node.path.rpartition(os.sep)[0] == folder)
+        latest[model] = sorted(others, key=lambda node: node.path, reverse=True)[:_MAX_NEIGHBOURS]
+    docs = ((node, project.workspace.document(node.path)) for node in (model, *latest[model]))
     return HouseStyle([Neighbour(node, doc) for node, doc in docs if doc and doc.place.form is Form.MARKDOWN])
 
 

@@ -34,6 +34,7 @@ class NodeViews(Struct):
     by_prefix: dict[str, dict[str, Node]] = {}
     highest_number: dict[str, str | None] = {}  # By series.
     typical: dict[str, Node | None] = {}  # The document to imitate, by series.
+    latest_beside: dict[Node, list[Node]] = {}
 
 
 class MentionViews(Struct):

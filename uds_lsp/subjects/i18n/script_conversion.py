@@ -17,6 +17,7 @@ from uds_lsp.workspace.roles import Form, Role
 
 _LONGEST_WORD = 12
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:)?")
+_CHINESE_ANCHOR = re.compile(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
 _Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
 
 
@@ -127,9 +128,14 @@ def _may_link_to(project: Project, doc: Document) -> Iterator[Document]:
     for path, file in project.files.items():
         is_candidate = file.place.form is Form.MARKDOWN and path != doc.path and workspace.owns(path)
         if is_candidate and file.place.role is not Role.INSTALLED:
-            words = workspace.derived(path, words_in_links)
+            words = workspace.derived(path, _words_if_anchored)
             if words and name <= words:
                 yield workspace.read(path)
+
+
+def _words_if_anchored(doc: Document) -> set[str]:
+    """Return the words in a file's links, unless none of them can end in a Chinese anchor."""
+    return words_in_links(doc) if _CHINESE_ANCHOR.search(doc.text) else set()
 
 
 def _anchors_into(project: Project, doc: Document, target: str) -> Iterator[Span]:

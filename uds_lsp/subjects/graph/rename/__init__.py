@@ -11,7 +11,7 @@ from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.lookup import unreadable_with
 from uds_lsp.subjects.graph.rename.anchors import changed_anchors, follow_anchors
 from uds_lsp.subjects.graph.rename.edits import Renaming
-from uds_lsp.subjects.graph.rename.leftovers import files_holding, notice_of_leftovers
+from uds_lsp.subjects.graph.rename.leftovers import Leftovers, files_holding
 from uds_lsp.subjects.graph.rename.proof import prove
 from uds_lsp.subjects.i18n import drift, translate
 from uds_lsp.syntax.text import Span
@@ -56,8 +56,8 @@ def rename(
     anchors = changed_anchors(project, change)
     change = combined(change, follow_anchors(project, anchors))
     prove(renaming, change, anchors)
-    if notify and (notice := notice_of_leftovers(renaming, change)):
-        project.notices.append(notice)
+    if notify:
+        project.notices[f"rename {node.id}"] = Leftovers(renaming, change).notice
     return keeping_meaning(change)
 
 

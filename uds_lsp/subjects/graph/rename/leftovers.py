@@ -8,6 +8,7 @@ from contextlib import suppress
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.namesakes import Namesakes
 from uds_lsp.subjects.graph.rename.edits import Renaming
 from uds_lsp.subjects.graph.rename.spelling import pattern_of
 from uds_lsp.subjects.graph.scan import stem_of
@@ -26,44 +27,56 @@ _OTHER_PROJECT = re.compile(r"(?<![\w.-])[\w-]+#\Z")
 def files_holding(project: Project, names: Collection[str]) -> list[str]:
     """Return the indexed files that have one of these names in their text."""
     wanted = [name.encode() for name in names]
-    texts = _texts(project, project.files if wanted else (), {})
+    texts = _texts(project.files if wanted else (), _buffers(project))
     return [path for path, data in texts if any(name in data for name in wanted)]
 
 
-def notice_of_leftovers(renaming: Renaming, change: Change) -> str:
-    """Return a message that names the mentions which a rename leaves, or "" if there are none."""
-    project, places = renaming.project, []
-    edited = {file.path: file for file in change}
-    stems = {stem_of(path) for path in renaming.moved}
-    names = [
-        renaming.node.id,
-        *(stem for stem in stems if not ids.leading(stem) and re.search(r"\d-\w", stem)),
-    ]
-    patterns = [re.compile(pattern_of(name)) for name in dict.fromkeys(names)]
-    texts = {path: file.before or "" for path, file in edited.items()}
-    for path, data in _texts(project, [*project.files, *_unindexed(project)], texts):
-        lower = data.lower().decode("utf-8", "replace").removeprefix("\ufeff")
-        found = [one.start() for pattern in patterns for one in pattern.finditer(lower)]
-        if found and path in edited:
-            changed = sorted(Span(edit.start, edit.end) for edit in edited[path].edits)
-            found = [start for start in found if not covers(changed, start)]
-        if found and _means_it(renaming, path):
-            text = without_lone_cr(data.decode("utf-8", "replace").removeprefix("\ufeff"))
-            if lines := list(_lines(text, sorted(found))):
-                shown = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
-                places.append(f"{project.workspace.relative(renaming.moved.get(path, path))}:{shown}")
-    if not places:
-        return ""
-    more = f"; and {len(places) - _FILES_NAMED:,} more" if len(places) > _FILES_NAMED else ""
-    return (
-        f"The rename leaves {renaming.node.id} as it is in {'; '.join(sorted(places)[:_FILES_NAMED])}{more}."
-    )
+class Leftovers:
+    """The mentions that a rename leaves. It copies what it needs of the index, so any thread may search."""
 
+    def __init__(self, renaming: Renaming, change: Change) -> None:
+        project, self._node, self._moved = renaming.project, renaming.node, renaming.moved
+        self._workspace, self._edited = project.workspace, {file.path: file for file in change}
+        self._indexed, self._folders = list(project.files), list(project.listing.folders)
+        self._texts = _buffers(project) | {file.path: file.before or "" for file in change}
+        declared = renaming.graph.declared.get(ids.key(self._node.id), ())
+        self._namesakes = Namesakes([one for one in declared if one.id == self._node.id], project.root)
 
-def _means_it(renaming: Renaming, path: str) -> bool:
-    """Say whether the id in a file means the renamed document, and not another folder's record."""
-    named = renaming.graph.named(renaming.node.id, path)
-    return not named or renaming.node in named
+    def notice(self) -> str:
+        """Return a message that names their files and lines, or "" if there are none."""
+        places = sorted(self._places())
+        more = f"; and {len(places) - _FILES_NAMED:,} more" if len(places) > _FILES_NAMED else ""
+        named = "; ".join(places[:_FILES_NAMED])
+        return f"The rename leaves {self._node.id} as it is in {named}{more}." if places else ""
+
+    def _places(self) -> Iterator[str]:
+        stems = {stem_of(path) for path in self._moved}
+        names = [self._node.id, *(one for one in stems if not ids.leading(one) and re.search(r"\d-\w", one))]
+        patterns = [re.compile(pattern_of(name)) for name in dict.fromkeys(names)]
+        for path, data in _texts([*self._indexed, *self._unindexed()], self._texts):
+            lower = data.lower().decode("utf-8", "replace").removeprefix("\ufeff")
+            found = [one.start() for pattern in patterns for one in pattern.finditer(lower)]
+            if found and path in self._edited:
+                changed = sorted(Span(edit.start, edit.end) for edit in self._edited[path].edits)
+                found = [start for start in found if not covers(changed, start)]
+            if found and self._means_it(path):
+                text = without_lone_cr(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+                if lines := list(_lines(text, sorted(found))):
+                    shown = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
+                    yield f"{self._workspace.relative(self._moved.get(path, path))}:{shown}"
+
+    def _means_it(self, path: str) -> bool:
+        """Say whether the id in a file means the renamed document, and not another folder's record."""
+        named = list(self._namesakes.best_first(path))
+        return not named or self._node in named
+
+    def _unindexed(self) -> Iterator[str]:
+        indexed = set(self._indexed)
+        for folder in self._folders:
+            with suppress(OSError), os.scandir(folder) as entries:
+                paths = [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
+                others = (path for path in paths if path not in indexed and not is_indexed(path))
+                yield from (path for path in others if not self._workspace.is_excluded(path))
 
 
 def _lines(text: str, offsets: list[int]) -> Iterator[int]:
@@ -78,23 +91,16 @@ def _lines(text: str, offsets: list[int]) -> Iterator[int]:
                 yield (last := line)
 
 
-def _unindexed(project: Project) -> Iterator[str]:
-    for folder in project.listing.folders:
-        checkpoint()
-        with suppress(OSError), os.scandir(folder) as entries:
-            paths = [entry.path for entry in entries if entry.is_file(follow_symlinks=False)]
-            others = (path for path in paths if path not in project.files and not is_indexed(path))
-            yield from (path for path in others if not project.workspace.is_excluded(path))
+def _buffers(project: Project) -> dict[str, str]:
+    return {path: doc.text for path, doc in project.workspace.buffers.items()}
 
 
-def _texts(project: Project, paths: Collection[str], known: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
+def _texts(paths: Collection[str], known: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
     """Yield the bytes of each text file. Few hold what is looked for, so none is made a document."""
     for path in list(paths):
         checkpoint()
         if path in known:
             yield path, known[path].encode("utf-8", "replace")
-        elif buffer := project.workspace.buffers.get(path):
-            yield path, buffer.text.encode("utf-8", "replace")
         else:
             with suppress(OSError), open(path, "rb") as file:
                 if b"\0" not in (head := file.read(8192)):
