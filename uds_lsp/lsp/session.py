@@ -72,9 +72,7 @@ class Session:
         self._paths: dict[str, str] = {}  # By URI, for open files.
         self._unindexed: set[str] = set()
         self._places: dict[str, _Places] = {}
-        self._notices = Notices(
-            lambda text: self._loop.call_soon_threadsafe(self.say, text, types.MessageType.Warning)
-        )
+        self._notices = Notices(partial(self.say, kind=types.MessageType.Warning))
         self._failures_shown: set[str] = set()
         self._tasks: set[asyncio.Task[None]] = set()
 

@@ -46,7 +46,8 @@ class Workspace:
 
     def load_settings(self) -> None:
         """Read the settings as they are saved, so that the editor and the command line agree."""
-        saved = self._saved(self.settings_path)
+        real = self.resolve(self.settings_path)
+        saved = self._saved(real) if real else None
         self.settings = read_settings(saved)[0] if saved else Settings()
         folders = map(self.further_root, self.settings.roots)
         self.further_roots = [folder for folder in folders if folder]
@@ -180,10 +181,8 @@ class Workspace:
         """Drop what was read from a file, for a change too quick to show in its signature."""
         self._recent.pop(path, None)
 
-    def _saved(self, path: str) -> Document | None:
-        real = self.resolve(path)
-        current = signature(real) if real else None
-        if real is None or current is None:
+    def _saved(self, real: str) -> Document | None:
+        if (current := signature(real)) is None:
             return None
         known = self._recent.pop(real, None)
         if known is None or known[0] != current:

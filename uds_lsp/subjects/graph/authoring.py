@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from functools import lru_cache
 from urllib.parse import quote
 
 from uds_lsp.base.errors import UserError
@@ -23,6 +24,7 @@ from uds_lsp.workspace.roles import Form, Role
 
 _NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
 _MAX_NEIGHBOURS = 20
+_neighbour = lru_cache(_MAX_NEIGHBOURS + 1)(Neighbour)  # Actions are planned again as the cursor moves.
 _HOMES = {ids.SPEC: "docs/specs", ids.DECISION: "docs/decisions", ids.CONTEXT: ".project-context"}
 
 
@@ -144,7 +146,9 @@ def _style_around(project: Project, model: Node | None) -> HouseStyle:
         others = (node for node in near if node is not model and node.path.rpartition(os.sep)[0] == folder)
         latest[model] = sorted(others, key=lambda node: node.path, reverse=True)[:_MAX_NEIGHBOURS]
     docs = ((node, project.workspace.document(node.path)) for node in (model, *latest[model]))
-    return HouseStyle([Neighbour(node, doc) for node, doc in docs if doc and doc.place.form is Form.MARKDOWN])
+    return HouseStyle(
+        [_neighbour(node, doc) for node, doc in docs if doc and doc.place.form is Form.MARKDOWN]
+    )
 
 
 def _created(project: Project, new: NewDocument, style: HouseStyle, folder: str, origin: str) -> Change:

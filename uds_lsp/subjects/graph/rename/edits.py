@@ -57,7 +57,8 @@ class Renaming:
             for old, new in self.moved.items()
             if not ids.leading(os.path.basename(old)).isupper()
         }
-        kept = {os.path.basename(path) for path in self.project.files if names and path not in self.moved}
+        others = self.project.files.keys() - self.moved.keys() if names else ()
+        kept = set(map(os.path.basename, others))
         names = {old: new for old, new in names.items() if old not in kept}
         return names | {stem_of(old): stem_of(new) for old, new in names.items() if re.search(r"\d-\w", old)}
 
