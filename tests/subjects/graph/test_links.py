@@ -229,9 +229,8 @@ async def test_a_move_straight_after_that_of_a_folder_is_followed(editor):
         ed.client.workspace_did_rename_files(types.RenameFilesParams([moved]))
         files = [types.FileRename(ed.uri(f"{number}/img/i.png"), ed.uri("i.png"))]
         edit = await ed.request("workspace/willRenameFiles", files=files)
-        assert [
-            (ed.name(file.text_document.uri), file.edits[0].new_text) for file in edit.document_changes
-        ] == [(f"{number}/a.md", "../i.png")]
+        edits = edit.changes or {file.text_document.uri: file.edits for file in edit.document_changes}
+        assert {ed.name(uri): edits[uri][0].new_text for uri in edits} == {f"{number}/a.md": "../i.png"}
 
 
 async def test_wiki_links_follow_an_attachment_and_a_path_in_other_letter_case(editor):
