@@ -53,9 +53,11 @@ class Assistant:
 
 
 @asynccontextmanager
-async def assistant(tree, **options):
+async def assistant(tree, program=(EXECUTABLE,), **options):
     environment = {**os.environ, "UDS_LSP_TODAY": "2026-06-15"}
-    server = StdioServerParameters(command=EXECUTABLE, args=["mcp", str(tree.root)], env=environment)
+    server = StdioServerParameters(
+        command=program[0], args=[*program[1:], "mcp", str(tree.root)], env=environment
+    )
     async with Client(server, read_timeout_seconds=120, **options) as client:
         yield Assistant(client)
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from mcp import MCPError
 
+from tests.harness.raw import patched
 from tests.harness.services import CHAIN, assistant, eventually
 from tests.subjects.memory.store import FILE, entry, fill, load, mem, numbers
 
@@ -212,8 +213,15 @@ def test_it_ends_with_its_client(tree):
     assert tree.run("mcp", input=b"", status=0).stdout == ""
 
 
-async def test_a_tool_sees_a_write_made_just_before_it(tree):
-    async with assistant(tree.add(CHAIN)) as call:
+WATCH_OF_OTHER_SYSTEMS = """
+import uds_lsp.workspace.events as e
+e.events_in = lambda roots, _, recursive: e.TreeEvents(roots, recursive=recursive)
+"""
+
+
+@pytest.mark.parametrize("watch", ["", WATCH_OF_OTHER_SYSTEMS], ids=["native", "portable"])
+async def test_a_tool_sees_a_write_made_just_before_it(tree, watch):
+    async with assistant(tree.add(CHAIN), patched(watch)) as call:
         for number in range(2, 30):
             name = f"specs/{number % 5}/SPEC-{number:03}.md"
             tree.write(name, f"---\nid: SPEC-{number:03}\n---\n")

@@ -67,7 +67,7 @@ async def test_ignore_rules_and_settings_take_effect_when_saved(editor, tree):
 
 
 def test_with_the_watch_limit_used_up_it_compares_listings(tree):
-    fault = "import watchfiles\ndef full(*_, **__): raise OSError('OS file watch limit reached')\nwatchfiles.watch = full"
+    fault = "import uds_lsp.workspace.events as e\ndef full(*_, **__): raise OSError(28, 'No space left')\ne.FolderEvents.add = e.TreeEvents.__init__ = full"
     uri = (tree.root / "n.md").as_uri()
     with Raw(patched(fault)) as server:
         server.start(tree.root).open(uri, "[[SPEC-001]]")

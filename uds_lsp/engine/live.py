@@ -2,11 +2,10 @@
 
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-from uds_lsp.base.errors import UserError, log_failure
+from uds_lsp.base.errors import log_failure
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.operations import Arguments, Call, Caller, Operation
 from uds_lsp.index.project import Project
@@ -24,29 +23,14 @@ class LiveProject:
         self._lock = threading.Lock()
         self._watcher: Watcher | None = None
         self._watched: Listing | None = None
-        self._news = 0  # How often the watcher has reported.
-        self._helper = ThreadPoolExecutor(1, "catching-up")
         threading.Thread(target=self._refresh, args=(set(), set()), name="index", daemon=True).start()
 
     def run(self, operation: Operation, arguments: Arguments) -> Any:
-        """Return an operation's result for the files as they are now. Assistants ask right after writing.
-
-        Asking the watcher takes a millisecond, so an operation that only reads runs meanwhile, and again
-        if that brought news.
-        """
+        """Return an operation's result for the files as they are now. Assistants ask right after writing."""
         with self._held():
-            news, watcher = self._news, self._watcher
-        looking = self._helper.submit(lambda: watcher.look(now=True) if watcher else None)
-        if operation.effect == "reads":
-            with suppress(UserError):
-                result = self._run(operation, arguments)
-                looking.result()
-                if self._news == news:
-                    return result
-        looking.result()
-        return self._run(operation, arguments)
-
-    def _run(self, operation: Operation, arguments: Arguments) -> Any:
+            watcher = self._watcher
+        if watcher:
+            watcher.look(now=True)
         with self._held() as project:
             call = Call(Caller.SERVICE, project.root, project.subjects, project)
             return self.engine.run(operation, call, arguments).result
@@ -66,7 +50,6 @@ class LiveProject:
     def _refresh(self, paths: set[str], ignored: set[str]) -> None:
         try:
             with self._held() as project:
-                self._news += bool(paths)
                 project.refresh(paths, ignored)
         except Exception:
             log_failure(f"indexing {self._project.root}")

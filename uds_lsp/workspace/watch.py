@@ -1,13 +1,13 @@
 """Notice changes on disk. Neovim and Helix report none, so we watch for every client."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection
 
 from uds_lsp.base.errors import log_failure
 from uds_lsp.workspace.disk import signature
+from uds_lsp.workspace.events import Events, events_in
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.git import files_that_decide_ignoring
 from uds_lsp.workspace.roles import IGNORE_FILE, is_indexed
@@ -18,49 +18,18 @@ Report = Callable[[set[str], set[str]], None]
 _LOOK_SECONDS = 0.05
 _COMPARE_SECONDS = 2.0
 _UNKNOWN = (0, 0, 0, 0)
-_NEW_FOLDERS = 200  # With more, all folders are watched anew.
-
-
-class _Watch:
-    """The system's watch on some folders. It collects events from the moment that it is made."""
-
-    def __init__(self, folders: Collection[str], *, recursive: bool) -> None:
-        import watchfiles
-
-        if not folders:
-            raise FileNotFoundError("There is no folder to watch.")
-        self._batches = watchfiles.watch(
-            *folders,
-            recursive=recursive,
-            watch_filter=None,
-            debounce=200,
-            step=1,
-            rust_timeout=1,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        self._first = next(self._batches)
-
-    def take(self) -> set[str]:
-        """Return the paths that have had an event since the last call."""
-        events, self._first = self._first | next(self._batches), set()
-        return {path for _, path in events}
 
 
 class Watcher:
     """`look` reports what has happened, and a thread calls it regularly.
 
-    A watch cannot be added to. So folders that appear later share a second, small one, and only what
-    lies below a changed folder is listed again.
+    Only what lies below a changed folder is listed again.
     """
 
     def __init__(self, workspace: Workspace, listing: Listing, report: Report) -> None:
         self._workspace, self._listing, self._report = workspace, listing, report
         self._known, self._folders = dict(listing.files), set(listing.folders)
-        # inotify takes one watch per folder either way, so naming them spares the ignored ones.
-        self._by_folder = sys.platform == "linux" or workspace.extent.depth is not None
-        self._watches: list[_Watch] = []
-        self._new_folders: set[str] = set()  # Those of the second watch.
+        self._events: Events | None = None
         self._git_files: dict[str, object] | None = None  # Each with its signature; git's index is first.
         self._next_try = 0.0
         self._looking = threading.Lock()
@@ -75,19 +44,23 @@ class Watcher:
     def look(self, *, now: bool = False) -> None:
         """Report what has changed. Any thread may call this.
 
-        Without a watch, listings are compared only every few seconds, unless the answer is wanted `now`.
+        With `now`, the report has every write that came before the call. Otherwise the latest may be
+        missing, and without a watch, listings are compared only every few seconds.
         """
         with self._looking:
             try:
-                if self._watches:
-                    self._take_events()
+                if self._events:
+                    self._take_in(self._events.take())
+                    if now and not self._events.exact:
+                        self._compare()
                 elif now or time.monotonic() >= self._next_try:
                     self._watch_all()
             except (OSError, RuntimeError):
-                # The system's watch limit is used up, or a folder went away: compare listings instead.
-                self._watches, folders = [], set(self._folders)
+                # The system's watch limit is used up, or it has lost events: compare listings instead.
+                was_watching, folders = self._end_watch(), set(self._folders)
                 self._compare()
-                self._next_try = time.monotonic() + _COMPARE_SECONDS * (folders == self._folders)
+                in_vain = not was_watching and folders == self._folders
+                self._next_try = time.monotonic() + _COMPARE_SECONDS * in_vain
 
     def _run(self) -> None:
         while not self._stop.is_set():
@@ -95,30 +68,34 @@ class Watcher:
                 self.look()
             except Exception:
                 log_failure("the file watcher")
-                self._watches, self._next_try = [], time.monotonic() + _COMPARE_SECONDS
+                with self._looking:
+                    self._end_watch()
+                self._next_try = time.monotonic() + _COMPARE_SECONDS
             self._stop.wait(_LOOK_SECONDS)
+        with self._looking:
+            self._end_watch()
+
+    def _end_watch(self) -> bool:
+        """Give the watch back to the system, and say whether there was one."""
+        events, self._events = self._events, None
+        if events:
+            events.close()
+        return events is not None
 
     def _watch_all(self) -> None:
-        roots = {self._workspace.root, *self._workspace.further_roots}
-        self._watches = [_Watch(self._folders if self._by_folder else roots, recursive=not self._by_folder)]
-        self._new_folders = set()
+        roots, watched = {self._workspace.root, *self._workspace.further_roots}, set(self._folders)
+        self._events = events_in(roots, watched, recursive=self._workspace.extent.depth is None)
         self._changed_git_files()
-        watched = set(self._folders)
         self._compare()  # This finds what changed before the watch was in place.
         self._watch_new(self._folders - watched)
 
     def _watch_new(self, folders: set[str]) -> None:
-        while folders and self._by_folder:
-            self._new_folders = (self._new_folders | folders) & self._folders
-            if len(self._new_folders) > _NEW_FOLDERS:
-                self._watch_all()
-                return
-            self._watches[1:] = [_Watch(self._new_folders, recursive=False)]
-            folders = self._compare(self._new_folders) - self._new_folders
+        while self._events and self._events.add(folders):
+            watched = set(self._folders)
+            folders = self._compare(folders) - watched
 
-    def _take_events(self) -> None:
+    def _take_in(self, events: set[str]) -> None:
         folders = self._folders
-        events = (path for watch in self._watches for path in watch.take())
         paths = {path for path in events if os.path.dirname(path) in folders or path in folders}
         if paths:
             self._report(paths, set())
