@@ -62,10 +62,6 @@ def register(server: LanguageServer, session: Session) -> None:
     @in_turn
     def did_rename_files(params: types.RenameFilesParams) -> None:
         _changed_on_disk(session, (uri for file in params.files for uri in (file.old_uri, file.new_uri)))
-        for file in params.files:
-            old, new = session.path_of(file.old_uri), session.path_of(file.new_uri)
-            if old and new and os.path.isdir(new):
-                _folder_moved(session, old, new)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     @in_turn
@@ -86,19 +82,16 @@ def _changed_text(text: str, change: types.TextDocumentContentChangeEvent, encod
 
 
 def _changed_on_disk(session: Session, changed: Iterable[str]) -> None:
+    """Take in what the client names. For a folder that came or went, it leaves out the files inside."""
     paths = [path for uri in changed if (path := session.path_of(uri))]
     for project in session.projects.ready:
-        if own := {path for path in paths if project.workspace.resolve(path)}:
-            session.disk_changed(project, own, set())
-
-
-def _folder_moved(session: Session, old: str, new: str) -> None:
-    """Take in the files below a folder, since the client names only the folder."""
-    for project in session.projects.ready:
-        paths = set(project.paths_under(old))
-        if project.workspace.resolve(new):
-            arrived = project.workspace.listing(below=[new])
+        own = {path for path in paths if project.workspace.resolve(path)}
+        folders = [path for path in own if path in project.listing.folders or os.path.isdir(path)]
+        if folders:
+            inside = tuple(folder + os.sep for folder in folders)
+            arrived = project.workspace.listing(below=folders)
             project.listing.folders.update(arrived.folders)
-            paths.update(arrived.files)
-        if paths:
-            session.disk_changed(project, paths, set())
+            known = {path: found for path, found in project.listing.files.items() if path.startswith(inside)}
+            own |= arrived.changes_since(known)[0]
+        if own:
+            session.disk_changed(project, own, set())
