@@ -1,16 +1,18 @@
 """Impact analysis: what a change to one artifact or function may affect. Every front end gives this shape."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
 from uds_lsp.base.wording import count
+from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact, artifact
 from uds_lsp.subjects.graph.edges import edges_of, replacements
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity, same_node
+from uds_lsp.subjects.graph.lookup import unreadable_with
 from uds_lsp.subjects.graph.relations import IMPACTS, IMPLEMENTS, WORDING
 
 _NAMED = 20
@@ -29,6 +31,10 @@ class Unreadable(Struct, frozen=True):
     path: str
     cause: str
 
+    @property
+    def warning(self) -> str:
+        return f"{self.path} may be linked too, but was not read. {self.cause}"
+
 
 class Impact(Struct, frozen=True, rename="camel"):
     node_id: str
@@ -37,6 +43,14 @@ class Impact(Struct, frozen=True, rename="camel"):
     nodes: list[Artifact]
     decisions: list[Decision]
     unreadable: list[Unreadable] | UnsetType = UNSET
+
+
+def unreadable_around(project: Project, nodes: Iterable[Node] | None) -> list[Unreadable]:
+    """Return the files that cannot be read and hold the id of one of these nodes, or with None any id."""
+    if not (salvaged := Graph.of(project).salvaged):
+        return []
+    groups = salvaged.values() if nodes is None else (node.keys for node in nodes)
+    return [Unreadable(*one) for one in unreadable_with(project, {key for keys in groups for key in keys})]
 
 
 def walk(graph: Graph, start: Node, max_hops: int) -> list[tuple[Node, Artifact]]:
@@ -121,7 +135,7 @@ def as_tree(result: Impact, start: Node, mentioning: Sequence[str]) -> str:
 
     draw(children.get(("", 1), []), "", 1)
     unreadable = result.unreadable or ()
-    lines += (f"{one.path} may be linked too, but was not read. {one.cause}" for one in unreadable)
+    lines += (one.warning for one in unreadable)
     if mentioning:
         names = ", ".join(mentioning[:_NAMED]) + ", …" * (len(mentioning) > _NAMED)
         lines.append(f"It has no relations, but is mentioned in {count(len(mentioning), 'file')}: {names}")

@@ -9,8 +9,8 @@ from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument,
 from uds_lsp.subjects.graph.artifacts import pointer_to
 from uds_lsp.subjects.graph.export import Picture, as_dot, as_mermaid, nodes_around, picture
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.impact import DEFAULT_HOPS
-from uds_lsp.subjects.graph.lookup import target_name, unreadable_with
+from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, unreadable_around
+from uds_lsp.subjects.graph.lookup import target_name
 from uds_lsp.subjects.graph.operations.common import TARGET, Hops, start_of
 
 
@@ -34,13 +34,5 @@ def draw(call: Call, asked: GraphQuery) -> Outcome[Picture]:
             for one, node in zip(drawn.nodes, nodes, strict=True)
         ]
         return Outcome(Picture(placed, drawn.edges, start.id if start else None))
-    keys = (
-        {key for node in nodes for key in node.keys}
-        if start
-        else {key for held in graph.salvaged.values() for key in held}
-    )
-    unread = [
-        printable_line(f"{path} may be linked too, but was not read. {cause}")
-        for path, cause in unreadable_with(project, keys)
-    ]
+    unread = [printable_line(one.warning) for one in unreadable_around(project, nodes if start else None)]
     return Outcome(drawn, lambda: (as_dot if asked.format == "dot" else as_mermaid)(drawn), warnings=unread)

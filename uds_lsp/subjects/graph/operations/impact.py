@@ -12,8 +12,8 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.artifacts import pointer_to
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, Impact, Unreadable, as_tree, decisions_on, walk
-from uds_lsp.subjects.graph.lookup import mentioning, unreadable_with
+from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, Impact, as_tree, decisions_on, unreadable_around, walk
+from uds_lsp.subjects.graph.lookup import mentioning
 from uds_lsp.subjects.graph.operations.common import TARGET, Hops, start_of
 from uds_lsp.subjects.graph.relations import WORDING
 
@@ -55,12 +55,7 @@ def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
         else step
         for node, step in reached[asked.offset :]
     ]
-    keys = (
-        {key for node in (start, *(node for node, _ in reached)) for key in node.keys}
-        if graph.salvaged
-        else ()
-    )
-    unreadable = [Unreadable(*one) for one in unreadable_with(call.project, keys)]
+    unreadable = unreadable_around(call.project, [start, *(node for node, _ in reached)])
     mode = "degraded" if call.caller is Caller.COMMAND else "service"
     decisions = decisions_on(graph, start, asked.max_hops)
     result = Impact(start.id, asked.max_hops, mode, nodes, decisions, unreadable or UNSET)
