@@ -11,6 +11,7 @@ from uds_lsp.subjects.adopter.ownership import is_own
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.linking import Linking
 from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.subjects.graph.wiki_paths import PAGE_ENDINGS, wiki_paths
@@ -67,14 +68,12 @@ def may_edit(project: Project, path: str) -> bool:
     return project.workspace.owns(path) and (file.place.role is not Role.INSTALLED or is_own(project, file))
 
 
-def may_link_to(project: Project, paths: Iterable[str]) -> Iterator[str]:
-    """Yield, without reading them, files among which is each that has a link with one of these paths."""
+def may_link_to(project: Project, paths: Iterable[str]) -> set[str]:
+    """Return, without reading them, files among which is each that has a link with one of these paths."""
     names = {os.path.basename(one) for path in paths for one in (path, *page_addresses(path))}
     # One word of each name is enough to rule a file out, and the longest rules out the most.
     words = {max(words_of(name), key=len, default="") for name in names}
-    for path, facts in Graph.of(project).files.items() if words else ():
-        if facts.linked and ("" in words or not words.isdisjoint(facts.linked.split("/"))):
-            yield path
+    return Linking.of(project).files_with(words) if words else set()
 
 
 def follow_moves(project: Project, moves: dict[str, str]) -> Change:

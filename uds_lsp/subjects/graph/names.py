@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from typing import Self
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
+from uds_lsp.subjects.graph.overlay import Overlay
 from uds_lsp.workspace.files import Workspace
 
 _RECORD_FOLDERS = ("adr", "adrs", "decisions")
@@ -23,16 +24,16 @@ class Names(Table[GraphFacts]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.files: dict[str, GraphFacts] = {}
-        self.nodes: dict[str, list[Node]] = {}  # By path.
-        self.declared: dict[str, list[Node]] = {}  # By key.
+        self.files: MutableMapping[str, GraphFacts] = {}
+        self.nodes: MutableMapping[str, list[Node]] = {}  # By path.
+        self.declared: MutableMapping[str, list[Node]] = {}  # By key.
         self.mentioned: dict[str, dict[str, list[Mention]]] = {}  # By key, then path.
         self.replacing: dict[str, set[str]] = {}  # Who names a key under `supersedes` or `superseded_by`.
         self.salvaged: dict[str, tuple[str, ...]] = {}  # The keys in each file that is not UTF-8.
         self._kinds: dict[str, str] = {**ids.KINDS, **workspace.settings.prefixes}
         self._taught: Counter[str] = Counter()
         # Files whose id depends on a prefix being in use, or on an `.adr-dir` that names a folder.
-        self._waiting: dict[str, set[str]] = {}
+        self._waiting: MutableMapping[str, set[str]] = {}
         self._record_folders: dict[str, str] = {}  # By the path of the `.adr-dir`.
         self._named_folders: Counter[str] = Counter()
         self._present: Counter[str] = Counter()  # Keys with a document, by prefix.
@@ -48,12 +49,15 @@ class Names(Table[GraphFacts]):
         kind = self._kinds.get(prefix.partition("-")[0]) or ids.standard_kind(prefix)
         return kind or (ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
 
-    def with_nodes(self, changes: dict[str, GraphFacts | None]) -> Self:
-        """Return a copy in which these files declare other nodes. It resolves names, but has no mentions."""
+    def with_nodes(self, changes: dict[str, GraphFacts | None]) -> tuple[Self, set[str]]:
+        """Return a view in which these files declare other nodes, and the files that start or cease to.
+
+        The view resolves names, but has no mentions.
+        """
         trial = type(self)(self.workspace)
-        trial.files, trial.nodes = dict(self.files), dict(self.nodes)
-        trial.declared = {key: list(nodes) for key, nodes in self.declared.items()}
-        trial._waiting = {condition: set(paths) for condition, paths in self._waiting.items()}
+        trial.nodes = nodes = Overlay(self.nodes)
+        trial.files, trial.declared = Overlay(self.files), Overlay(self.declared, list.copy)
+        trial._waiting = Overlay(self._waiting, set.copy)
         trial._taught, trial._named_folders = self._taught.copy(), self._named_folders.copy()
         for path, facts in changes.items():
             checkpoint()
@@ -61,7 +65,7 @@ class Names(Table[GraphFacts]):
                 trial.files[path] = replace(old, mentions={})
                 trial._replace(path, None)  # Or the nodes that it shares with this table would be moved.
             trial._replace(path, facts and replace(facts, mentions={}))
-        return trial
+        return trial, nodes.added_or_removed()
 
     def _replace(self, path: str, facts: GraphFacts | None) -> bool:
         """Say whether a node or a prefix came, went or reads differently."""

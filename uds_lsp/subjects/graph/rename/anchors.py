@@ -55,8 +55,8 @@ def _page_at(path: str) -> str:
     return next(filter(os.path.isfile, pages), None) or file_of_page(path)
 
 
-def may_link_to_anchors(project: Project, paths: Collection[str]) -> Iterator[str]:
-    """Yield files among which is each that links to one of these, also through the folder that shows it."""
+def may_link_to_anchors(project: Project, paths: Collection[str]) -> set[str]:
+    """Return files among which is each that links to one of these, also through the folder that shows it."""
     folders = [os.path.dirname(path) for path in paths if os.path.basename(path) in _FOLDER_PAGES]
     return may_link_to(project, [*paths, *folders, *((os.curdir, os.pardir) if folders else ())])
 
@@ -78,10 +78,16 @@ def may_change_anchors(file: FileChange) -> bool:
 
 
 def changed_anchors(project: Project, change: Change) -> dict[str, dict[str, str]]:
-    """Return the anchors that a change alters: by file, and then by the old one in lower case."""
+    """Return the anchors that a change alters: by file, and then by the old one in lower case.
+
+    It is empty if nothing can refer to any of them, which spares two parses of each file.
+    """
+    files = [(file, project.workspace.read(file.path)) for file in change if may_change_anchors(file)]
+    has_own = any(doc.markdown.links or _has_wiki_anchor(doc) for _, doc in files)
+    if not has_own and not _may_refer_to(project, [file.path for file, _ in files]):
+        return {}
     changed = {}
-    for file in filter(may_change_anchors, change):
-        doc = project.workspace.read(file.path)
+    for file, doc in files:
         pairs = zip(anchors_of(doc), anchors_of(doc.with_text(file.after)), strict=False)
         first = {old.lower(): new for old, new in reversed(list(pairs))}
         if altered := {old: new for old, new in first.items() if old != new.lower()}:
@@ -89,10 +95,15 @@ def changed_anchors(project: Project, change: Change) -> dict[str, dict[str, str
     return changed
 
 
-def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Change:
+def _has_wiki_anchor(doc: Document) -> bool:
+    return any(found[2] for found in WIKI_LINK.finditer(doc.text))
+
+
+def _may_refer_to(project: Project, paths: Collection[str]) -> set[str]:
+    """Return files among which is each that names an anchor of one of these from outside it."""
     graph = Graph.of(project)
-    keys = {ids.key(stem_of(path)) for path in changed}
-    keys |= {key for path in changed for node in graph.nodes.get(path, ()) for key in node.keys}
+    keys = {ids.key(stem_of(path)) for path in paths}
+    keys |= {key for path in paths for node in graph.nodes.get(path, ()) for key in node.keys}
     # A wiki-link's anchor follows its name, and the index knows which names have one.
     naming = (
         path
@@ -100,8 +111,12 @@ def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Chan
         for path in graph.mentioned.get(key, ())
         if "#" in graph.files[path].linked.split("/")
     )
+    return {*naming, *may_link_to_anchors(project, paths)}
+
+
+def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Change:
     change: Change = []
-    for path in sorted({*changed, *naming, *may_link_to_anchors(project, changed)}):
+    for path in sorted({*changed, *_may_refer_to(project, changed)}):
         if may_edit(project, path):
             doc, edits = project.workspace.read(path), []
             for span, target in _references(project, doc, changed):

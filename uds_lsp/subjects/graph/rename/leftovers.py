@@ -2,8 +2,10 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
@@ -19,6 +21,7 @@ from uds_lsp.workspace.roles import is_indexed
 
 _LARGEST = 16 << 20
 _FILES_NAMED, _LINES_NAMED = 20, 5
+_BUSY_SECONDS, _REST_SECONDS = 0.005, 0.05
 # The end of a longer id, or of another project's name.
 _NOT_OURS = re.compile(r"(?:[A-Za-z0-9]|[A-Z]{2}-)\Z")
 _OTHER_PROJECT = re.compile(r"(?<![\w.-])[\w-]+#\Z")
@@ -27,7 +30,7 @@ _OTHER_PROJECT = re.compile(r"(?<![\w.-])[\w-]+#\Z")
 def files_holding(project: Project, names: Collection[str]) -> list[str]:
     """Return the indexed files that have one of these names in their text."""
     wanted = [name.encode() for name in names]
-    texts = _texts(project.files if wanted else (), _buffers(project))
+    texts = _texts(list(project.files) if wanted else (), _buffers(project))
     return [path for path, data in texts if any(name in data for name in wanted)]
 
 
@@ -53,7 +56,7 @@ class Leftovers:
         stems = {stem_of(path) for path in self._moved}
         names = [self._node.id, *(one for one in stems if not ids.leading(one) and re.search(r"\d-\w", one))]
         patterns = [re.compile(pattern_of(name)) for name in dict.fromkeys(names)]
-        for path, data in _texts([*self._indexed, *self._unindexed()], self._texts):
+        for path, data in _texts(_giving_way(chain(self._indexed, self._unindexed())), self._texts):
             lower = data.lower().decode("utf-8", "replace").removeprefix("\ufeff")
             found = [one.start() for pattern in patterns for one in pattern.finditer(lower)]
             if found and path in self._edited:
@@ -91,13 +94,23 @@ def _lines(text: str, offsets: list[int]) -> Iterator[int]:
                 yield (last := line)
 
 
+def _giving_way(paths: Iterable[str]) -> Iterator[str]:
+    """Yield the paths, and rest whenever other threads have been busy: a request would run at half speed."""
+    seen = time.process_time() - time.thread_time()
+    for path in paths:
+        if (used := time.process_time() - time.thread_time()) - seen > _BUSY_SECONDS:
+            seen = used
+            time.sleep(_REST_SECONDS)
+        yield path
+
+
 def _buffers(project: Project) -> dict[str, str]:
     return {path: doc.text for path, doc in project.workspace.buffers.items()}
 
 
-def _texts(paths: Collection[str], known: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
+def _texts(paths: Iterable[str], known: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
     """Yield the bytes of each text file. Few hold what is looked for, so none is made a document."""
-    for path in list(paths):
+    for path in paths:
         checkpoint()
         if path in known:
             yield path, known[path].encode("utf-8", "replace")

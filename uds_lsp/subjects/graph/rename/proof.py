@@ -48,7 +48,8 @@ class _Trial:
         self._documents = {file.path: self._after(file.path) for file in change if not self._is_plain(file)}
         self._facts = {path: self._read(doc) for path, doc in self._documents.items()}
         gone: dict[str, GraphFacts | None] = dict.fromkeys(self._facts)
-        self._new = self._old.with_nodes(gone | {self._path(path): one for path, one in self._facts.items()})
+        arrived = {self._path(path): one for path, one in self._facts.items()}
+        self._new, self._gaining_or_losing = self._old.with_nodes(gone | arrived)
         self._anchors: dict[tuple[str, bool], set[str]] = {}
 
     def _is_plain(self, file: FileChange) -> bool:
@@ -103,7 +104,7 @@ class _Trial:
                 renamed.path, self._files[renamed.path].before or "", renamed.span.start, harm
             )
         # A prefix that comes into use or goes out of it also affects files that are not edited.
-        differing = (old.keys() ^ new.keys()) - set(self._renaming.moved.values())
+        differing = self._gaining_or_losing - set(self._renaming.moved.values())
         for path in sorted({*self._facts, *differing}):
             before, after = old.get(path, []), new.get(self._path(path), [])
             expected, found = list(map(self._expected, before)), list(map(self._identity, after))
