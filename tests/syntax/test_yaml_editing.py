@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.syntax.yaml import write
+from uds_lsp.syntax.yaml.frontmatter import read_frontmatter
 from uds_lsp.workspace.document import Document
 
 PIECES = [*" \n\t:,-#|>&*!?%@`'\"[]{}\\=~", "a", "no", "y", "1.10", "0o17", "1e3", "null", "2026-01-02", "<<"]
@@ -86,3 +87,10 @@ def test_merging_keeps_the_style_of_the_text(before, values, after):
 def test_an_edit_that_would_reach_further_is_refused(text, values):
     with pytest.raises(UserError):
         document(text).editor().merge(values).finish()
+
+
+@pytest.mark.parametrize("line", ["a: b\tc", "a:\tb", "a: [b?c]", "a: |#c\n  b", "a: b: c"])
+def test_frontmatter_that_only_a_lenient_parser_reads_does_not_load(line):
+    with pytest.raises(yaml.YAMLError):
+        yaml.safe_load(line)
+    assert read_frontmatter(f"---\n{line}\n---\n") is None

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.engine.applying import with_follow_ups
-from uds_lsp.engine.checking import findings, read_for_rules
+from uds_lsp.engine.checking import findings, findings_by_file
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Fix, Safety
+from uds_lsp.index.rules import Finding, Fix, Safety
 from uds_lsp.syntax.text import Edit, edits_between
 from uds_lsp.workspace.changes import Change, FileChange, combined, keeping_meaning
 
@@ -30,11 +30,14 @@ def fix_all(
     applied = 0
     with project.draft() as set_text:
         pending = list(paths)
-        read_for_rules(project, pending, only)
+        at_first = findings_by_file(project, pending, only)
         for _ in range(_MAX_PASSES):
             again = []
             for path in pending:
-                change, number = _one_pass(project, path, allowed, only)
+                # A fix in one file can change the findings of any other.
+                if not (found := findings(project, path, only) if originals else at_first.get(path)):
+                    continue
+                change, number = _one_pass(project, path, found, allowed)
                 for file in with_follow_ups(project, keeping_meaning(change)):
                     originals.setdefault(file.path, file.before)
                     set_text(file.path, file.after)
@@ -52,12 +55,12 @@ def fix_all(
 
 
 def _one_pass(
-    project: Project, path: str, allowed: Collection[Safety], only: Collection[str] | None
+    project: Project, path: str, found: list[Finding], allowed: Collection[Safety]
 ) -> tuple[Change, int]:
     """Return the fixes of one file that stay clear of each other. The others wait for the next pass."""
     changes: list[Change] = []
     taken: dict[str, list[Edit]] = {}
-    for finding in findings(project, path, only):
+    for finding in found:
         fix = next((fix for fix in finding.fixes if fix.safety in allowed), None)
         try:
             change = fix.plan() if fix else []

@@ -1,5 +1,7 @@
 """Reading a BCP 47 language tag."""
 
+from functools import lru_cache
+
 SIMPLIFIED, TRADITIONAL = "Simplified", "Traditional"
 
 
@@ -7,8 +9,9 @@ def subtags(locale: str) -> list[str]:
     return locale.lower().replace("_", "-").split("-")
 
 
+@lru_cache
 def chinese_script(locale: str) -> str:
-    """SIMPLIFIED or TRADITIONAL; "" for other languages and for plain `zh`."""
+    """Return SIMPLIFIED or TRADITIONAL, or "" for other languages and for plain `zh`."""
     language, *rest = subtags(locale)
     if language != "zh" or not rest:
         return ""

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from uds_lsp.index.project import Project
@@ -18,6 +20,7 @@ from uds_lsp.workspace.roles import Form, Role
 _LONGEST_WORD = 12
 _LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:)?")
 _CHINESE_ANCHOR = re.compile(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
+_FROM_ANCHOR_TO_LINE_END = re.compile(r"#(?<=[^\n#]#).*")
 _Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
 
 
@@ -62,6 +65,7 @@ def _is_all_foreign(runs: list[re.Match[str]], locale: str) -> bool:
     return len(wrong_characters(text, locale)) > 1 and not wrong_characters(text, other)
 
 
+@lru_cache(maxsize=4096)
 def _converted_run(run: str, locale: str, *, foreign: bool) -> str:
     wrong = wrong_characters(run, locale)
     if foreign:
@@ -111,7 +115,7 @@ def _anchors_like_headings(project: Project, doc: Document, new: _Conversions) -
     title = re.compile("|".join(sorted(titles, key=len, reverse=True)))
     changes = any(old != text for old, text in titles.items())
     edits: dict[str, list[Edit]] = {}
-    for other in (doc, *(_may_link_to(project, doc) if changes else ())):
+    for other in (doc, *(_may_link_to(project, doc, title) if changes else ())):
         for span in _anchors_into(project, other, doc.path):
             written = other.text[span.start : span.end]
             anchor = unquote(written)
@@ -122,20 +126,27 @@ def _anchors_like_headings(project: Project, doc: Document, new: _Conversions) -
     return edits
 
 
-def _may_link_to(project: Project, doc: Document) -> Iterator[Document]:
-    """Yield the project's other Markdown files whose links hold the name of this one."""
+def _may_link_to(project: Project, doc: Document, title: re.Pattern[str]) -> Iterator[Document]:
+    """Yield the project's other Markdown files whose links hold this one's name and a heading's title."""
     name, workspace = words_of(os.path.basename(doc.path)), project.workspace
     for path, file in project.files.items():
         is_candidate = file.place.form is Form.MARKDOWN and path != doc.path and workspace.owns(path)
         if is_candidate and file.place.role is not Role.INSTALLED:
-            words = workspace.derived(path, _words_if_anchored)
-            if words and name <= words:
+            links = workspace.derived(path, _anchored_links)
+            if links and name <= links.words and title.search(links.anchors):
                 yield workspace.read(path)
 
 
-def _words_if_anchored(doc: Document) -> set[str]:
-    """Return the words in a file's links, unless none of them can end in a Chinese anchor."""
-    return words_in_links(doc) if _CHINESE_ANCHOR.search(doc.text) else set()
+class _Links(NamedTuple):
+    words: set[str]
+    anchors: str  # Every anchor, decoded, among other text.
+
+
+def _anchored_links(doc: Document) -> _Links | None:
+    """Return a rough view of a file's links, or None if none of them can end in a Chinese anchor."""
+    if not _CHINESE_ANCHOR.search(doc.text) or not (words := words_in_links(doc)):
+        return None
+    return _Links(words, unquote("\n".join(_FROM_ANCHOR_TO_LINE_END.findall(doc.text))))
 
 
 def _anchors_into(project: Project, doc: Document, target: str) -> Iterator[Span]:

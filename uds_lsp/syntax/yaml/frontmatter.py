@@ -3,6 +3,8 @@
 Import this module only where it is used: a `check` that finds nothing broken must not pay for it.
 """
 
+import re
+from contextlib import suppress
 from typing import Any
 
 import frontmatter
@@ -11,6 +13,9 @@ from frontmatter.default_handlers import YAMLHandler
 
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml.values import Bare, Value
+
+# The two parsers disagree on tabs, rare line breaks, byte order marks, directives and a glued comment.
+_READ_DIFFERENTLY = re.compile(r"[\t\x85\u2028\u2029\ufeff]|^%|[|>][-+\d]*#", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):
@@ -23,8 +28,31 @@ for _type in ("binary", "set"):  # These are no plain values, so they fail to lo
     del _Loader.yaml_constructors[f"tag:yaml.org,2002:{_type}"]
 
 
+class _QuickLoader(_Loader):
+    """The same on libyaml's faster parser. It refuses flow style, tags and anchors, where the two differ."""
+
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
+        self._parser = yaml.CBaseLoader(source)
+
+    def check_event(self, *choices: Any) -> bool:
+        return bool(self._parser.check_event(*choices))
+
+    def peek_event(self) -> Any:
+        return self._parser.peek_event()
+
+    def get_event(self) -> Any:
+        event = self._parser.get_event()
+        if any(getattr(event, name, None) for name in ("flow_style", "tag", "anchor")):
+            raise yaml.YAMLError
+        return event
+
+
 class _Handler(YAMLHandler):
     def load(self, fm: str, **_: object) -> Any:
+        if not _READ_DIFFERENTLY.search(fm):
+            with suppress(yaml.YAMLError):
+                return yaml.load(fm, _QuickLoader)
         return yaml.load(fm, _Loader)
 
 
