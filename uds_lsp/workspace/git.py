@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import waiting_for
-from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.roles import is_indexed
 
+_LISTED_OBJECT = re.compile(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
 _OBJECT_HEADER = re.compile(rb"\w+ (?:\w+ (\d+)|missing)\n")
 _MAX_REVISIONS = 300
 _TIMEOUT_SECONDS = 20
@@ -45,7 +45,8 @@ def revisions_of(path: str) -> Iterator[Revision]:
 
 def object_texts(folder: str, ids: Sequence[str]) -> Iterator[str | None]:
     """Yield the text of each blob, or None for one that is missing. It stops early if git fails."""
-    contents, at = run_git(folder, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in ids).encode()), 0
+    asked = os.fsencode("".join(f"{id}\n" for id in ids))
+    contents, at = run_git(folder, "cat-file", "--batch", stdin=asked), 0
     while header := _OBJECT_HEADER.match(contents, at):
         at = header.end()
         if header[1] is None:
@@ -85,14 +86,14 @@ def deleted_texts(root: str, path: str) -> dict[str, str] | None:
     """
     if not in_repository(root):
         return None
-    name, known, texts = os.path.relpath(path, root), False, {}
-    for revision, command in (("HEAD", ("ls-tree", "-r", "--name-only", "HEAD")), ("", ("ls-files",))):
-        paths = _paths(root, run_git(root, *command, "-z", "--", name))
-        known |= bool(paths)
-        for gone in filter(is_indexed, paths):
-            blob = run_git(root, "cat-file", "blob", f"{revision}:./{relative(gone, root)}")
-            texts[gone] = blob.decode("utf-8-sig", "replace")
-    return texts if known else None
+    known: dict[str, str] = {}
+    for command in (("ls-tree", "-r", "HEAD"), ("ls-files", "--stage")):
+        listed = run_git(root, *command, "-z", "--", os.path.relpath(path, root))
+        for blob, name in _LISTED_OBJECT.findall(os.fsdecode(listed)):
+            known[os.path.normpath(os.path.join(root, name))] = blob
+    blobs = {gone: blob for gone, blob in known.items() if is_indexed(gone)}
+    texts = zip(blobs, object_texts(root, list(blobs.values())), strict=False)
+    return {gone: text or "" for gone, text in texts} if known else None
 
 
 def in_repository(folder: str) -> bool:

@@ -12,7 +12,7 @@ from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of
 from uds_lsp.subjects.adopter.originals import Original, Originals, closest
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import in_repository, revisions_of, run_git
+from uds_lsp.workspace.git import in_repository, object_texts, revisions_of
 
 
 class Base(Struct, frozen=True):
@@ -48,8 +48,8 @@ def last_committed(known: Evidence, doc: Document) -> str | None:
     """Return the file's text in git's last commit, if it is untouched there. No history is searched."""
     folder, name = os.path.split(doc.path)
     with suppress(UserError):  # git may be missing.
-        if in_repository(folder) and (data := run_git(folder, "cat-file", "blob", f"HEAD:./{name}")):
-            old = doc.with_text(data.decode("utf-8-sig", "replace"))
+        if in_repository(folder) and (text := next(object_texts(folder, [f"HEAD:./{name}"]), None)):
+            old = doc.with_text(text)
             return old.text if known.is_recorded(old) or known.is_released(fingerprint(old)) else None
     return None
 

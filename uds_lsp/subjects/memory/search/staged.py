@@ -1,24 +1,27 @@
 """The files of the next commit, as git's index has them."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.index.project import Project
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import run_git
+from uds_lsp.workspace.git import object_texts, run_git
 
 _LIST = (
     "diff",
     "--cached",
-    "--name-only",
+    "--raw",
+    "--no-abbrev",
     "--relative",
     "--no-renames",
     "--no-ext-diff",
     "--diff-filter=d",
     "-z",
 )
+_ENTRY = re.compile(r":\d+ \d+ \w+ (\w+) \w+\0([^\0]+)\0")  # The new blob, and the file's name.
 
 
 def staged(project: Project) -> Iterator[Document]:
@@ -26,10 +29,14 @@ def staged(project: Project) -> Iterator[Document]:
     root = project.root
     if run_git(root, "rev-parse", "--is-inside-work-tree").strip() != b"true":
         raise UserError("--staged needs a git repository, and this project is in none.")
-    for name in map(os.fsdecode, run_git(root, *_LIST).split(b"\0")[:-1]):
+    blobs = {}
+    for blob, name in _ENTRY.findall(os.fsdecode(run_git(root, *_LIST))):
         path = os.path.normpath(os.path.join(root, name))
-        if os.path.isfile(path) and os.path.getsize(path) > MAX_FILE_BYTES:
-            continue
-        data = run_git(root, "cat-file", "blob", f":./{name}")
-        if len(data) <= MAX_FILE_BYTES and b"\0" not in data:
-            yield project.workspace.with_text(path, data.decode("utf-8-sig", "replace"))
+        if not os.path.isfile(path) or os.path.getsize(path) <= MAX_FILE_BYTES:
+            blobs[path] = blob
+    texts = list(object_texts(root, list(blobs.values())))
+    if len(texts) < len(blobs):
+        raise UserError("git could not read all of the staged files.")
+    for path, text in zip(blobs, texts, strict=True):
+        if text is not None and len(text) <= MAX_FILE_BYTES and "\0" not in text:
+            yield project.workspace.with_text(path, text)
