@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node
@@ -20,11 +21,11 @@ from uds_lsp.subjects.graph.rename import rename
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line
 from uds_lsp.workspace.changes import Change, combined, created, edited
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Form, Role
 
 _NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
 _MAX_NEIGHBOURS = 20
-_neighbour = lru_cache(_MAX_NEIGHBOURS + 1)(Neighbour)  # Actions are planned again as the cursor moves.
 _HOMES = {ids.SPEC: "docs/specs", ids.DECISION: "docs/decisions", ids.CONTEXT: ".project-context"}
 
 
@@ -145,10 +146,15 @@ def _style_around(project: Project, model: Node | None) -> HouseStyle:
         near = with_prefix(graph, model.id).values()
         others = (node for node in near if node is not model and node.path.rpartition(os.sep)[0] == folder)
         latest[model] = sorted(others, key=lambda node: node.path, reverse=True)[:_MAX_NEIGHBOURS]
-    docs = ((node, project.workspace.document(node.path)) for node in (model, *latest[model]))
-    return HouseStyle(
-        [_neighbour(node, doc) for node, doc in docs if doc and doc.place.form is Form.MARKDOWN]
-    )
+    read = (_neighbour(project.workspace, project.files[node.path], node) for node in (model, *latest[model]))
+    return HouseStyle([one for one in read if one])
+
+
+@lru_cache(_MAX_NEIGHBOURS + 1)  # Actions are planned again as the cursor moves.
+def _neighbour(workspace: Workspace, file: File, node: Node) -> Neighbour | None:
+    """Return one version of a file as a neighbour, or None if it is not Markdown or cannot be read."""
+    doc = workspace.document(file.path) if file.place.form is Form.MARKDOWN else None
+    return Neighbour(node, doc) if doc else None
 
 
 def _created(project: Project, new: NewDocument, style: HouseStyle, folder: str, origin: str) -> Change:
