@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 
 from uds_lsp.base.errors import UserError, failure_message
@@ -26,10 +26,17 @@ def findings(
 
     A rule that raises costs only its own findings, and leaves a message in `project.failures`.
     """
-    return _findings(project, path, _in_force(project, only, hints=hints))
+    return checker(project, only, hints=hints)(path)
 
 
-def _findings(project: Project, path: str, rules: _InForce) -> list[Finding]:
+def checker(
+    project: Project, only: Collection[str] | None, *, hints: bool = False
+) -> Callable[[str], list[Finding]]:
+    """Return `findings` as a function of the path, which chooses the rules once for many files."""
+    return partial(_findings, project, _in_force(project, only, hints=hints))
+
+
+def _findings(project: Project, rules: _InForce, path: str) -> list[Finding]:
     checkpoint()
     file = project.file(path)
     if file is None or not project.workspace.owns(path) or project.is_excluded(path):
@@ -66,8 +73,8 @@ def findings_by_file(
 ) -> dict[str, list[Finding]]:
     """Return the findings of each file that has some."""
     read_for_rules(project, paths, only)
-    rules = _in_force(project, only)
-    return {path: found for path in paths if (found := _findings(project, path, rules))}
+    check = checker(project, only)
+    return {path: found for path in paths if (found := check(path))}
 
 
 def read_for_rules(project: Project, paths: Collection[str], only: Collection[str] | None) -> None:

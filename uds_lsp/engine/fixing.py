@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.engine.applying import with_follow_ups
-from uds_lsp.engine.checking import findings, findings_by_file
+from uds_lsp.engine.checking import checker, read_for_rules
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety
 from uds_lsp.syntax.text import Edit, edits_between
@@ -30,12 +30,12 @@ def fix_all(
     applied = 0
     with project.draft() as set_text:
         pending = list(paths)
-        at_first = findings_by_file(project, pending, only)
+        read_for_rules(project, pending, only)
+        check = checker(project, only)
         for _ in range(_MAX_PASSES):
             again = []
             for path in pending:
-                # A fix in one file can change the findings of any other.
-                if not (found := findings(project, path, only) if originals else at_first.get(path)):
+                if not (found := check(path)):
                     continue
                 change, number = _one_pass(project, path, found, allowed)
                 for file in with_follow_ups(project, keeping_meaning(change)):

@@ -158,14 +158,16 @@ class Workspace:
         except UnreadableError as error:
             raise UnreadableError(f"{self.relative(path)}: {error}") from error
 
-    def derived(self, path: str, compute: Callable[[Document], T]) -> T | None:
-        """Return `compute` of a file that is not indexed, such as a manifest.
+    def derived(
+        self, path: str, compute: Callable[[Document], T], listed: Signature | None = None
+    ) -> T | None:
+        """Return `compute` of a file, such as a manifest, which is kept until the file changes.
 
-        It is kept until that changes.
+        The signature that the index has `listed` for the file spares asking the disk.
         """
         if self.consulted is not None:
             self.consulted.add(path)
-        version = self.buffers.get(path) or signature(path) or signature(os.path.realpath(path))
+        version = self.buffers.get(path) or listed or signature(path) or signature(os.path.realpath(path))
         known = self._derived.get((path, compute))
         if known is None or known[0] != version:
             doc = self.document(path) if version else None

@@ -22,6 +22,7 @@ from uds_lsp.workspace.roles import IGNORE_FILE
 from uds_lsp.workspace.temporaries import sharing, stage, sweep
 
 _OWNER_ONLY = 0o600
+_MANY_FILES, _WRITERS = 50, 8
 
 
 class ChangedError(UserError):
@@ -68,8 +69,15 @@ class _Writing:
                 self._place(path, lasting=True)
             if journal.creates:
                 self._new_journals.append(path)
+        rewritten = {path: file for file, path in self._targets if not file.creates}
+        if len(rewritten) > _MANY_FILES:  # Each waits for the disk, and they can do so together.
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(_WRITERS) as pool:
+                list(pool.map(self._stage, rewritten.values(), rewritten))
         for file, path in self._targets:
-            self._stage(file, path)
+            if path not in self._temporaries:
+                self._stage(file, path)
 
     def put_in_place(self) -> None:
         # Staging and asking take time, and someone may have saved meanwhile.

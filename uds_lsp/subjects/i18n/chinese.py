@@ -56,6 +56,8 @@ def is_on_purpose(doc: Document, han: re.Match[str]) -> bool:
     if _FILE_ENDING.match(doc.text, han.end()):
         return True
     before = doc.text[max(0, han.start() - _REACH) : han.start()].rpartition("\n")[2]
+    if not ("|" in before or "「" in before or "“" in before):
+        return False
     line = before + doc.text[han.start() : han.end() + _REACH].partition("\n")[0]
     if before.count("「") > before.count("」") or before.count("“") > before.count("”"):
         named = map(chinese_script, re.findall(r"zh-[A-Za-z]+", line))

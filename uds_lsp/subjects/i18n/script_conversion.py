@@ -130,10 +130,9 @@ def _may_link_to(project: Project, doc: Document, title: re.Pattern[str]) -> Ite
     """Yield the project's other Markdown files whose links hold this one's name and a heading's title."""
     name, workspace = words_of(os.path.basename(doc.path)), project.workspace
     for path, file in project.files.items():
-        is_candidate = file.place.form is Form.MARKDOWN and path != doc.path and workspace.owns(path)
-        if is_candidate and file.place.role is not Role.INSTALLED:
-            links = workspace.derived(path, _anchored_links)
-            if links and name <= links.words and title.search(links.anchors):
+        if file.place.form is Form.MARKDOWN and file.place.role is not Role.INSTALLED and path != doc.path:
+            links = workspace.derived(path, _anchored_links, file.signature)
+            if links and name <= links.words and title.search(links.anchors) and workspace.owns(path):
                 yield workspace.read(path)
 
 

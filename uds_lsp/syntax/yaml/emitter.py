@@ -26,9 +26,14 @@ class _PortableEmitter(Emitter):
         return '"' if cut_short or (style == "'" and event.style != "'") else style
 
 
+class _Writer(YAML):
+    def official_plug_ins(self) -> list[str]:
+        return []  # Searching the disk for them takes longer than the writing.
+
+
 def emit(value: Value, *, flow: bool, quote: str = "") -> str:
     """Return the YAML of a map or a list. `quote` is the mark that its text must have."""
-    writer, out = YAML(pure=True), io.StringIO()
+    writer, out = _Writer(pure=True), io.StringIO()
     writer.Emitter = _PortableEmitter
     writer.width = sys.maxsize
     writer.indent(mapping=2, sequence=2 if flow else 4, offset=0 if flow else 2)
