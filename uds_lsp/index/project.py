@@ -14,6 +14,8 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import is_indexed
 from uds_lsp.workspace.walk import Listing
 
+_MANY = 200  # Changed files that are worth reading on every core.
+
 
 class Project(Index):
     def replacing(self, path: str, span: Span, text: str) -> Callable[[], Change]:
@@ -85,6 +87,7 @@ class Project(Index):
         present = {path: found for path in candidates if path not in ignored and (found := signature(path))}
         new = present.keys() - listed.keys() if self._listing else set()
         unreached = new - workspace.listing(only=new).files.keys() if new else new
+        fresh: dict[str, File | None] = {}
         for path in candidates:
             workspace.forget(path)
             listed.pop(path, None)
@@ -93,7 +96,11 @@ class Project(Index):
                 listed[path] = present[path]
                 file = File(path, workspace.place_of(path), present[path])
             if path not in workspace.buffers:
-                self._put(path, file)
+                fresh[path] = file
+        if len(fresh) > _MANY:
+            self.read_ahead([table.kind for table in self._tables.values()], [*filter(None, fresh.values())])
+        for path, file in fresh.items():
+            self._put(path, file)
 
     def catch_up(self) -> None:
         """Compare the whole project with the disk, for an answer that cannot wait for the watcher."""
