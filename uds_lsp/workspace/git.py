@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import waiting_for
+from uds_lsp.base.wording import shorten
 from uds_lsp.workspace.roles import is_indexed
 
 _LISTED_OBJECT = re.compile(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
@@ -62,7 +63,7 @@ def tracked_but_ignored(root: str) -> list[str]:
         return []
     with suppress(UserError):  # Without git, the rules are all that we have.
         listed = _run(root, ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard"))
-        return _paths(root, listed)
+        return listed_paths(root, listed.split(b"\0")[:-1])
     return []
 
 
@@ -103,16 +104,20 @@ def in_repository(folder: str) -> bool:
     return True
 
 
-def run_git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    """Return what git prints, or nothing if it fails. A server goes on with other work meanwhile."""
-    return waiting_for(lambda: _run(folder, arguments, stdin), (folder, arguments, stdin))
+def run_git(folder: str, *arguments: str, stdin: bytes = b"", failure: str = "") -> bytes:
+    """Return what git prints. A server goes on with other work meanwhile.
+
+    If git fails, that is nothing, or a UserError that starts with the `failure` if one is given.
+    """
+    return waiting_for(lambda: _run(folder, arguments, stdin, failure), (folder, arguments, stdin))
 
 
-def _paths(root: str, listed: bytes) -> list[str]:
-    return [os.path.normpath(os.path.join(root, os.fsdecode(name))) for name in listed.split(b"\0")[:-1]]
+def listed_paths(root: str, names: Sequence[bytes]) -> list[str]:
+    """Return the paths of files as git names them from a folder."""
+    return [os.path.normpath(os.path.join(root, os.fsdecode(name))) for name in names]
 
 
-def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"") -> bytes:
+def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"", failure: str = "") -> bytes:
     import shutil
     import subprocess
 
@@ -121,7 +126,7 @@ def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"") -> bytes:
         raise UserError("This needs git, which is not on the PATH.")
     environment = {key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
-        return subprocess.run(
+        done = subprocess.run(
             [git, *_OPTIONS, *arguments],
             cwd=folder,
             input=stdin,
@@ -129,8 +134,11 @@ def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"") -> bytes:
             env=environment | _ENVIRONMENT,
             timeout=_TIMEOUT_SECONDS,
             check=False,
-        ).stdout
+        )
     except OSError as error:
         raise UserError(f"git cannot be run: {error.strerror}.") from error
     except subprocess.TimeoutExpired as error:
         raise UserError(f"git did not answer within {_TIMEOUT_SECONDS} seconds.") from error
+    if failure and done.returncode:
+        raise UserError(f"{failure}: {shorten(done.stderr.decode(errors='replace').strip())}")
+    return done.stdout
