@@ -14,8 +14,8 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
 from uds_lsp.workspace.roles import Role
 
-# For a role, the rules that apply with their severities, by the facts that they take.
-_InForce = Callable[[Role], dict[type[Facts], list[tuple[Rule, Severity]]]]
+# For a role, the rules that apply with the severity that the user has set, by the facts that they take.
+_InForce = Callable[[Role], dict[type[Facts], list[tuple[Rule, Severity | None]]]]
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
 
 
@@ -45,14 +45,14 @@ def _findings(project: Project, rules: _InForce, path: str) -> list[Finding]:
     text = project.text_facts(file)
     for kind, taking in rules(file.place.role).items():
         facts = project.facts(kind, file)
-        for rule, severity in taking:
+        for rule, chosen in taking:
             if facts is None and not rule.without_facts:
                 continue
             try:
                 room = len(found) + MAX_FINDINGS_PER_FILE
                 results = rule.check(project, file, facts)
                 for finding in _unsuppressed(rule, text, results) if text.suppressions else results:
-                    finding.rule, finding.severity = rule.id, severity
+                    finding.rule, finding.severity = rule.id, chosen or finding.grade or rule.severity
                     found.append(finding)
                     if len(found) > room:
                         break
@@ -99,12 +99,12 @@ def _in_force(project: Project, only: Collection[str] | None, *, hints: bool = F
     levels, silent = project.workspace.settings.rules, ("off",) if hints else ("off", "hint")
 
     @cache
-    def for_role(role: Role) -> dict[type[Facts], list[tuple[Rule, Severity]]]:
-        found: dict[type[Facts], list[tuple[Rule, Severity]]] = {}
+    def for_role(role: Role) -> dict[type[Facts], list[tuple[Rule, Severity | None]]]:
+        found: dict[type[Facts], list[tuple[Rule, Severity | None]]] = {}
         for rule in project.subjects.rules_for(role):
             level = levels.get(rule.id, rule.severity)
             if level not in silent and (only is None or rule.id in only):
-                found.setdefault(rule.kind, []).append((rule, Severity(level)))
+                found.setdefault(rule.kind, []).append((rule, Severity(level) if rule.id in levels else None))
         return found
 
     return for_role

@@ -53,6 +53,8 @@ class Finding(Struct):
     deprecated: bool = False  # Editors strike it through.
     # Further manual fixes, which take a search to find and so are found only when an editor asks.
     suggest: Callable[[], Iterable[Fix]] | None = None
+    # How grave this finding is, where that varies with the project or the file. A user's setting wins.
+    grade: Severity | None = None
     # Filled in from the rule and the settings.
     rule: str = ""
     severity: Severity = Severity.ERROR
