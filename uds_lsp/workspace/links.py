@@ -13,6 +13,8 @@ from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
+PAGE_ENDINGS = (".md", ".mdx", ".markdown")  # Which a link may leave out.
+FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md")
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _WRITTEN_PATH = re.compile(r"(?:&#\w+;|\\[^#?]|[^#?\\])*+")
 _WORD = re.compile(r"""[^\s/\\()\[\]<>#?"',:]+""")
@@ -46,6 +48,27 @@ def file_link(doc: Document, link: Link, root: str) -> FileLink | None:
     top = root if path.startswith("/") else ""
     target = os.path.normpath(os.path.join(top or os.path.dirname(doc.path), path.lstrip("/")))
     return FileLink(Span(*written.span()), target, top, link)
+
+
+def file_of_page(path: str) -> str:
+    """Return the path itself if something is there, and else the Markdown file that it could be made from."""
+    pages = (path.removesuffix(".html") + ending for ending in PAGE_ENDINGS)
+    return next(filter(os.path.lexists, (path, *pages)), path)
+
+
+def page_at(path: str) -> str:
+    """Return the file that a link to a path shows, which for a folder is its README or index."""
+    pages = (os.path.join(path, name) for name in (FOLDER_PAGES if os.path.isdir(path) else ()))
+    return next(filter(os.path.isfile, pages), None) or file_of_page(path)
+
+
+def anchor_of(doc: Document, link: Link, root: str) -> tuple[Span, str] | None:
+    """Return where a link's anchor is written and the file that should have it, or None if it has none."""
+    target = file_link(doc, link, root)
+    mark = doc.text.find("#", target.span.end if target else link.destination.start, link.destination.end)
+    if mark < 0 or not (target or mark == link.destination.start):
+        return None
+    return Span(mark + 1, link.destination.end), page_at(target.path) if target else doc.path
 
 
 def words_in_links(doc: Document) -> set[str]:

@@ -14,11 +14,11 @@ from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.linking import Linking
 from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.scan import stem_of
-from uds_lsp.subjects.graph.wiki_paths import PAGE_ENDINGS, wiki_paths
+from uds_lsp.subjects.graph.wiki_paths import wiki_paths
 from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, FileChange, combined, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import links, retargeted, words_of
+from uds_lsp.workspace.links import PAGE_ENDINGS, file_of_page, links, retargeted, words_of
 from uds_lsp.workspace.roles import Form, Role
 
 _ESCAPED_QUOTES = {"'": "''", '"': '\\"'}
@@ -54,12 +54,6 @@ def page_addresses(path: str) -> tuple[str, ...]:
     """Return the other paths by which site generators reach `page.md`: `page` and `page.html`."""
     bare, ending = os.path.splitext(path)
     return (bare, bare + ".html") if ending in PAGE_ENDINGS else ()
-
-
-def file_of_page(path: str) -> str:
-    """Return the path itself if something is there, and else the Markdown file that it could be made from."""
-    pages = (path.removesuffix(".html") + ending for ending in PAGE_ENDINGS)
-    return next(filter(os.path.lexists, (path, *pages)), path)
 
 
 def may_edit(project: Project, path: str) -> bool:

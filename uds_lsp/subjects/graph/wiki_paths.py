@@ -10,9 +10,8 @@ from uds_lsp.subjects.graph.scan import WIKI_LINK
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.links import PAGE_ENDINGS
 from uds_lsp.workspace.roles import Form
-
-PAGE_ENDINGS = (".md", ".mdx", ".markdown")  # Which a link may leave out.
 
 
 class WikiPath(Struct, frozen=True):

@@ -14,7 +14,7 @@ from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import file_link, words_in_links, words_of
+from uds_lsp.workspace.links import anchor_of, words_in_links, words_of
 from uds_lsp.workspace.roles import Form, Role
 
 _LONGEST_WORD = 12
@@ -151,9 +151,6 @@ def _anchored_links(doc: Document) -> _Links | None:
 def _anchors_into(project: Project, doc: Document, target: str) -> Iterator[Span]:
     """Yield where a document writes the anchors of its links to a file."""
     for link in doc.markdown.links:
-        written = link.destination
-        named = file_link(doc, link, project.root)
-        mark = doc.text.find("#", named.span.end if named else written.start, written.end)
-        leads_there = named.path == target if named else doc.path == target and mark == written.start
-        if link.kind != "reference" and mark >= 0 and leads_there:
-            yield Span(mark + 1, written.end)
+        anchor = anchor_of(doc, link, project.root)
+        if link.kind != "reference" and anchor and anchor[1] == target:
+            yield anchor[0]

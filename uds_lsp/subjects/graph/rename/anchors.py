@@ -2,72 +2,29 @@
 
 import os
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterator
 from urllib.parse import quote, unquote
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.moves import file_of_page, may_edit, may_link_to
+from uds_lsp.subjects.graph.moves import may_edit, may_link_to
 from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
-from uds_lsp.syntax.markdown import Link, without_links
+from uds_lsp.syntax.markdown.anchors import anchor_names
 from uds_lsp.syntax.text import Edit, Span, line_at
 from uds_lsp.workspace.changes import Change, FileChange, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import file_link
+from uds_lsp.workspace.links import FOLDER_PAGES, anchor_of
 from uds_lsp.workspace.roles import Form, form_of
 
-_FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md")
-_EXPLICIT = re.compile(r"""(?:<[^<>]*?\s(?i:id|name)\s*=\s*["']?|\{:? *#)([^\s"'<>{}]+)""")
 # An id on any other line changes no anchor.
 _MAYBE_ANCHOR = re.compile(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\r]*$", re.MULTILINE)
 
 
-def anchors_of(doc: Document) -> list[str]:
-    """Return a file's explicit anchors, and those that GitHub, MkDocs and wikis make from each heading."""
-    anchors = _EXPLICIT.findall(doc.text)
-    seen: Counter[tuple[str, int]] = Counter()
-    for heading in doc.markdown.all_headings:
-        words = re.sub(r"<[^<>]*>|\s*\{:? *#[^{}]*\}", "", without_links(heading.text)).strip()
-        shown = re.sub(r"\s*\{:? *#[^{}]*\}", "", doc.markdown.shown_text(heading))
-        github = "".join(filter(_stays_in_anchor, shown)).replace(" ", "-")
-        plain = unicodedata.normalize("NFKD", github).encode("ascii", "ignore").decode()
-        # Some tools drop a picture or an emoji with all that it leaves behind.
-        bare = re.sub(r"[^\w -]", "", shown.strip()).replace(" ", "-")
-        slugs = ((github, "-"), (re.sub("-+", "-", plain).strip("-"), "_"), (bare, "-"))
-        for tool, (slug, joint) in enumerate(slugs):
-            repeats = seen[slug.lower(), tool]
-            anchors.append(f"{slug}{joint}{repeats}" if repeats else slug)
-            seen[slug.lower(), tool] += 1
-        anchors += [words, " ".join(re.sub(r"[:#|^\[\]]", " ", words).split())]
-    return anchors + [f"user-content-{anchor}" for anchor in anchors]  # As GitHub's own pages have them.
-
-
-def _stays_in_anchor(character: str) -> bool:
-    return character in " -_" or unicodedata.category(character)[0] in "LMN"
-
-
-def _page_at(path: str) -> str:
-    """Return the file that a link to a path shows, which for a folder is its README or index."""
-    pages = (os.path.join(path, name) for name in (_FOLDER_PAGES if os.path.isdir(path) else ()))
-    return next(filter(os.path.isfile, pages), None) or file_of_page(path)
-
-
 def may_link_to_anchors(project: Project, paths: Collection[str]) -> set[str]:
     """Return files among which is each that links to one of these, also through the folder that shows it."""
-    folders = [os.path.dirname(path) for path in paths if os.path.basename(path) in _FOLDER_PAGES]
+    folders = [os.path.dirname(path) for path in paths if os.path.basename(path) in FOLDER_PAGES]
     return may_link_to(project, [*paths, *folders, *((os.curdir, os.pardir) if folders else ())])
-
-
-def anchor_of(project: Project, doc: Document, link: Link) -> tuple[Span, str] | None:
-    """Return where a link's anchor is written and the file that should have it, or None if it has none."""
-    target = file_link(doc, link, project.root)
-    mark = doc.text.find("#", target.span.end if target else link.destination.start, link.destination.end)
-    if mark < 0 or not (target or mark == link.destination.start):
-        return None
-    return Span(mark + 1, link.destination.end), _page_at(target.path) if target else doc.path
 
 
 def may_change_anchors(file: FileChange) -> bool:
@@ -88,7 +45,9 @@ def changed_anchors(project: Project, change: Change) -> dict[str, dict[str, str
         return {}
     changed = {}
     for file, doc in files:
-        pairs = zip(anchors_of(doc), anchors_of(doc.with_text(file.after)), strict=False)
+        pairs = zip(
+            anchor_names(doc.markdown), anchor_names(doc.with_text(file.after).markdown), strict=False
+        )
         first = {old.lower(): new for old, new in reversed(list(pairs))}
         if altered := {old: new for old, new in first.items() if old != new.lower()}:
             changed[file.path] = altered
@@ -131,7 +90,7 @@ def follow_anchors(project: Project, changed: dict[str, dict[str, str]]) -> Chan
 def _references(project: Project, doc: Document, files: Collection[str]) -> Iterator[tuple[Span, str]]:
     """Yield each anchor in a link or wiki-link, with its file. A note with no id is one of these `files`."""
     for link in doc.markdown.links:
-        if link.kind != "reference" and (anchor := anchor_of(project, doc, link)):
+        if link.kind != "reference" and (anchor := anchor_of(doc, link, project.root)):
             yield anchor
     for found in WIKI_LINK.finditer(doc.text):
         if found[2] and not doc.markdown.is_inert(found.start()):

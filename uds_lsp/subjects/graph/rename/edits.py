@@ -8,7 +8,6 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.moves import file_of_page
 from uds_lsp.subjects.graph.rename.addresses import in_longer_name, names_no_document, names_what_stays
 from uds_lsp.subjects.graph.rename.labels import with_matching_labels
 from uds_lsp.subjects.graph.rename.spelling import pattern_of, renumbered, respelled
@@ -17,7 +16,7 @@ from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.source import source_of
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import file_link
+from uds_lsp.workspace.links import file_link, file_of_page
 from uds_lsp.workspace.roles import Form
 
 # The number in `10. Title`, `0010 Title`, `#10` and `Decision 10`, but not in `10 reasons`.

@@ -16,13 +16,14 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.moves import Moves
-from uds_lsp.subjects.graph.rename.anchors import anchor_of, anchors_of, may_link_to_anchors
+from uds_lsp.subjects.graph.rename.anchors import may_link_to_anchors
 from uds_lsp.subjects.graph.rename.edits import Renaming
 from uds_lsp.syntax.markdown import Link
+from uds_lsp.syntax.markdown.anchors import anchor_names
 from uds_lsp.syntax.text import without_lone_cr
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import file_link
+from uds_lsp.workspace.links import anchor_of, file_link
 from uds_lsp.workspace.roles import Form
 
 _Identity = tuple[str, str]  # A node's path and the key of its id.
@@ -192,7 +193,7 @@ class _Trial:
             return True
         if (was and self._moves.after(was.path)) != (now and now.path):
             return False
-        anchor = anchor_of(self._project, doc, link)
+        anchor = anchor_of(doc, link, root)
         if anchor is None:
             return was is not None or link.url == new.url
         path = anchor[1]
@@ -203,7 +204,7 @@ class _Trial:
     def _has_anchor(self, path: str, link: Link, *, after: bool) -> bool:
         if (path, after) not in self._anchors:
             doc = self._after(path) if after else self._project.workspace.read(path)
-            found = anchors_of(doc) if doc.place.form is Form.MARKDOWN else []
+            found = anchor_names(doc.markdown) if doc.place.form is Form.MARKDOWN else []
             self._anchors[path, after] = {anchor.lower() for anchor in found}
         return unquote(link.url.partition("#")[2]).lower() in self._anchors[path, after]
 
