@@ -4,11 +4,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import accumulate
+from typing import Protocol
 
 from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.base.wording import did_you_mean
+from uds_lsp.engine.baseline import baseline_of
+from uds_lsp.engine.fingerprints import Comparison, compare
 from uds_lsp.index.facts import Facts, TextFacts
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
@@ -17,6 +20,11 @@ from uds_lsp.workspace.roles import Role
 # For a role, the rules that apply with the severity that the user has set, by the facts that they take.
 _InForce = Callable[[Role], dict[type[Facts], list[tuple[Rule, Severity | None]]]]
 _RANK = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+class Checker(Protocol):
+    def __call__(self, path: str, limit: int = ...) -> list[Finding]:
+        """Return a file's findings. Past the limit, one more finding stands for the rest."""
 
 
 def findings(
@@ -29,14 +37,40 @@ def findings(
     return checker(project, only, hints=hints)(path)
 
 
-def checker(
-    project: Project, only: Collection[str] | None, *, hints: bool = False
-) -> Callable[[str], list[Finding]]:
+def checker(project: Project, only: Collection[str] | None, *, hints: bool = False) -> Checker:
     """Return `findings` as a function of the path, which chooses the rules once for many files."""
     return partial(_findings, project, _in_force(project, only, hints=hints))
 
 
-def _findings(project: Project, rules: _InForce, path: str) -> list[Finding]:
+def judge(
+    project: Project, only: Collection[str] | None, *, baseline: bool = True, hints: bool = False
+) -> Callable[[str], Comparison]:
+    """Return a function from a path to its findings, parted into those that the baseline has and new ones."""
+    check, accepted = checker(project, only, hints=hints), baseline_of(project) if baseline else None
+
+    def judged(path: str) -> Comparison:
+        if not accepted or not (entries := accepted.get(project.workspace.relative(path))):
+            return Comparison(check(path))
+        entries = [entry for entry in entries if only is None or entry.rule in only]
+        # However many findings are accepted, they must leave room for new ones.
+        return compare(project, path, check(path, MAX_FINDINGS_PER_FILE + len(entries)), entries)
+
+    return judged
+
+
+def shown_in_editor(project: Project, path: str) -> list[Finding]:
+    """Return a file's findings with those that only editors show. Those of the baseline become hints."""
+    judged = judge(project, None, hints=True)(path)
+    if not judged.known:
+        return judged.new
+    for finding in judged.known:
+        finding.severity = Severity.HINT
+    return sorted([*judged.new, *judged.known], key=lambda finding: (finding.span.start, finding.rule))
+
+
+def _findings(
+    project: Project, rules: _InForce, path: str, limit: int = MAX_FINDINGS_PER_FILE
+) -> list[Finding]:
     checkpoint()
     file = project.file(path)
     if file is None or not project.workspace.owns(path) or project.is_excluded(path):
@@ -49,7 +83,7 @@ def _findings(project: Project, rules: _InForce, path: str) -> list[Finding]:
             if facts is None and not rule.without_facts:
                 continue
             try:
-                room = len(found) + MAX_FINDINGS_PER_FILE
+                room = len(found) + limit
                 results = rule.check(project, file, facts)
                 for finding in _unsuppressed(rule, text, results) if text.suppressions else results:
                     finding.rule, finding.severity = rule.id, chosen or finding.grade or rule.severity
@@ -60,11 +94,11 @@ def _findings(project: Project, rules: _InForce, path: str) -> list[Finding]:
                 project.failures[failure_message(f"the rule {rule.id}", path, error)] = None
     if file.failure:
         project.failures[file.failure] = None
-    if len(found) > MAX_FINDINGS_PER_FILE:
+    if len(found) > limit:
         found.sort(key=lambda finding: (_RANK[finding.severity], finding.span))
-        message = f"This file has more than {MAX_FINDINGS_PER_FILE} findings. The others are not shown."
-        rest = Finding(found[MAX_FINDINGS_PER_FILE].span, message, rule=TOO_MANY, severity=Severity.INFO)
-        found[MAX_FINDINGS_PER_FILE:] = [rest]
+        message = f"This file has more than {limit} findings. The others are not shown."
+        rest = Finding(found[limit].span, message, rule=TOO_MANY, severity=Severity.INFO)
+        found[limit:] = [rest]
     return sorted(found, key=lambda finding: (finding.span.start, finding.rule))
 
 

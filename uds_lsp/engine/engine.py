@@ -37,9 +37,9 @@ class Engine:
 
     def findings(self, project: Project, path: str) -> "list[Finding]":
         """Return what an editor shows in a file."""
-        from uds_lsp.engine.checking import findings
+        from uds_lsp.engine.checking import shown_in_editor
 
-        return findings(project, path, hints=True)
+        return shown_in_editor(project, path)
 
     def features(self, project: Project) -> "EditorFeatures":
         from uds_lsp.engine.features import EditorFeatures

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.engine import fixing
 from uds_lsp.engine.applying import with_follow_ups
-from uds_lsp.engine.checking import findings
+from uds_lsp.engine.checking import findings, shown_in_editor
 from uds_lsp.index.features import (
     Action,
     Completions,
@@ -87,7 +87,7 @@ class EditorFeatures:
     def actions(self, doc: Document, span: Span) -> list[Action]:
         """Return the fixes of the findings that a selection touches, and then the other actions."""
         project = self._project
-        touched = [one for one in findings(project, doc.path, hints=True) if one.span.touches(span)]
+        touched = [one for one in shown_in_editor(project, doc.path) if one.span.touches(span)]
         touched = touched[:_MAX_FIXED_AT_ONCE]
         fixes = []
         for finding in touched:

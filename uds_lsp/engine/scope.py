@@ -17,11 +17,18 @@ from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 
 def named_on_the_command_line(
-    call: Call, names: Sequence[str], only: Collection[str] | None, *, writing: bool, committing: bool
+    call: Call,
+    names: Sequence[str],
+    only: Collection[str] | None,
+    *,
+    writing: bool,
+    committing: bool,
+    one_repository: bool,
 ) -> Iterator[tuple[Project, list[str]]]:
     """Yield each project that the paths touch, with the files to check in it.
 
     `committing` leaves out what git does not track, and adds the files that the staged changes break.
+    `one_repository` passes over the repositories nested in a folder, which have commits of their own.
     """
     wanted: dict[Root, list[str]] = {}
     for name in names:
@@ -52,6 +59,8 @@ def named_on_the_command_line(
                     paths.add(path)
                 paths.update(project.paths_under(top))
                 nested = (inner for inner in project.listing.nested_projects if is_under(inner, top))
+                if one_repository:
+                    nested = (inner for inner in nested if not os.path.lexists(os.path.join(inner, ".git")))
                 wanted |= {Root(inner): [inner] for inner in nested}
             elif not os.path.exists(top):
                 if (texts := deleted_texts(project.root, top)) is None:

@@ -22,6 +22,7 @@ from uds_lsp.workspace.settings import Settings, read_settings
 from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 T = TypeVar("T")
+BASELINE_FILE = os.path.join(".uds", "baseline.json")
 _KEPT_DOCUMENTS = 32
 
 
@@ -44,10 +45,10 @@ class Workspace:
         self.further_roots: list[str] = []
         self.load_settings()
 
-    def load_settings(self) -> None:
-        """Read the settings as they are saved, so that the editor and the command line agree."""
+    def load_settings(self, given: Document | None = None) -> None:
+        """Read these settings, or else the saved ones, so that the editor and the command line agree."""
         real = self.resolve(self.settings_path)
-        saved = self._saved(real) if real else None
+        saved = given or (self._saved(real) if real else None)
         self.settings = read_settings(saved)[0] if saved else Settings()
         folders = map(self.further_root, self.settings.roots)
         self.further_roots = [folder for folder in folders if folder]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from uds_lsp.base.errors import log_failure
 from uds_lsp.workspace.disk import signature
 from uds_lsp.workspace.events import Events, events_in
-from uds_lsp.workspace.files import Workspace
+from uds_lsp.workspace.files import BASELINE_FILE, Workspace
 from uds_lsp.workspace.git import files_that_decide_ignoring
 from uds_lsp.workspace.roles import IGNORE_FILE, is_indexed
 from uds_lsp.workspace.walk import Listing
@@ -31,6 +31,8 @@ class Watcher:
         self._known, self._folders = dict(listing.files), set(listing.folders)
         self._events: Events | None = None
         self._git_files: dict[str, object] | None = None  # Each with its signature; git's index is first.
+        self._baseline_path = os.path.join(workspace.root, BASELINE_FILE)
+        self._baseline = signature(self._baseline_path)
         self._next_try = 0.0
         self._looking = threading.Lock()
         self._stop = threading.Event()
@@ -48,6 +50,10 @@ class Watcher:
         missing, and without a watch, listings are compared only every few seconds.
         """
         with self._looking:
+            # No listing has the baseline, so it would be missed in a folder that is new or not watched.
+            if (baseline := signature(self._baseline_path)) != self._baseline:
+                self._baseline = baseline
+                self._report({self._baseline_path}, set())
             try:
                 if self._events:
                     self._take_in(self._events.take())

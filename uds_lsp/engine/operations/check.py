@@ -1,25 +1,32 @@
 """`uds-lsp check`, and the same for an assistant."""
 
-from collections.abc import Collection
-from typing import Annotated, Literal
+import os
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import count, printable_line
 from uds_lsp.engine import scope
-from uds_lsp.engine.checking import findings_by_file, rules_named
+from uds_lsp.engine.baseline import NAME, baseline_of
+from uds_lsp.engine.checking import rules_named
 from uds_lsp.engine.reports import text
-from uds_lsp.engine.reports.rows import FileFindings, Row, file_findings, rows, summary, with_fixes
+from uds_lsp.engine.reports.rows import Row, RuleCount, counts_by_rule, rows, with_fixes
+from uds_lsp.engine.tally import Tally
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Safety
+from uds_lsp.index.rules import Safety, Severity
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects import i18n
-from uds_lsp.workspace.changes import Change
-from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.disk import is_under, relative
+from uds_lsp.workspace.roles import Role
+
+if TYPE_CHECKING:
+    from uds_lsp.engine.affected import Changes
 
 _TYPED = [Caller.COMMAND]
+_LONG_RUN = 20  # With more findings listed, the first have scrolled away, so a count by rule follows.
 
 
 class Check(Arguments, frozen=True):
@@ -49,6 +56,21 @@ class Check(Arguments, frozen=True):
             only=_TYPED,
         ),
     ] = False
+    since: (
+        Annotated[
+            str,
+            argument("Only the files that differ from this git ref, and those they affect.", metavar="REF"),
+        ]
+        | None
+    ) = None
+    write_baseline: Annotated[
+        bool, argument(f"Record the findings in {NAME}, so that only new ones count.", only=_TYPED)
+    ] = False
+    prune_baseline: Annotated[
+        bool, argument("Drop the mended findings from the baseline, and add none.", only=_TYPED)
+    ] = False
+    no_baseline: Annotated[bool, argument("Report what the baseline hides too.")] = False
+    statistics: Annotated[bool, argument("Count the findings by rule, and list none.", only=_TYPED)] = False
     format: Annotated[Literal["text", "json", "sarif", "github"], argument(only=_TYPED)] = "text"
     limit: Annotated[int, argument(at_least=1, at_most=200, only=[Caller.SERVICE])] = 50
     offset: Offset = 0
@@ -57,6 +79,7 @@ class Check(Arguments, frozen=True):
 class Checked(Struct, frozen=True, kw_only=True):
     summary: dict[str, int]
     total: int | UnsetType = UNSET  # Where `findings` is one page of them.
+    statistics: list[RuleCount] | UnsetType = UNSET
     findings: list[Row]
 
 
@@ -68,56 +91,150 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
     only = _chosen(call.subjects, asked)
     if call.caller is Caller.SERVICE:
         return Outcome(_page(call.project, asked, only))
+    _refuse_clashing_options(asked)
+    tally = Tally(only, baseline=not asked.no_baseline)
+    fixed: list[Outcome[int]] = []
+    notes: list[str] = []
+    refusals: list[str] = []
+    for project, paths, changes in _targets(call, asked, only):
+        if asked.fix or asked.diff:
+            try:
+                fixed.append(_fix(project, paths, asked, only))
+            except UserError as error:
+                if asked.diff or not any(one.change for one in fixed):
+                    raise
+                # Another project is fixed already, and the report must say so.
+                refusals.append(printable_line(f"uds-lsp: in {relative(project.root, call.path)}: {error}"))
+        if not asked.diff:
+            notes += _record(call, project, paths, asked, only)
+            tally.add(project, paths, changes)
+            notes += _translations_behind(project, paths, asked)
+    if asked.diff:
+        return _patch(call, fixed)
+    return _report(call, asked, tally, fixed, [*notes, *tally.baseline_lines()], refusals)
+
+
+def _refuse_clashing_options(asked: Check) -> None:
     if asked.unsafe_fixes and not (asked.fix or asked.diff):
         raise UserError("--unsafe-fixes goes with --fix or --diff.")
     if asked.diff and asked.format != "text":
         raise UserError("--diff prints a diff, so it takes no --json or --format.")
-    results: list[FileFindings] = []
-    changes: Change = []
-    patches: dict[str, str | None] = {}
-    checked = fixes = 0
-    named = scope.named_on_the_command_line(
-        call, asked.paths, only, writing=asked.fix, committing=asked.pre_commit
-    )
-    refusals: list[str] = []
-    for project, paths in list(named):  # A wrong path is refused before anything is written.
-        if asked.fix or asked.diff:
-            try:
-                fixed = _fix(project, paths, asked, only)
-            except UserError as error:
-                if asked.diff or not changes:
-                    raise
-                # Another project is fixed already, and the report must say so.
-                refusals.append(printable_line(f"uds-lsp: in {relative(project.root, call.path)}: {error}"))
-                fixed = Outcome(0)
-            fixes, changes = fixes + fixed.result, changes + fixed.change
-        if asked.diff:
-            from uds_lsp.engine.reports.patches import patch_of
+    if asked.statistics and (asked.diff or asked.format not in ("text", "json")):
+        raise UserError("--statistics prints text or --json.")
+    if asked.since is not None and asked.pre_commit:
+        raise UserError("--since and --pre-commit each choose the files, so give one of them.")
+    if (asked.write_baseline or asked.prune_baseline) and (asked.diff or asked.no_baseline):
+        raise UserError("The baseline is not written with --diff or --no-baseline.")
 
-            patches |= {file.path: patch_of(project.workspace, file, call.path) for file in fixed.change}
-        else:
-            checked += len(paths)
-            results += _results(project, paths, only)
-    found = list(rows(results, call.path))
-    result = Checked(summary=summary(found), findings=found)
-    if asked.diff:
-        patch = "".join(patches[path] or "" for path in sorted(patches))
-        notes = [
-            f"{printable_line(relative(path, call.path))} is left out, since its diff would show a "
-            "credential or text that steers a terminal or a CI log. --fix applies its fixes."
-            for path in sorted(patches)
-            if patches[path] is None
-        ]
-        notes.append(f"{count(fixes, 'fix', 'fixes')} would be applied.")
-        return Outcome(result, lambda: patch, warnings=notes, status=int(fixes > 0), verbatim=True)
+
+def _targets(
+    call: Call, asked: Check, only: Collection[str] | None
+) -> "list[tuple[Project, list[str], Changes | None]]":
+    """Return each project with its files to check. A wrong path or ref is refused before any write."""
+    named = scope.named_on_the_command_line(
+        call,
+        asked.paths,
+        only,
+        writing=asked.fix or asked.write_baseline or asked.prune_baseline,
+        committing=asked.pre_commit,
+        one_repository=asked.since is not None,
+    )
+    return [(project, *_since(project, paths, asked, only)) for project, paths in named]
+
+
+def _since(
+    project: Project, paths: list[str], asked: Check, only: Collection[str] | None
+) -> "tuple[list[str], Changes | None]":
+    """Return those of the files that `--since` leaves, and the changes that chose them."""
+    if asked.since is None:
+        return paths, None
+    from uds_lsp.engine.affected import Changes
+
+    changes = Changes(project, asked.since, only, baseline=not asked.no_baseline)
+    return changes.among(paths), changes
+
+
+def _record(
+    call: Call, project: Project, paths: list[str], asked: Check, only: Collection[str] | None
+) -> Iterator[str]:
+    """Write the baseline if the options ask for it, and yield a line that says so."""
+    # A hook sees only what is tracked, and must not change a file that the commit did not.
+    after_fixes = asked.fix and not (asked.pre_commit or asked.no_baseline) and baseline_of(project)
+    if not (asked.write_baseline or asked.prune_baseline or after_fixes):
+        return
+    from uds_lsp.engine.recording import record
+
+    if project.failures and after_fixes and not asked.write_baseline:
+        return
+    is_main = is_under(call.path, project.root)
+    done = record(project, paths, only, adding=asked.write_baseline, even_if_empty=is_main)
+    name = printable_line(relative(os.path.join(project.root, NAME), call.path))
+    if done is None:
+        yield from [f"There is no {name} to prune."] * (is_main and asked.prune_baseline)
+    elif asked.write_baseline:
+        changes = f"{done.added:,} added, {done.dropped:,} dropped"
+        yield f"Recorded {count(done.total, 'finding')} in {name} ({changes}). Commit it."
+    elif done.dropped or asked.prune_baseline:
+        yield f"Dropped {count(done.dropped, 'mended finding')} from {name}."
+
+
+def _translations_behind(project: Project, paths: list[str], asked: Check) -> Iterator[str]:
+    """Yield a line if canonical files were named whose variants are behind them, and were not checked."""
+    if not asked.paths or asked.since or asked.pre_commit or asked.format != "text":
+        return
+    if len(paths) > len(asked.paths):  # A folder was named.
+        return
+    canonicals = [path for path in paths if project.workspace.place_of(path).role is Role.CANONICAL]
+    if not canonicals:
+        return
+    from uds_lsp.subjects.i18n.drift import staleness, variants_of
+
+    variants = [file for path in canonicals for file in variants_of(project, path) if file.path not in paths]
+    if behind := [file for file in variants if staleness(project, file)]:
+        number = count(len(behind), "variant is", "variants are")
+        locales = printable_line(", ".join(sorted({file.place.locale for file in behind})))
+        files = "this file" if len(canonicals) == 1 else "these files"
+        yield f"{number} behind {files} ({locales}). See `uds-lsp coverage --state drifted`."
+
+
+def _patch(call: Call, fixed: list[Outcome[int]]) -> Outcome[Checked]:
+    """Return the outcome of `--diff`."""
+    from uds_lsp.engine.reports.patches import patch_of
+
+    patches = {
+        file.path: patch_of(one.project.workspace, file, call.path)
+        for one in fixed
+        for file in one.change
+        if one.project
+    }
+    patch, fixes = "".join(patches[path] or "" for path in sorted(patches)), sum(one.result for one in fixed)
+    notes = [
+        f"{printable_line(relative(path, call.path))} is left out, since its diff would show a "
+        "credential or text that steers a terminal or a CI log. --fix applies its fixes."
+        for path in sorted(patches)
+        if patches[path] is None
+    ]
+    notes.append(f"{count(fixes, 'fix', 'fixes')} would be applied.")
+    result = Checked(summary={}, findings=[])
+    return Outcome(result, lambda: patch, warnings=notes, status=int(fixes > 0), verbatim=True)
+
+
+def _report(
+    call: Call, asked: Check, tally: Tally, fixed: list[Outcome[int]], notes: list[str], refusals: list[str]
+) -> Outcome[Checked]:
+    """Return the findings in the format that was asked for. Only the text has the `notes` within it."""
+    found = list(rows(tally.results, call.path))
+    by_rule = counts_by_rule(found) if asked.statistics else UNSET
+    result = Checked(summary=tally.summary(found), statistics=by_rule, findings=found)
     whole = not any(project.failures for project in call.projects)
     status = 2 if refusals else int(result.summary["errors"] > 0)
+    warnings = refusals if asked.format == "text" else refusals + notes
     if asked.format == "sarif":
         from uds_lsp.engine.reports.sarif import MAX_RESULTS, sarif
 
-        log = sarif(results, call.path, call.subjects.rules, whole=whole)
+        log = sarif(tally.results, call.path, call.subjects.rules, whole=whole)
         cut = f"The log has only the {MAX_RESULTS:,} most severe findings, which is GitHub's limit."
-        warnings = refusals + [cut] * (len(found) > MAX_RESULTS)
+        warnings = warnings + [cut] * (len(found) > MAX_RESULTS)
         return Outcome(result, lambda: log, warnings=warnings, status=status, verbatim=True)
 
     def as_text() -> str:
@@ -125,12 +242,19 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
             from uds_lsp.engine.reports.annotations import annotations
 
             return annotations(found)
-        infos = asked.show_infos or bool(asked.select)
-        totals = text.totals(found, checked, fixes if asked.fix else None, infos=infos, whole=whole)
-        listed = text.listed(results, call.path, infos=infos)
-        return "\n".join([*text.changed_lines(changes, call.path), *listed, *totals]) + "\n"
+        infos = asked.show_infos or asked.statistics or bool(asked.select)
+        shown = [row for row in found if infos or row.severity is not Severity.INFO]
+        fixes = sum(one.result for one in fixed) if asked.fix else None
+        lines = [
+            *text.changed_lines([file for one in fixed for file in one.change], call.path),
+            *(() if asked.statistics else text.listed(tally.results, call.path, infos=infos)),
+            *(text.statistics(shown) if asked.statistics or len(shown) > _LONG_RUN else ()),
+            *text.totals(found, tally.checked, fixes, infos=infos, whole=whole, hidden=bool(tally.hidden)),
+            *notes,
+        ]
+        return "\n".join(lines) + "\n"
 
-    return Outcome(result, as_text, warnings=refusals, status=status, verbatim=True)
+    return Outcome(result, as_text, warnings=warnings, status=status, verbatim=True)
 
 
 def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:
@@ -141,11 +265,6 @@ def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:
         return None
     languages = {rule.id for rule in subjects.rules_by_title[i18n.SUBJECT.title]} if asked.i18n else set()
     return (named(asked.select) | languages or set(subjects.rules)) - named(asked.ignore)
-
-
-def _results(project: Project, paths: list[str], only: Collection[str] | None) -> list[FileFindings]:
-    found = findings_by_file(project, paths, only)
-    return [file_findings(project, path, found[path]) for path in found]
 
 
 def _fix(project: Project, paths: list[str], asked: Check, only: Collection[str] | None) -> Outcome[int]:
@@ -170,8 +289,10 @@ def _fix(project: Project, paths: list[str], asked: Check, only: Collection[str]
 def _page(project: Project, asked: Check, only: Collection[str] | None) -> Checked:
     project.catch_up()  # An assistant asks right after writing, and takes silence for success.
     with project.draft() as set_text:
-        results = _results(project, scope.named_in_a_service(project, asked.paths, set_text), only)
-        found = list(rows(results, project.root))
-        pairs = list(zip(found, (one for result in results for one in result.findings), strict=True))
+        tally = Tally(only, baseline=not asked.no_baseline)
+        paths = scope.named_in_a_service(project, asked.paths, set_text)
+        tally.add(project, *_since(project, paths, asked, only))
+        found = list(rows(tally.results, project.root))
+        pairs = list(zip(found, (one for result in tally.results for one in result.findings), strict=True))
         page = [with_fixes(project, *pair) for pair in pairs[asked.offset : asked.offset + asked.limit]]
-    return Checked(summary=summary(found), total=len(found), findings=page)
+    return Checked(summary=tally.summary(found), total=len(found), findings=page)

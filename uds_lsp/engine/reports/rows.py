@@ -29,6 +29,7 @@ class FileFindings(Struct, frozen=True):
     lines: Lines
     findings: list[Finding]
     mask: "Mask | None" = None
+    new: list[Finding] | None = None  # With `--since`, those of the findings that the ref did not have.
 
     def shown_text(self) -> str:
         """Return the file's text as a report may quote it, or "" if it cannot be read."""
@@ -38,12 +39,14 @@ class FileFindings(Struct, frozen=True):
         return self.mask.over(finding.message, finding.span) if self.mask else finding.message
 
 
-def file_findings(project: Project, path: str, findings: list[Finding]) -> FileFindings:
+def file_findings(
+    project: Project, path: str, findings: list[Finding], new: list[Finding] | None = None
+) -> FileFindings:
     file = project.known_file(path)
     facts = project.facts(MemoryFacts, file)
     is_clean = facts and not (facts.index or facts.secrets)  # Only a file of entries has been searched.
     mask = mask_of(_text_of(path)) if file.place.role is Role.MEMORY and not is_clean else None
-    return FileFindings(path, project.text_facts(file).lines, findings, mask)
+    return FileFindings(path, project.text_facts(file).lines, findings, mask, new)
 
 
 def mask_of(text: str) -> "Mask":
@@ -86,11 +89,13 @@ class Row(Struct, frozen=True, rename="camel"):
     message: str
     fix: Safety | None
     fixes: list[PlannedFix] | UnsetType = UNSET  # For an assistant.
+    new: bool | UnsetType = UNSET  # With `--since`: whether the ref did not have it.
 
 
 def rows(results: list[FileFindings], folder: str) -> Iterator[Row]:
     for result in results:
         lines, file = result.lines, relative(result.path, folder)
+        new = set(map(id, result.new or ()))
         for finding in result.findings:
             places = (*lines.position(finding.span.start), *lines.position(finding.span.end))
             line, column, end_line, end_column = (number + 1 for number in places)
@@ -104,6 +109,7 @@ def rows(results: list[FileFindings], folder: str) -> Iterator[Row]:
                 end_column,
                 result.message_of(finding),
                 best_fix(finding),
+                new=UNSET if result.new is None else id(finding) in new,
             )
 
 
@@ -114,6 +120,21 @@ def summary(found: list[Row]) -> dict[str, int]:
         "warnings": counts[Severity.WARN],
         "infos": counts[Severity.INFO],
     }
+
+
+class RuleCount(Struct, frozen=True):
+    rule: str
+    severity: Severity
+    count: int
+    fixable: int  # By `--fix`, with or without `--unsafe-fixes`.
+
+
+def counts_by_rule(found: list[Row]) -> list[RuleCount]:
+    """Return the number of findings of each rule and severity, the gravest and most frequent first."""
+    counts = Counter((row.rule, row.severity) for row in found)
+    fixable = Counter((row.rule, row.severity) for row in found if row.fix in (Safety.SAFE, Safety.UNSAFE))
+    rules = (RuleCount(*key, number, fixable[key]) for key, number in counts.items())
+    return sorted(rules, key=lambda one: (list(Severity).index(one.severity), -one.count, one.rule))
 
 
 def with_fixes(project: Project, row: Row, finding: Finding) -> Row:

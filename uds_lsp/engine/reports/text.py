@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from uds_lsp.base.wording import count, printable, printable_line
-from uds_lsp.engine.reports.rows import FileFindings, Row, best_fix
+from uds_lsp.engine.reports.rows import FileFindings, Row, best_fix, counts_by_rule
 from uds_lsp.index.rules import Finding, Safety, Severity
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import line_at
@@ -53,8 +53,25 @@ def changed_lines(change: Change, here: str) -> Iterator[str]:
         yield printable_line(f"Fixed {relative(file.path, here)}:{','.join(dict.fromkeys(numbers))}")
 
 
-def totals(found: list[Row], checked: int, fixed: int | None, *, infos: bool, whole: bool) -> list[str]:
-    """Return the closing lines. `whole` is False if a rule or a reader failed."""
+def statistics(found: list[Row]) -> list[str]:
+    """Return a line for each rule, with its number of findings."""
+    rules = counts_by_rule(found)
+    width = max((len(one.rule) for one in rules), default=0)
+    lines = (
+        f"{one.count:>6,}  {one.severity:<5}  {one.rule:<{width}}  "
+        + (f"{one.fixable:,} fixable" if one.fixable else "")
+        for one in rules
+    )
+    return [*map(str.rstrip, lines), ""] if rules else []
+
+
+def totals(
+    found: list[Row], checked: int, fixed: int | None, *, infos: bool, whole: bool, hidden: bool
+) -> list[str]:
+    """Return the closing lines. `whole` is False if a rule or a reader failed.
+
+    `hidden` says that the baseline has findings in these files.
+    """
     severities, fixes = Counter(finding.severity for finding in found), Counter(row.fix for row in found)
     lines = [] if fixed is None else [f"Applied {count(fixed, 'fix', 'fixes')}."]
     if severities[Severity.INFO] and not infos:
@@ -64,9 +81,8 @@ def totals(found: list[Row], checked: int, fixed: int | None, *, infos: bool, wh
     counted = (
         f"{count(severities[Severity.ERROR], 'error')} and {count(severities[Severity.WARN], 'warning')}"
     )
-    verdict = (
-        (counted if found else "No findings") if whole else f"The check is incomplete. It found {counted}"
-    )
+    clean = "No new findings" if hidden else "No findings"
+    verdict = (counted if found else clean) if whole else f"The check is incomplete. It found {counted}"
     lines.append(f"{verdict} in {count(checked, 'file')}.")
     options = ((fixes[Safety.SAFE], "--fix"), (fixes[Safety.UNSAFE], "--fix --unsafe-fixes"))
     if offers := [f"{number:,} with {option}" for number, option in options if number]:

@@ -1,0 +1,102 @@
+"""Recognising a finding again in another version of its file, where its line and its wording may differ."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from msgspec import Struct
+
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import TOO_MANY, Finding
+from uds_lsp.syntax.text import Span, first_line, line_at
+from uds_lsp.workspace.roles import Role
+
+# The first sentence of a message says what is at fault, and the others give advice.
+_FIRST_SENTENCE = r'(?:`[^`]*`|"[^"]*"|“[^”]*”|[^.]|\.(?! ))*'
+_QUOTED = r'`([^`]+)`|"([^"]+)"|“([^”]+)”'
+_NEAR = 200  # Characters on each side of a finding that count as its line.
+_DIGITS, _DIGITS_IN_A_MEMORY = 8, 4  # The second is too few to confirm a guess at a credential.
+
+
+class Fingerprint(Struct, frozen=True, order=True, omit_defaults=True):
+    """A finding as hashes. It has no position, count or date, and none of the file's text."""
+
+    file: str  # From the project's root.
+    rule: str
+    text: str  # Of the text that the finding is on.
+    line: str = ""  # Of the line around it. It only tells apart findings that are otherwise alike.
+    names: tuple[str, ...] = ()  # Of what the message quotes, such as the sections that are missing.
+    top: bool = False  # It is on the whole first line, as is a finding about the file itself.
+
+
+class Comparison(Struct, frozen=True):
+    """A file's findings, set against those that it had before."""
+
+    new: list[Finding]
+    known: list[Finding] = []
+    mended: list[Fingerprint] = []
+
+
+def fingerprints(project: Project, path: str, found: Sequence[Finding]) -> list[Fingerprint]:
+    """Return the fingerprint of each of a file's findings."""
+    if not found:
+        return []
+    from hashlib import sha256  # Loads OpenSSL, which a project with no baseline can do without.
+
+    workspace = project.workspace
+    doc, name = workspace.document(path), workspace.relative(path)
+    text = doc.text if doc else ""
+    digits = _DIGITS_IN_A_MEMORY if workspace.place_of(path).role is Role.MEMORY else _DIGITS
+    top = first_line(text)
+
+    def hashed(words: str) -> str:
+        return sha256(" ".join(words.split()).encode(errors="replace")).hexdigest()[:digits]
+
+    def of(finding: Finding) -> Fingerprint:
+        start, end = finding.span.start, finding.span.end
+        near = text[max(0, start - _NEAR) : start + _NEAR]
+        line = line_at(near, min(start, _NEAR))
+        own = hashed(text[start:end])
+        names = {hashed(one) for one in _quoted_in(finding.message)} - {own}
+        at_top = finding.span in (top, Span(0, 0))
+        return Fingerprint(
+            name, finding.rule, own, hashed(near[line.start : line.end]), tuple(sorted(names)), at_top
+        )
+
+    return list(map(of, found))
+
+
+def compare(project: Project, path: str, found: list[Finding], earlier: Sequence[Fingerprint]) -> Comparison:
+    """Match a file's findings with earlier ones. Each of those accounts for one finding at most."""
+    if not earlier:
+        return Comparison(found)
+    new, gone = dict(enumerate(fingerprints(project, path, found))), dict(enumerate(earlier))
+    for key in _LIKENESSES:
+        waiting: dict[Hashable, list[int]] = {}
+        for number, old in gone.items():
+            waiting.setdefault((old.rule, key(old)), []).append(number)
+        for index, now in list(new.items()):
+            alike = waiting.get((now.rule, key(now)), [])
+            # A finding that names fewer things than it did is partly mended. One that names another is new.
+            match = next((number for number in alike if set(now.names) <= set(gone[number].names)), None)
+            if match is not None and now.rule != TOO_MANY:
+                alike.remove(match)
+                del gone[match], new[index]
+    known = [finding for index, finding in enumerate(found) if index not in new]
+    return Comparison([found[index] for index in new], known, list(gone.values()))
+
+
+# The closest first, so that of two findings on the same word, the one on a new line is the new one.
+_LIKENESSES: tuple[Callable[[Fingerprint], Hashable], ...] = (
+    lambda one: (one.text, one.line, one.names),
+    lambda one: (one.text, one.line),
+    lambda one: one.text,
+    lambda one: one.top or one.text,
+)
+
+
+def _quoted_in(message: str) -> Iterator[str]:
+    """Yield what the first sentence of a message quotes, other than numbers, versions and dates."""
+    sentence = re.match(_FIRST_SENTENCE, message)
+    for quoted in re.finditer(_QUOTED, sentence[0] if sentence else ""):
+        if not re.fullmatch(r"v?[\d\W]+|[0-9a-f]{7,64}", words := quoted[quoted.lastindex or 0]):
+            yield words
