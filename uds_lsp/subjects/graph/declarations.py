@@ -27,6 +27,7 @@ _MAYBE_DECLARED = re.compile(
 _MAYBE_SPACED = re.compile(r"# +\[?(?:DEC|SPEC) [0-9]")
 _TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
+_SPEC_OF_TEMPLATES = re.compile(r"openspec/(?:changes/.+/)?specs/.+/spec\.md$")
 _TEMPLATE_FOLDERS = {"template", "templates"}
 
 
@@ -35,7 +36,7 @@ def is_template(path: str) -> bool:
 
     `templates/adr.md`, `adr-template.md` and `0000-template.md` are; `SPEC-012-email-template.md` is not.
     """
-    if "template" not in path.lower():
+    if "template" not in path.lower() or _SPEC_OF_TEMPLATES.match(path):
         return False
     *folders, name = path.lower().split("/")
     stem = stem_of(name)
@@ -96,10 +97,7 @@ def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
     found = list(_identities(doc, stem, declared, heading, lines))
     if not found:
         return ()
-    status = header.text_at("status") or next(
-        (doc.text[line.value.start : line.value.end] for line in lines if line.is_status), ""
-    )
-    status = shorten(_shown(status[:300]).strip("*_` "), 80)
+    status = status_of(doc, lines)
     title = title or _title(heading, found[0][0]) or header.text_at("summary") or header.text_at("name")
     return tuple(
         Node(
@@ -115,6 +113,14 @@ def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
         )
         for id, origin, span in found
     )
+
+
+def status_of(doc: Document, lines: list[HeaderLine]) -> str:
+    """Return the status in a document's frontmatter or header lines, or ""."""
+    status = doc.header.text_at("status") or next(
+        (doc.text[line.value.start : line.value.end] for line in lines if line.is_status), ""
+    )
+    return shorten(_shown(status[:300]).strip("*_` "), 80)
 
 
 def standard(doc: Document) -> Node:

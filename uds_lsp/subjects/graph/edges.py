@@ -67,11 +67,12 @@ def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
             else:
                 edges[key] = Edge(kind, direction, other, [(path, mention)])
 
-    for member in graph.family(node):
-        passed = ("",) if related else _unnamed_fields(node.kind, DECISION)
-        for mention in _owned(graph, member):
+    passed = ("",) if related else _unnamed_fields(node.kind, DECISION)
+    owned = [(member.path, _owned(graph, member)) for member in graph.family(node)]
+    for path, mentions in (*owned, *((part, graph.mentions_in(part)) for part in graph.parts_of(node))):
+        for mention in mentions:
             if mention.field not in passed:
-                add(member.path, mention, graph.target(member.path, mention), True)
+                add(path, mention, graph.target(path, mention), True)
     passed = ("",) if related else _unnamed_fields(node.kind, SPEC)
     for path, mention in graph.mentions_of(node, passed):
         add(path, mention, graph.node_of(path, mention), False)

@@ -19,6 +19,7 @@ class Origin(StrEnum):
     RECORD = "record"  # `0007-slug.md`, if its folder holds decision records.
     HEADING = "heading"
     HEADER = "header"
+    FOLDER = "folder"  # `specs/001-login/spec.md`, if the file stands for its folder.
     STANDARD = "standard"
     MEMORY = "memory"
     CODE = "code"
@@ -60,7 +61,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     name: str  # An id, perhaps with the rest of a file's stem. It is as written, but `ADR 7` gets its hyphen.
     start: int
     end: int
-    # A relation field, WIKI or BODY_WIKI; "" for a plain mention, which makes no edge.
+    # A relation field, WIKI, BODY_WIKI or DELTA; "" for a plain mention, which makes no edge.
     field: str = ""
     owner: int = 0  # For a file with several nodes, the index of the one that it speaks for.
     link: str = ""  # A Markdown link's target, which then decides what is meant.
@@ -72,6 +73,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
 
 WIKI = "wiki-link"
 BODY_WIKI = "wiki-link in the body"
+DELTA = "delta"  # An OpenSpec change names a spec by the path of its delta.
 
 
 class GraphFacts(Facts, frozen=True):
@@ -86,6 +88,9 @@ class GraphFacts(Facts, frozen=True):
     records_folder: str = ""  # What an `.adr-dir` file names.
 
     salvaged: tuple[str, ...] = ()  # Of a file that is not UTF-8: the keys of the ids that it seems to hold.
+    # Of a file that a layout may count to a spec: the spec's folder, and `Member.rank`.
+    folder: str = ""
+    rank: int = 0
 
     def relations(self) -> list[Mention]:
         """Return the mentions that make an edge."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
+from uds_lsp.subjects.graph.facts import DELTA, GraphFacts, Mention, Node, Origin
 from uds_lsp.subjects.graph.names import Names
 from uds_lsp.subjects.graph.namesakes import Namesakes, is_companion
 from uds_lsp.subjects.graph.relations import FIELDS, RELATED_STANDARDS
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # A prefix is kept in another repository once this many of its ids are missing, from this many files.
 _ELSEWHERE_IDS, _ELSEWHERE_FILES = 5, 3
 _STUB_CONFIDENCE = 0.5
+_NAMED_BY_PATH = (Origin.STANDARD, Origin.FOLDER)  # Two of these may share a name, as two folders may.
 
 
 class NodeViews(Struct):
@@ -68,11 +69,14 @@ class Graph(Names):
         if old is None and facts is None:
             return
         self._mention_views = None
-        if self._replace(path, facts):
+        # A folder's head may change between files with ids of their own, and its parts then go along.
+        if self._replace(path, facts) or (old.rank if old else 0) != (facts.rank if facts else 0):
             self._node_views = None
         elif self._node_views and (edges := self._node_views.edges):
             keys = {key for version in (old, facts) if version for key in version.mentions}
-            for node in chain(self.nodes.get(path, ()), *(self.declared.get(key, ()) for key in keys)):
+            heads = (self.head_of(version.folder) for version in (old, facts) if version and version.folder)
+            own = (self.nodes.get(file, ()) for file in (path, *heads))
+            for node in chain(*own, *(self.declared.get(key, ()) for key in keys)):
                 edges.pop(self.main_of(node), None)
 
     def outward(self, path: str) -> object:
@@ -85,6 +89,7 @@ class Graph(Names):
             ],
             [(one.field, one.name, one.link) for key in facts.replacing for one in facts.mentions[key]],
             facts.records_folder,
+            facts.rank,
             {
                 prefix
                 for prefix, keys in self._missing.items()
@@ -108,8 +113,13 @@ class Graph(Names):
         return self.is_id(name) or (name[:3].isdigit() and self._holds_records(folder))
 
     def node_of(self, path: str, mention: Mention | None = None) -> Node | None:
-        """Return the node that a file, or a mention in it, speaks for. A companion speaks for its spec."""
+        """Return the node that a file, or a mention in it, speaks for.
+
+        A companion speaks for its spec, and so does a file in a spec's folder.
+        """
         nodes = self.nodes.get(path)
+        if not nodes and (facts := self.files.get(path)) and facts.folder:
+            nodes = self.nodes.get(self.head_of(facts.folder))
         return self.main_of(nodes[mention.owner if mention else 0]) if nodes else None
 
     def main_of(self, node: Node) -> Node:
@@ -153,11 +163,19 @@ class Graph(Names):
                 return found[0]
             ambiguous = len(found) > 1 and ids.leading(found[0].id) != found[0].id != found[1].id
             return None if ambiguous and ids.leading(mention.name) else self.main_of(found[0])
+        if mention.field == DELTA:  # The change adds a spec, or one that has been removed since.
+            return self.named_stub(mention.name)
         return self.stub(mention.name) if not mention.link and self.is_id(mention.name) else None
 
     def stub(self, name: str) -> Node:
         id = ids.leading(name).upper()
         return Node(id, confidence=_STUB_CONFIDENCE, kind=self.kind_of(id), keys=(ids.key(id),))
+
+    def named_stub(self, name: str) -> Node:
+        """Return the stub of a spec that would be a folder of this name."""
+        return Node(
+            name, origin=Origin.FOLDER, confidence=_STUB_CONFIDENCE, kind=ids.SPEC, keys=(ids.key(name),)
+        )
 
     def mentions_of(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
         """Return every place that names a node or its companions, but for those in the `passed` fields."""
@@ -199,9 +217,9 @@ class Graph(Names):
 
     def twins(self, node: Node) -> list[Node]:
         """Return the other documents that declare the same id, companions aside."""
-        if not node.keys or len(self.declared.get(node.keys[0], ())) < 2 or node.origin is Origin.STANDARD:
+        if not node.keys or len(self.declared.get(node.keys[0], ())) < 2 or node.origin in _NAMED_BY_PATH:
             return []
-        same = self.named(node.id, node.path)
+        same = [other for other in self.named(node.id, node.path) if other.origin is not Origin.FOLDER]
         return [other for other in same if other is not node and other.id == node.id] if node in same else []
 
     def family(self, node: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from uds_lsp.base.errors import NotFoundError
 from uds_lsp.base.wording import did_you_mean
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import Mention, Node, Origin
+from uds_lsp.subjects.graph.facts import DELTA, Mention, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
@@ -45,7 +45,9 @@ def node_around(project: Project, doc: Document, offset: int) -> Node | None:
         code = graph.placed(code_node(doc.path, source_of(doc.path, doc.text).owner(offset)))
         return next((node for node in nodes if node.id == code.id), code)
     inside = (node for node in nodes if node.extent is None or node.extent.holds(offset))
-    return next(map(graph.main_of, inside), graph.node_of(doc.place.mirror))
+    return next(
+        map(graph.main_of, inside), graph.node_of(doc.place.mirror or doc.path) if not nodes else None
+    )
 
 
 def find(project: Project, target: str, folder: str | None = None) -> Node:
@@ -55,11 +57,16 @@ def find(project: Project, target: str, folder: str | None = None) -> Node:
         return graph.main_of(named[0])
     if graph.is_id(name) and ids.key(name) in graph.mentioned:
         return graph.stub(name)
+    deltas = (one for group in graph.mentioned.get(ids.key(name), {}).values() for one in group)
+    if any(one.field == DELTA and one.name == name for one in deltas):
+        return graph.named_stub(name)
     for file, inner in ((name, ""), name.partition(":")[::2], name.rpartition(":")[::2]):
         for base in (folder or project.root, project.root):
             path = project.workspace.resolve(os.path.join(base, file)) if file else None
             if path in project.files and path:
                 return _in_file(project, path, inner)
+            if path and not inner and (spec := graph.node_of(graph.head_of(path))):
+                return spec
     matches = list(_functions(project, name, sorted(graph.nodes)))
     if len(matches) == 1:
         return matches[0]

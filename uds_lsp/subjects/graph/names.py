@@ -36,6 +36,7 @@ class Names(Table[GraphFacts]):
         self._waiting: MutableMapping[str, set[str]] = {}
         self._record_folders: dict[str, str] = {}  # By the path of the `.adr-dir`.
         self._named_folders: Counter[str] = Counter()
+        self._members: MutableMapping[str, dict[str, int]] = {}  # By a spec's folder, each file's rank.
         self._present: Counter[str] = Counter()  # Keys with a document, by prefix.
         self._missing: dict[str, set[str]] = {}  # Keys that are only mentioned, by prefix.
 
@@ -49,6 +50,20 @@ class Names(Table[GraphFacts]):
         kind = self._kinds.get(prefix.partition("-")[0]) or ids.standard_kind(prefix)
         return kind or (ids.MEMORY if prefix == "MEM" else ids.DOCUMENT)
 
+    def head_of(self, folder: str) -> str:
+        """Return the file that stands for a spec's folder, or "" if the folder is no spec."""
+        ranked = ((rank, path) for path, rank in self._members.get(folder, {}).items() if rank)
+        return min(ranked, default=(0, ""))[1]
+
+    def folder_of(self, node: Node) -> str:
+        """Return the folder that a document stands for, or ""."""
+        facts = self.files.get(node.path)
+        return facts.folder if facts and facts.rank and self.head_of(facts.folder) == node.path else ""
+
+    def parts_of(self, node: Node) -> list[str]:
+        """Return the other files in a spec's folder, but for those that have an id of their own."""
+        return sorted(path for path in self._members.get(self.folder_of(node), ()) if path not in self.nodes)
+
     def with_nodes(self, changes: dict[str, GraphFacts | None]) -> tuple[Self, set[str]]:
         """Return a view in which these files declare other nodes, and the files that start or cease to.
 
@@ -58,6 +73,7 @@ class Names(Table[GraphFacts]):
         trial.nodes = nodes = Overlay(self.nodes)
         trial.files, trial.declared = Overlay(self.files), Overlay(self.declared, list.copy)
         trial._waiting = Overlay(self._waiting, set.copy)
+        trial._members = Overlay(self._members, dict.copy)
         trial._taught, trial._named_folders = self._taught.copy(), self._named_folders.copy()
         for path, facts in changes.items():
             checkpoint()
@@ -96,11 +112,28 @@ class Names(Table[GraphFacts]):
         for folder in folders:
             for other in self._waiting.get(folder, ()):
                 self._declare(other)
-        changed = self._declare(path)
+        changed = False
+        for head in self._update_members(path, old, facts):
+            changed |= self._declare(head)
+        changed |= self._declare(path)
         for condition in affected:
             for other in self._waiting.get(condition, ()):
                 self._declare(other)
         return changed or bool(affected or folders)
+
+    def _update_members(self, path: str, old: GraphFacts | None, new: GraphFacts | None) -> set[str]:
+        """Note a file's place in a spec's folder, and return the others that start or cease to head it."""
+        folder = (new and new.folder) or (old and old.folder)
+        if not folder:
+            return set()
+        before = self.head_of(folder)
+        members = self._members.setdefault(folder, {})
+        members.pop(path, None)
+        if new and new.folder:
+            members[path] = new.rank
+        elif not members:
+            del self._members[folder]
+        return ({before} ^ {self.head_of(folder)}) - {path, ""}
 
     def _update_mentions(
         self, path: str, old: dict[str, list[Mention]], new: dict[str, list[Mention]]
@@ -181,6 +214,9 @@ class Names(Table[GraphFacts]):
             if node.origin is Origin.RECORD:
                 if self._holds_records(os.path.dirname(path)):
                     return [replace(node, kind=ids.DECISION)]
+            elif node.origin is Origin.FOLDER:
+                if self.head_of(facts.folder) == path:
+                    return [replace(node)]
             elif node.origin not in (Origin.NAME, Origin.HEADING) or self.is_prefix(ids.prefix(node.id)):
                 return [replace(node, kind=node.kind or self.kind_of(node.id))]
         return [self.placed(node) if node.origin is Origin.CODE else replace(node) for node in facts.nodes]

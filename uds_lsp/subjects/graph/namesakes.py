@@ -12,7 +12,7 @@ _COMPANION = r"[-_.](?:(?i:a?tdd|bdd|traceability|acceptance|tests?|test-plan|ta
 
 def is_companion(node: Node) -> bool:
     """Say whether a file is named like a spec's tests or notes. With no such spec, it stands alone."""
-    return node.origin is not Origin.STANDARD and re.search(_COMPANION, node.stem) is not None
+    return node.origin not in (Origin.STANDARD, Origin.FOLDER) and bool(re.search(_COMPANION, node.stem))
 
 
 class Namesakes:

@@ -4,9 +4,13 @@ import os
 import re
 from functools import partial
 
-from uds_lsp.subjects.graph import declarations, ids
+from msgspec.structs import replace
+
+from uds_lsp.subjects.graph import declarations, folders, ids
 from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
+from uds_lsp.subjects.graph.layouts import member_of
+from uds_lsp.subjects.graph.layouts.shape import Member
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
 from uds_lsp.subjects.graph.scan import Scanner, plain_mentions
 from uds_lsp.syntax.text import Span
@@ -26,14 +30,17 @@ def read_graph(doc: Document) -> GraphFacts | None:
         return None
     # Translations, installed copies and templates mention artifacts, but declare none and make no edge.
     speaks = place.role not in (Role.VARIANT, Role.INSTALLED) and not declarations.is_template(doc.name)
+    member = member_of(doc.name) if speaks and place.form is not Form.CODE else None
     if place.form is Form.MARKDOWN:
-        facts = _markdown(doc, speaks)
+        facts = _markdown(doc, speaks, member)
     elif place.form is Form.YAML:
         facts = _yaml(doc, speaks)
     else:
         from uds_lsp.subjects.graph.code import read_code
 
         facts = read_code(doc, speaks)
+    if member:
+        return replace(facts, folder=folders.folder_of(doc, member), rank=member.rank)
     return facts if facts.candidates or facts.mentions or facts.linked else None
 
 
@@ -48,7 +55,7 @@ def declares_id(doc: Document) -> bool:
     return _YAML_ID.search(doc.text) is not None
 
 
-def _markdown(doc: Document, speaks: bool) -> GraphFacts:
+def _markdown(doc: Document, speaks: bool, member: Member | None) -> GraphFacts:
     markdown = doc.markdown
     scanner = Scanner(markdown.text, markdown)
     found: tuple[Node, ...] = ()
@@ -60,6 +67,12 @@ def _markdown(doc: Document, speaks: bool) -> GraphFacts:
         if plain is None or declarations.body_may_declare(doc, plain):
             lines = list(header_lines(markdown))
             found = declarations.candidates(doc, lines)
+        elif member and member.rank == 1 and not member.status:
+            lines = list(header_lines(markdown))
+        if member and member.rank:
+            found = folders.identities(doc, member, found, lines)
+        if member and member.changes:
+            scanner.add(folders.delta_mention(doc, member))
         _fields(doc, scanner, doc.header)
         for line in relation_lines(doc, lines) if found else ():
             scanner.relation(line.value.start, line.value.end, field_named(line.label), words=False)

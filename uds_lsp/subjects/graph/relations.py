@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI
+from uds_lsp.subjects.graph.facts import BODY_WIKI, DELTA, WIKI
 from uds_lsp.subjects.graph.ids import DECISION, DOCUMENT, SPEC
 
 IMPACTS, SUPERSEDES, IMPLEMENTS = "IMPACTS", "SUPERSEDES", "IMPLEMENTS"
@@ -58,7 +58,7 @@ def field_named(label: str) -> str:
 
 
 def relation(field: str, own_kind: str, other_kind: str) -> Relation:
-    if field == BODY_WIKI and own_kind == DECISION and other_kind == SPEC:
+    if field == DELTA or (field == BODY_WIKI and own_kind == DECISION and other_kind == SPEC):
         return FIELDS["impacts"]
     return FIELDS["related" if field in (WIKI, BODY_WIKI) else field]
 

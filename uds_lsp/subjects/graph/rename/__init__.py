@@ -21,8 +21,10 @@ _NO_STRINGS = ("true", "false", "null", "yes", "no")  # To YAML.
 
 
 def can_rename(node: Node) -> bool:
-    """Say whether a node has an id of its own. A standard and a dated record are named by their files."""
-    return node.origin is not Origin.STANDARD and (node.origin is not Origin.RECORD or ids.is_id(node.id))
+    """Say whether a node has an id of its own. A standard, a dated record and a folder have none."""
+    if node.origin in (Origin.STANDARD, Origin.FOLDER):
+        return False
+    return node.origin is not Origin.RECORD or ids.is_id(node.id)
 
 
 def rename(
@@ -93,7 +95,8 @@ def _check(project: Project, node: Node, new: str) -> None:
     """Raise an error if the node cannot be renamed, or the new id is malformed or taken."""
     graph = Graph.of(project)
     if not can_rename(node):
-        raise UserError(f"{node.id} is named by its file. Rename the file instead.")
+        what = "folder" if node.origin is Origin.FOLDER else "file"
+        raise UserError(f"{node.id} is named by its {what}. Rename the {what} instead.")
     if node.path and not project.workspace.owns(node.path):
         raise UserError(f"{node.id} is declared in a further root. Rename it there.")
     series = ids.split(node.id)[0]

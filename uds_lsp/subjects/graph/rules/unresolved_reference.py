@@ -6,7 +6,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node
+from uds_lsp.subjects.graph.facts import DELTA, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS
 from uds_lsp.workspace.roles import Role
@@ -26,7 +26,7 @@ def unresolved_reference(project: Project, file: File, facts: GraphFacts) -> Ite
 
     **Fix.** Change it to a near id, or create the document (manual).
     """
-    named = [mention for mention in facts.relations() if mention.field != RELATED_STANDARDS]
+    named = [mention for mention in facts.relations() if mention.field not in (RELATED_STANDARDS, DELTA)]
     if not named:
         return
     graph, path = Graph.of(project), file.path

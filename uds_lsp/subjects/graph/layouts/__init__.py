@@ -1,0 +1,11 @@
+"""The layouts in which a spec is a folder. Each is one file, and tells from a path alone what a file is."""
+
+from uds_lsp.subjects.graph.layouts import kiro, openspec, spec_kit
+from uds_lsp.subjects.graph.layouts.shape import Member
+
+
+def member_of(path: str) -> Member | None:
+    """Return what a file is to a spec's folder, given its path from the root, or None if it lies in none."""
+    if "spec" not in path.lower():
+        return None
+    return openspec.member(path) or kiro.member(path) or spec_kit.member(path)

@@ -1,0 +1,16 @@
+"""Kiro: `.kiro/specs/login/requirements.md`, with its design and tasks beside it."""
+
+import re
+
+from uds_lsp.subjects.graph.layouts.shape import Member, rank_of
+
+# A bug's spec has no requirements.md, and one that starts from its design has none yet.
+_HEADS = ("requirements.md", "bugfix.md", "spec.md", "design.md", "tasks.md")
+_SPECS = r"(?:.*/)?\.kiro/specs/"
+_HEAD = re.compile(rf"({_SPECS}.+)/({'|'.join(map(re.escape, _HEADS))})", re.IGNORECASE)
+_OTHER = re.compile(rf"({_SPECS}[^/]+)/(.+)", re.IGNORECASE)
+
+
+def member(path: str) -> Member | None:
+    found = _HEAD.fullmatch(path) or _OTHER.fullmatch(path)
+    return Member(found[1], rank_of(found[2], _HEADS)) if found else None
