@@ -16,7 +16,7 @@ from pathlib import Path
 from uds_lsp.base.versions import parse_version
 from uds_lsp.subjects.adopter.catalogue import PATH
 from uds_lsp.subjects.adopter.hashes import fingerprint
-from uds_lsp.subjects.adopter.overlay import uds_overlays
+from uds_lsp.subjects.adopter.skill_text import uds_texts
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.writes import replace_bytes
 
@@ -52,7 +52,7 @@ def fingerprints(clone: str, name: str, blob: str, canonical: str | None) -> fro
     """Return the fingerprint of each text installed from a blob. A translated SKILL.md has a `canonical`."""
     path = os.path.join(os.sep, "skills", *name.split("/"))
     docs = [Document(path, git(clone, "cat-file", "blob", one), "") for one in (canonical, blob) if one]
-    texts = uds_overlays(*docs) if canonical else [docs[0].text]
+    texts = uds_texts(*docs) if canonical else [docs[0].text]
     return frozenset(fingerprint(Document(path, text, "")) for text in texts)
 
 

@@ -10,14 +10,14 @@ from uds_lsp.syntax.text import split_lines
 _CONTEXT = 3
 _LARGEST_TABLE = 10**8  # The longest common run takes a bit for each pair of lines.
 # Lines that differ: where they start and end in the old text, and in the new.
-_Block = tuple[int, int, int, int]
+Block = tuple[int, int, int, int]
 
 
 def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
     """Return the patch, or "" if the texts are the same."""
     old, new = split_lines(before), split_lines(after)
-    hunks: list[list[_Block]] = []
-    for block in _blocks(old, new):
+    hunks: list[list[Block]] = []
+    for block in changed_blocks(old, new):
         if hunks and block[0] - hunks[-1][-1][1] <= 2 * _CONTEXT:
             hunks[-1].append(block)
         else:
@@ -30,7 +30,7 @@ def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
     )
 
 
-def _hunk(old: Sequence[str], new: Sequence[str], blocks: list[_Block]) -> Iterator[str]:
+def _hunk(old: Sequence[str], new: Sequence[str], blocks: list[Block]) -> Iterator[str]:
     (first, _, new_first, _), (_, last, _, new_last) = blocks[0], blocks[-1]
     above, below = min(_CONTEXT, first), min(_CONTEXT, len(old) - last)
     yield f"@@ -{_range(first - above, last + below)} +{_range(new_first - above, new_last + below)} @@\n"
@@ -46,8 +46,8 @@ def _range(start: int, end: int) -> str:
     return str(start + 1) if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 
-def _blocks(old: Sequence[str], new: Sequence[str]) -> Iterator[_Block]:
-    """Compare only between the anchors, which keeps each comparison small."""
+def changed_blocks(old: Sequence[str], new: Sequence[str]) -> Iterator[Block]:
+    """Yield the runs of lines that differ. Comparing only between anchors keeps each comparison small."""
     from rapidfuzz.distance import Indel, Levenshtein
 
     for (start, new_start), (end, new_end) in pairwise([(-1, -1), *_anchors(old, new), (len(old), len(new))]):

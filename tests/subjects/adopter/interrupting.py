@@ -26,8 +26,9 @@ _PROCESSES.set_forkserver_preload(
         "uds_lsp.index.reading",
         "uds_lsp.syntax.yaml.read",
         "uds_lsp.engine.applying",
+        "uds_lsp.subjects.adopter.merging",
         "uds_lsp.subjects.adopter.operations.install",
-        "uds_lsp.subjects.adopter.overlay",
+        "uds_lsp.subjects.adopter.skill_text",
         "uds_lsp.subjects.i18n.read_versions",
     ]
 )

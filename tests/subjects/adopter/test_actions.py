@@ -66,11 +66,14 @@ async def test_with_no_original_nothing_is_offered_and_the_command_says_why(tree
     assert LOG not in tree.snapshot()
 
 
-async def test_with_a_log_that_cannot_be_written_only_the_difference_is_offered(tree, editor):
+async def test_with_a_log_that_cannot_be_written_nothing_is_offered_that_needs_it(tree, editor):
     write_all(tree, SOURCES | {BREW: EDITED, LOG: ""})
     (tree.root / LOG).chmod(0o444)
     ed = await editor()
-    assert await ed.titles(*AT_EDIT) == ["Show the difference from the original"]
+    assert await ed.titles(*AT_EDIT) == [
+        "Show the difference from the original",
+        "Keep this edit as an overlay",
+    ]
 
 
 async def test_a_chimera_is_replaced_with_the_variant_that_the_project_wants(tree, editor):

@@ -52,7 +52,9 @@ def test_a_missing_variant_falls_back_to_english_with_a_warning(tree, install):
     assert "お湯を沸かします" in tree.read(BREW)
     assert tree.read(".standards/pots.md") == SOURCES["locales/ja/core/pots.md"]
     assert tree.read(".claude/skills/pour/SKILL.md") == SOURCES["skills/pour/SKILL.md"]
-    assert [line.strip() for line in warnings.splitlines()[1::2]] == ["pour", "brew/guide.md", "cups.ai.yaml"]
+    (line,) = warnings.splitlines()
+    assert "1 skill, 1 companion file and 1 standard, falling back to English: pour." in line
+    assert install("--verbose").stderr.endswith(": pour, brew/guide.md, cups.ai.yaml.\n")
     assert tree.findings() == []
     assert "brew, pour" in install("--locale", "ko").stderr
     assert tree.read(BREW) == ENGLISH

@@ -41,6 +41,16 @@ def update_with_edits(tree, source, install):
     return []
 
 
+def update_with_overlays(tree, source, install):
+    install("--skills", "brew", "--standards", "human")
+    append(tree, GUIDE, "Kept earlier.\n")
+    install("--keep-edits")
+    source.write("skills/brew/guide.md", "# The guide\n\nWarm the pot.\n")
+    source.write("core/pots.md", "# Pots\n\nUse iron.\n")
+    tree.write(POTS, "# Pots\n\nUse glass.\n")  # This conflicts.
+    return ["--keep-edits"]
+
+
 def change_of_locale(tree, source, install):
     write_all(tree, {BREW: ENGLISH, POTS: SOURCES["core/pots.md"]})
     folder_manifest(tree, locale="en")
@@ -59,7 +69,9 @@ def state(tree):
 
 
 @pytest.mark.parametrize("fault", [kill, fill_disk])
-@pytest.mark.parametrize("scenario", [first_install, update_with_edits, change_of_locale])
+@pytest.mark.parametrize(
+    "scenario", [first_install, update_with_edits, update_with_overlays, change_of_locale]
+)
 def test_the_next_run_ends_as_an_unbroken_one(tree, source, install, scenario, fault):
     command = ["install", "--from", source.root]
     options = scenario(tree, source, install)

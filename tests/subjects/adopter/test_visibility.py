@@ -180,4 +180,10 @@ async def test_the_editors_actions_keep_it_hidden_too(tree, editor, title, hide)
     (tree.root / ".uds/private/.gitignore").unlink()
     ed.change(PRIVATE_LOG, tree.read(PRIVATE_LOG))
     ed.change(BREW, f"{ENGLISH}{SECRET} again\n")
-    assert await ed.titles(BREW, "token") == ["Show the difference from the original"]
+    assert await ed.titles(BREW, "token") == [
+        "Show the difference from the original",
+        "Keep this edit as an overlay",
+    ]
+    await ed.act("Keep", BREW, "token")
+    assert ".uds/private/" in ed.messages()[-1]
+    assert not [name for name in seen_by_git(tree) if name.endswith(".overlay")]

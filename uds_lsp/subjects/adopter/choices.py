@@ -1,13 +1,13 @@
-"""What an install is to put in: its locale and its standards, from the call or from earlier installs."""
+"""What an install is to put in: its locale, skills and standards, from the call or earlier installs."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.base.wording import shorten
+from uds_lsp.base.wording import did_you_mean, shorten
 from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.layout import STANDARDS, below
 from uds_lsp.subjects.adopter.manifests import Upstream, upstream
@@ -61,6 +61,19 @@ def wanted_format(known: Evidence, option: str | None) -> str:
     last = known.record.standards
     last = last if last in FORMATS and FORMATS[last] <= FORMATS[allowed] else allowed
     return next(one for one in (option, known.unfinished.standards, last) if one in FORMATS)
+
+
+def wanted_skills(known: Evidence, option: Sequence[str] | None, offered: Collection[str]) -> list[str]:
+    """Return the skills that were chosen now or for the last install. None at all stands for every skill."""
+    if option is None:
+        return (known.unfinished if known.unfinished.locale else known.record).skills
+    names = sorted({name.rstrip("/") for name in option})
+    if names == ["all"] and "all" not in offered:
+        return []
+    for name in names or [""]:
+        if name not in offered:
+            raise UserError(f"The tree has no skill `{shorten(name)}`.{did_you_mean(name, offered)}")
+    return names
 
 
 def chosen_standards(theirs: Upstream | None, tree: Originals, names: Iterable[str]) -> list[str]:

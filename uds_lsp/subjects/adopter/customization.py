@@ -35,6 +35,7 @@ class UserEdit(Struct, frozen=True):
     slot: Slot
     base: Base
     text: str
+    private: bool = False  # It comes from a private overlay, whoever can see the file.
 
     @property
     def difference(self) -> str:
@@ -42,11 +43,12 @@ class UserEdit(Struct, frozen=True):
         return unified_diff(before, after, f"a/{self.slot.key}", f"b/{self.slot.key}")
 
 
-def logs_for(tree: str, slots: Sequence[Slot]) -> dict[Slot, str]:
+def logs_for(tree: str, edits: Sequence[UserEdit]) -> dict[Slot, str]:
     """Return the log for each edited file of a tree: the shared one, unless more would see it there."""
-    if not slots:
+    if not (slots := [edit.slot for edit in edits]):
         return {}
     private = more_private_than(os.path.realpath(below(tree, LOG)), tree, [slot.path for slot in slots])
+    private |= {edit.slot.path for edit in edits if edit.private}
     path = below(tree, PRIVATE_LOG)
     if private and (os.path.realpath(path) != path or is_tracked(tree, path)):
         raise UserError(

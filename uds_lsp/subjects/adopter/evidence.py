@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
+from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.catalogue import catalogue
 from uds_lsp.subjects.adopter.facts import InstalledFacts
@@ -11,6 +13,7 @@ from uds_lsp.subjects.adopter.kept import kept_text
 from uds_lsp.subjects.adopter.layout import Slot
 from uds_lsp.subjects.adopter.manifests import upstream
 from uds_lsp.subjects.adopter.originals import ENGLISH, Original, Originals, at_hand
+from uds_lsp.subjects.adopter.overlays import Overlay, overlay_of
 from uds_lsp.subjects.adopter.record import record_of, unfinished_in
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import is_locale
@@ -56,6 +59,13 @@ class Evidence:
             return "uds update --commands"
         return f"uds update --skills --locale {locale.lower()}" if self.slot.skill else "uds update"
 
+    @property
+    def overlay(self) -> Overlay | None:
+        """The file's overlay, or None if it has no usable one."""
+        with suppress(UserError):
+            return overlay_of(self.workspace, self.slot)
+        return None
+
     def originals(self, further: Sequence[Originals] = ()) -> Iterator[Original]:
         for tree in (*further, *at_hand(self.project, self.slot)):
             yield from tree.of(self.slot)
@@ -86,6 +96,8 @@ class Evidence:
             return True
         if (doc := self.workspace.document(self.slot.path)) is None:
             return released
+        if (overlay := self.overlay) and overlay.accounts_for(doc):
+            return True
         # A fingerprint ignores all spacing, but in code that is part of the meaning.
         compared = False
         for text in self._texts_like(installed, doc, further):

@@ -1,4 +1,4 @@
-"""The adopter's editor features: showing an edit, and undoing it without losing it."""
+"""The adopter's editor features: showing an edit, keeping it, and undoing it without losing it."""
 
 from collections.abc import Iterator
 

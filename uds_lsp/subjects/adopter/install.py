@@ -1,7 +1,8 @@
 """The standard's installation model, and its migration of edited files.
 
 An install can be stopped at any write and run again. Its journal goes first and names all that it will write,
-so the next run knows each file as old, new or edited. Then come the edits' logs, the files and the record.
+so the next run knows each file as old, new or edited. Then come the edits' logs, the overlays, the files and
+the record. The record has the tree's texts, so a file whose overlay is deleted counts as edited.
 """
 
 import os
@@ -9,12 +10,14 @@ import os
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter import customization, manifests, recovery
+from uds_lsp.subjects.adopter.carrying import Carrier
 from uds_lsp.subjects.adopter.choices import chosen_standards
 from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.hashes import digest, digest_bytes, digest_of_file
 from uds_lsp.subjects.adopter.kept import keep
 from uds_lsp.subjects.adopter.layout import STANDARDS, Slot, below
 from uds_lsp.subjects.adopter.originals import Originals
+from uds_lsp.subjects.adopter.overlays import FOLDER as OVERLAYS
 from uds_lsp.subjects.adopter.ownership import in_own_skill
 from uds_lsp.subjects.adopter.package import Item, Package
 from uds_lsp.subjects.adopter.read import read_installed
@@ -32,28 +35,38 @@ from uds_lsp.workspace.temporaries import is_temporary
 class Install:
     """An install, planned in full when it is made. It writes nothing: the engine applies its `change`."""
 
-    def __init__(self, project: Project, target: Target, package: Package, format: str) -> None:
+    def __init__(
+        self,
+        project: Project,
+        target: Target,
+        package: Package,
+        format: str,
+        skills: list[str],
+        *,
+        keep: bool,
+    ) -> None:
+        """`skills` are the chosen ones, if not all. With `keep`, edits become overlays."""
         self._project, self._workspace, self._root = project, project.workspace, target.root
-        self._package, self.format = package, format
-        self.items: dict[Slot, Item] = {}  # Every file that will be as the tree has it.
+        self._package, self.format, self.skills = package, format, skills
+        self.items: dict[Slot, Item] = {}  # Every file that will be as the tree has it, but for its overlay.
         self.written: list[Slot] = []
         self.own: list[str] = []
         self.skipped: dict[str, str] = {}  # The reason, by path.
-        self._edits: list[customization.UserEdit] = []
         self._files: Change = []
         self._record_doc, self._record = opened(self._workspace, RECORD, Record)
         self._journal_doc, self._unfinished = opened(self._workspace, JOURNAL, Unfinished)
+        self._keeps_edits = keep or self._unfinished.keeps_edits
+        self.carrier = Carrier(self._workspace, keeps_edits=self._keeps_edits)
 
         for folder in skills_folders(self._workspace, target) if package.skills else []:
-            for skill in package.skills:
+            for skill in (name for name in package.skills if name in skills or not skills):
                 self._add_skill(Slot(self._root, folder, f"{skill}/SKILL.md"))
         if not target.only and format != "none":
             self._add_standards()
-        logs = customization.logs_for(self._root, [edit.slot for edit in self._edits])
-        self.saved = self._saved_earlier() | {
-            slot.key: log for slot, log in logs.items()
-        }  # The log, by path.
-        self.change = self._whole_change(customization.saving(self._workspace, self._edits, logs))
+        logs = customization.logs_for(self._root, self.carrier.to_log)
+        # The log that has the edit, by the path of each edited file.
+        self.saved = self._saved_earlier() | {slot.key: log for slot, log in logs.items()}
+        self.change = self._whole_change(customization.saving(self._workspace, self.carrier.to_log, logs))
 
     @property
     def left_behind(self) -> list[str]:
@@ -125,9 +138,8 @@ class Install:
         if rewritten or executable not in (None, _is_executable(slot.path)):
             self.written.append(slot)
             parts = file.path, file.before, file.edits
-            self._files.append(
-                Copy(*parts, binary=file.binary, executable=executable, permitted=item.permitted)
-            )
+            permitted = item.permitted & (0o7700 if file.creates and slot in self.carrier.private else 0o7777)
+            self._files.append(Copy(*parts, binary=file.binary, executable=executable, permitted=permitted))
 
     def _planned(self, slot: Slot, item: Item) -> FileChange:
         """Return the change that gives a slot its content. Raise a UserError if it must stay as it is."""
@@ -136,7 +148,8 @@ class Install:
         if not os.path.lexists(slot.path):
             if isinstance(item.content, bytes):
                 return FileChange(slot.path, None, binary=Binary(None, item.content))
-            return FileChange(slot.path, None, (Edit(0, 0, item.content),))
+            text = self.carrier.text_for(slot, None, None, item.content, item.permitted)
+            return FileChange(slot.path, None, (Edit(0, 0, text),))
         if signature(slot.path) is None:
             raise UserError("It is not a file.")
         known = Evidence(self._project, slot)
@@ -146,20 +159,19 @@ class Install:
                 raise UserError("It was changed, and is not text whose difference could be saved.")
             return FileChange(slot.path, None, binary=Binary(data, item.content))
         doc = self._workspace.read(slot.path)
-        if digest(doc.text) == item.digest:
-            return FileChange(slot.path, doc.text)
-        if not self._is_untouched(known, doc):
-            self._save_edit(known, doc, item.content)
-        return next(iter(replaced(doc, item.content)), FileChange(slot.path, doc.text))
+        untouched = digest(doc.text) == item.digest or self._is_untouched(known, doc)
+        edit = None if untouched else self._edit_in(known, doc, item.content)
+        text = self.carrier.text_for(slot, doc, edit, item.content, item.permitted)
+        return next(iter(replaced(doc, text)), FileChange(slot.path, doc.text))
 
-    def _save_edit(self, known: Evidence, doc: Document, new: str) -> None:
+    def _edit_in(self, known: Evidence, doc: Document, new: str) -> customization.UserEdit:
         slot = known.slot
         unhashed = known.upstream and not known.upstream.hashed_files
         added = slot.skill and slot.main.key in known.record.files and not known.digests
         if added or not (slot.skill or known.standard() or unhashed):
             raise UserError("No installer put it there, so it counts as your own.")
         base = recovery.base_of(known, doc, [self._package.originals]) or recovery.Base(new, "the new file")
-        self._edits.append(customization.UserEdit(slot, base, doc.text))
+        return customization.UserEdit(slot, base, doc.text)
 
     def _is_untouched(self, known: Evidence, doc: Document) -> bool:
         return known.is_untouched(read_installed(doc), [self._package.originals])
@@ -183,6 +195,7 @@ class Install:
         record, doc = json_text(self._new_record()) + "\n", self._record_doc
         change = [
             *logs,
+            *self.carrier.change,
             *self._files,
             *manifests.updated(self._workspace, texts, self._package.locale),
             *(replaced(doc, record) if doc else created(below(self._root, RECORD), record)),
@@ -194,23 +207,26 @@ class Install:
         files = self._installed_earlier() | {key: item.digest for key, item in items.items()}
         executable = {key for key in self._record.executable if key in files and key not in items}
         executable |= {key for key, item in items.items() if item.executable}
-        return Record(*self._choices(), dict(sorted(files.items())), sorted(executable))
+        origin = self._package.version, self._package.commit
+        return Record(*self._choices(), dict(sorted(files.items())), sorted(executable), *origin)
 
     def _journal(self) -> Journal:
         files = dict(self._unfinished.files)
         for slot in self.written:
             files[slot.key] = list(dict.fromkeys([*files.get(slot.key, []), self.items[slot].digest]))
-        text = json_text(Unfinished(*self._choices(), files, self.saved)) + "\n"
+        text = json_text(Unfinished(*self._choices(), files, self.saved, self._keeps_edits)) + "\n"
         path, before = below(self._root, JOURNAL), self._journal_doc.text if self._journal_doc else None
         if os.path.islink(path):
             raise UserError(f"{JOURNAL} is a symbolic link, so nothing was installed. Delete it.")
-        touched = (*self._unfinished.files, *self._unfinished.saved.values())
+        overlays = (f"{OVERLAYS}/{key.removeprefix('.')}" for key in self._unfinished.files)
+        touched = (*self._unfinished.files, *self._unfinished.saved.values(), *overlays)
         folders = {os.path.dirname(key) for key in touched} | self._unfinished.folders | {STANDARDS}
         unswept = tuple(below(self._root, folder) for folder in folders)
         return Journal(path, before, (Edit(0, len(before or ""), text),), unswept=unswept)
 
-    def _choices(self) -> tuple[int, str, str, str]:
-        return FORMAT, self._package.locale, self.format, "" if self._package.takes_drifted else "canonical"
+    def _choices(self) -> tuple[int, str, str, str, list[str]]:
+        drifted = "" if self._package.takes_drifted else "canonical"
+        return FORMAT, self._package.locale, self.format, drifted, self.skills
 
 
 def _is_executable(path: str) -> bool:

@@ -14,7 +14,8 @@ from uds_lsp.workspace.document import Document
 def first_edit(known: Evidence, doc: Document) -> Span | None:
     """Return the first line that was edited, or None if nothing shows which it is."""
     originals = list(known.originals())
-    if texts := known.installed_texts(doc, originals):
+    overlaid = [overlay.text] if (overlay := known.overlay) else []
+    if texts := known.installed_texts(doc, originals) + overlaid:
         return _first_difference(doc.text, texts)
     if (end := _end_of_original(known, doc)) is not None:
         return _line_from(doc.text, end)
@@ -24,7 +25,7 @@ def first_edit(known: Evidence, doc: Document) -> Span | None:
 
 
 def _end_of_original(known: Evidence, doc: Document) -> int | None:
-    """Hashes alone can show an addition at the end: the text before it still has one of them."""
+    """Return where an addition at the end starts. Hashes show that, since the text before it has one."""
     ends = [end for end, found in digests_of_starts(doc.text) if found in known.digests]
     if not ends and known.slot.skill:
         ends = [end for end, found in fingerprints_of_starts(doc) if known.is_released(found)]
@@ -32,7 +33,7 @@ def _end_of_original(known: Evidence, doc: Document) -> int | None:
 
 
 def _first_difference(text: str, originals: Sequence[str]) -> Span:
-    """A new line comes first, since the order of a skill's keys and most spacing do not count as edits."""
+    """Return the first line that differs, a new one if there is any: most order and spacing is no edit."""
     lines = split_lines(text)
     starts = [0, *accumulate(map(len, lines))]
     old = {line for original in originals for line in lines_of(original)}

@@ -16,6 +16,7 @@ from uds_lsp.subjects.i18n.drift import variants_of
 from uds_lsp.subjects.i18n.locales import chinese_script, subtags
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.git import in_repository, revisions_of
 from uds_lsp.workspace.roles import Genre, is_locale, place_of
 
 ENGLISH = "en"
@@ -110,6 +111,18 @@ class Originals:
                 if (path := self.file_of(name, locale)) and self.is_file(path):
                     yield self.original(name, path, locale)
 
+    def earlier(self, slot: Slot, locale: str) -> Iterator[Original]:
+        """Yield the texts that git's history has of a slot's canonical file and its variant, newest first."""
+        name = self.source_of(slot)
+        if name is None or not in_repository(self.tree):
+            return
+        for folder in dict.fromkeys((self.locale_for(locale) or "", "")):
+            with suppress(UserError):  # git may be missing.
+                if (path := self.file_of(name, folder)) and self.is_file(path):
+                    canonical = self._canonical_skill(name, folder)
+                    for old in revisions_of(path):
+                        yield _original(self.path(name), self.tree, folder or ENGLISH, old.text, canonical)
+
     def file_of(self, name: str, locale: str) -> str | None:
         """Return the path that has a file's text in a locale, or with "" the canonical text."""
         if not locale:
@@ -174,12 +187,12 @@ def _installed_texts(path: str, tree: str, text: str, canonical: str | None) -> 
     if not is_skill(relative(path, tree)):
         yield text
         return
-    from uds_lsp.subjects.adopter.overlay import other_installers_overlays, overlaid, portable
+    from uds_lsp.subjects.adopter.skill_text import other_installers_texts, portable, translated
 
     doc = Document(path, text, tree)
     if canonical is None:
         yield from dict.fromkeys((portable(doc), text))
     else:
         english = Document(path, canonical, tree)
-        yield overlaid(english, doc)
-        yield from other_installers_overlays(english, doc)
+        yield translated(english, doc)
+        yield from other_installers_texts(english, doc)

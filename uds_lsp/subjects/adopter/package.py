@@ -2,28 +2,34 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
+import msgspec
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.versions import parse_version
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects.adopter.choices import FORMATS
 from uds_lsp.subjects.adopter.hashes import content_of, digest_of, is_prose
 from uds_lsp.subjects.adopter.originals import ENGLISH, OPTION_FOLDERS, STANDARD_FOLDERS, Originals, is_skill
-from uds_lsp.subjects.adopter.overlay import first_unread
+from uds_lsp.subjects.adopter.skill_text import first_unread
 from uds_lsp.subjects.adopter.visibility import ignored_in, permitted_for_copy
 from uds_lsp.subjects.i18n.drift import canonical_of, staleness
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.git import run_git
 from uds_lsp.workspace.roles import Genre, place_of
 from uds_lsp.workspace.roots import Root
 from uds_lsp.workspace.temporaries import is_temporary
 
 _LITTER = frozenset({".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules"})
+_VERSIONED = ("uds-manifest.json", "cli/package.json", ".claude-plugin/plugin.json", "package.json")
 
 
 class Item(Struct, frozen=True):
@@ -73,6 +79,24 @@ class Package:
             raise UserError(
                 f"{path} has nothing to install: no skills/*/SKILL.md, ai/standards/*.ai.yaml or core/*.md."
             )
+
+    @cached_property
+    def version(self) -> str:
+        """The version that the tree states, or "" if it states none."""
+        stated = (
+            self.originals.workspace.derived(self.originals.path(name), _version) for name in _VERSIONED
+        )
+        return next(filter(None, stated), "")
+
+    @cached_property
+    def commit(self) -> str:
+        """The commit that the tree is at, or "" if it is no clone."""
+        with suppress(UserError):
+            if os.path.lexists(self.originals.path(".git")):
+                return (
+                    run_git(self.originals.tree, "rev-parse", "--verify", "--quiet", "HEAD").decode().strip()
+                )
+        return ""
 
     def standards(self, format: str) -> list[str]:
         """Return the file names of the standards that have this form."""
@@ -184,6 +208,17 @@ class Package:
     def _skill_files(self, folder: str) -> Iterator[str]:
         real = self.originals.workspace.resolve(folder)
         return _files_below(real) if real else iter(())
+
+
+class _Versioned(Struct):
+    version: str = ""
+
+
+def _version(doc: Document) -> str:
+    with suppress(msgspec.DecodeError, RecursionError):
+        stated = msgspec.json.decode(doc.text, type=_Versioned).version.strip()
+        return stated if parse_version(stated, whole=True) else ""
+    return ""
 
 
 def _files_below(folder: str) -> Iterator[str]:

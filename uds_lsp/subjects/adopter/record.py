@@ -30,6 +30,7 @@ class Choices(Struct, dict=True, omit_defaults=True):
     locale: str = ""
     standards: str = ""  # Which form of the standards.
     drifted: str = ""  # "canonical" if that file stands in for a variant that has drifted.
+    skills: list[str] = []  # The skills that were chosen, if not all.
 
 
 class Record(Choices):
@@ -37,6 +38,8 @@ class Record(Choices):
 
     files: dict[str, str] = {}  # A digest for each path from the project's root.
     executable: list[str] = []  # Those of the files that the tree had as programs.
+    version: str = ""  # The one that the tree states.
+    commit: str = ""  # The tree's, if it is a clone.
 
     @cached_property
     def folders(self) -> set[str]:
@@ -49,6 +52,7 @@ class Unfinished(Choices):
 
     files: dict[str, list[str]] = {}  # For each path, the digest of what each install was to write.
     saved: dict[str, str] = {}  # For each edited file, the log that was to take the edit.
+    keeps_edits: bool = False
 
     @cached_property
     def folders(self) -> set[str]:

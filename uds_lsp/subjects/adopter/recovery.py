@@ -9,7 +9,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of
-from uds_lsp.subjects.adopter.originals import Original, Originals, closest
+from uds_lsp.subjects.adopter.originals import Original, Originals, at_hand, closest
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import in_repository, object_texts, revisions_of
@@ -21,6 +21,7 @@ class Base(Struct, frozen=True):
     text: str
     origin: str  # In words, such as "the file as installed".
     exact: bool = False
+    overlaid: bool = False  # It is the text of the file's overlay.
 
 
 _AS_INSTALLED = "the file as installed"
@@ -29,12 +30,13 @@ _AS_INSTALLED = "the file as installed"
 def base_of(known: Evidence, doc: Document, further: Sequence[Originals] = ()) -> Base | None:
     """Return the text from which an edited file was made, or None if nothing like it can be had."""
     originals = list(known.originals(further))
-    base = _before_unfinished(known, doc, originals)
+    overlay = known.overlay
+    bases = [Base(overlay.text, "the file with its overlay", exact=True, overlaid=True)] if overlay else []
+    bases += filter(None, [_before_unfinished(known, doc, originals, further)])
     # An edit that a stopped install had found is older than that install, and must give the same entry.
-    if known.slot.key in known.unfinished.saved:
-        return base
-    texts = known.installed_texts(doc, originals, known.unfinished_digests)
-    bases = [*filter(None, [base]), *(Base(text, _AS_INSTALLED, exact=True) for text in texts)]
+    if known.slot.key not in known.unfinished.saved:
+        texts = known.installed_texts(doc, originals, known.unfinished_digests)
+        bases += (Base(text, _AS_INSTALLED, exact=True) for text in texts)
     lines = set(lines_of(doc.text))
     return min(bases, key=lambda one: (len(lines ^ set(lines_of(one.text))), not one.exact), default=None)
 
@@ -54,12 +56,19 @@ def last_committed(known: Evidence, doc: Document) -> str | None:
     return None
 
 
-def _before_unfinished(known: Evidence, doc: Document, originals: list[Original]) -> Base | None:
+def _before_unfinished(
+    known: Evidence, doc: Document, originals: list[Original], further: Sequence[Originals]
+) -> Base | None:
     """Return the text of the last whole install. A tree's comes last, since the tree may have moved on."""
     if texts := known.installed_texts(doc, originals, known.recorded_digests):
         return Base(texts[0], _AS_INSTALLED, exact=True)
     if committed := _from_history(known):
         return committed
+    trees = (*further, *at_hand(known.project, known.slot))
+    earlier = [one for tree in trees for one in tree.earlier(known.slot, known.locale)]
+    if texts := known.installed_texts(doc, earlier, known.recorded_digests):
+        return Base(texts[0], f"{_AS_INSTALLED}, from the tree's history", exact=True)
+    originals = originals + earlier
     same_locale = [one for one in originals if subtags(one.locale) == subtags(known.locale)]
     return as_base(known, closest(same_locale or originals, doc.text)) if originals else None
 

@@ -42,6 +42,15 @@ def is_tracked(tree: str, path: str) -> bool:
     return False
 
 
+def is_ignored(tree: str, path: str) -> bool:
+    """Say whether git would ignore a file, which need not exist yet."""
+    name = os.fsencode(relative(path, tree)) + b"\0"
+    with suppress(UserError):  # This command refuses the option that makes other commands' paths literal.
+        command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+        return in_repository(tree) and bool(run_git(tree, *command, stdin=name))
+    return False
+
+
 def ignored_in(tree: str, folders: Collection[str]) -> list[str]:
     """Return the files and folders that git ignores inside these folders, unless it ignores a whole one."""
     listed = b""
@@ -65,21 +74,24 @@ def permitted_for_copy(tree: str, path: str) -> int:
 
 
 def _git_states(tree: str, paths: Collection[str]) -> dict[str, int]:
-    """Git lists no ignored file, and none in a nested repository. It marks those it is told to pass over."""
+    """Return how far git is from committing each file.
+
+    Git lists no ignored file, and none in a nested repository. It marks those it is told to pass over.
+    """
     tops = {relative(path, tree).partition("/")[0] for path in paths}
     listed = run_git(tree, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard", "--", *tops)
     return {_path(tree, entry[2:]): _STATES.get(entry[:1], _HIDDEN) for entry in listed.split(b"\0")[:-1]}
 
 
 def _git_filters(tree: str, paths: Collection[str]) -> dict[str, bytes]:
-    """A filter, such as git-crypt's, may keep a tracked file's text out of every commit."""
+    """Return each file's filter. One such as git-crypt's keeps a tracked file's text out of every commit."""
     names = b"".join(os.fsencode(relative(path, tree)) + b"\0" for path in paths)
     fields = run_git(tree, "check-attr", "-z", "--stdin", "filter", stdin=names).split(b"\0")[:-1]
     return {_path(tree, name): value for name, value in zip(fields[::3], fields[2::3], strict=False)}
 
 
 def _ignored_without_git(tree: str, paths: Collection[str]) -> set[str]:
-    """A folder that is no repository yet may become one, with the ignore rules that it has."""
+    """Return the files that ignore rules name, in a folder that is no repository yet and may become one."""
     way = {*map(Path, paths), *(folder for path in paths for folder in Path(path).parents)}
     reached: set[str] = set()
     with suppress(OSError, ValueError):

@@ -1,4 +1,4 @@
-"""Showing an edit to an installed file, and undoing it without losing it.
+"""Showing an edit to an installed file, keeping it as an overlay, and undoing it without losing it.
 
 These are commands and not edits, since an editor would keep the new log in an unsaved buffer.
 """
@@ -10,12 +10,14 @@ from contextlib import suppress
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Arguments, Call, Operation, Outcome, operation
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.adopter.carrying import overlay_for, storing
 from uds_lsp.subjects.adopter.choices import wanted_locale
 from uds_lsp.subjects.adopter.customization import UserEdit, logs_for, saving
 from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.facts import InstalledFacts
 from uds_lsp.subjects.adopter.layout import possible_slot
 from uds_lsp.subjects.adopter.originals import at_hand
+from uds_lsp.subjects.adopter.overlays import overlay_name, overlay_of
 from uds_lsp.subjects.adopter.recovery import Base, as_base, base_of
 from uds_lsp.subjects.adopter.replacing import replaced
 from uds_lsp.subjects.adopter.rules.installed_locale import installed_locale
@@ -32,6 +34,16 @@ def show_edit(call: Call, asked: Arguments) -> Outcome[None]:
     return Outcome(None, lambda: diff, report=f"{os.path.basename(doc.path)}.diff", summary=summary)
 
 
+@operation("Keep an edit to an installed file as an overlay", "writes", editor_command="uds.keepAsOverlay")
+def keep_as_overlay(call: Call, asked: Arguments) -> Outcome[None]:
+    known, _, edit = _edited(call.project, call.path)
+    name, change = _keeping(known, edit)
+    doubt = (
+        "" if edit.base.exact else f" It is the difference from {edit.base.origin}, so see that all is yours."
+    )
+    return Outcome(None, lambda: f"Your edit is kept in {name}, which each install merges in.{doubt}", change)
+
+
 @operation("Restore the original", "writes", editor_command="uds.restoreInstalled")
 def restore(call: Call, asked: Arguments) -> Outcome[None]:
     known, doc, edit = _edited(call.project, call.path)
@@ -46,11 +58,21 @@ def migrate(call: Call, asked: Arguments) -> Outcome[None]:
 
 def offers(project: Project, path: str) -> Iterator[tuple[str, Operation]]:
     """Yield the operations that can run on an edited file, with their titles."""
-    with suppress(UserError):
+    try:
         known, _, edit = _edited(project, path)
-        yield "Show the difference from the original", show_edit
-        log, change = _logging(known, edit)
+    except UserError:
+        return
+
+    def check(change: Change) -> None:
         check_writable(project.root, [file for file in change if file.path not in project.workspace.buffers])
+
+    yield "Show the difference from the original", show_edit
+    with suppress(UserError):
+        check(_keeping(known, edit)[1])
+        yield "Keep this edit as an overlay", keep_as_overlay
+    with suppress(UserError):
+        log, change = _logging(known, edit)
+        check(change)
         yield f"Restore the original, saving the edit to {log}", restore
         locale, _ = _wanted_variant(known)
         if subtags(locale) != subtags(known.locale):
@@ -84,9 +106,19 @@ def _edited(project: Project, path: str) -> tuple[Evidence, Document, UserEdit]:
     return known, doc, UserEdit(slot, base, doc.text)
 
 
+def _keeping(known: Evidence, edit: UserEdit) -> tuple[str, Change]:
+    """Return the overlay that takes an edit, and the change that puts it there."""
+    workspace, slot = known.workspace, edit.slot
+    if slot.is_command:
+        raise UserError("`uds-lsp install` does not write commands, so it would merge no overlay into one.")
+    overlay, lost = overlay_for(edit, overlay_of(workspace, slot))
+    logged = saving(workspace, lost, logs_for(slot.tree, lost))
+    return overlay_name(slot, private=overlay.private), logged + storing(workspace, slot, overlay)
+
+
 def _logging(known: Evidence, edit: UserEdit) -> tuple[str, Change]:
     """Return the log that takes an edit, and the change that puts it there."""
-    logs = logs_for(edit.slot.tree, [edit.slot])
+    logs = logs_for(edit.slot.tree, [edit])
     return logs[edit.slot], saving(known.workspace, [edit], logs)
 
 

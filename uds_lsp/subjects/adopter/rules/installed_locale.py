@@ -17,13 +17,14 @@ def installed_locale(project: Project, file: File, installed: InstalledFacts | N
     """An installed skill, standard or command was edited, so the next update will overwrite the change.
 
     A file is untouched if it matches its canonical file or a variant in the project or a further root,
-    a hash that its installer recorded, or the same file in any release of UDS. Line ends and a BOM make
-    no difference, but spacing in a script or a code block does. Your own skills and commands, files that
-    none of those can judge, and the UDS source repository are left alone.
+    a hash that its installer recorded, the same file in any release of UDS, or its overlay. Line ends and a
+    BOM make no difference, but spacing in a script or a code block does. Your own skills and commands, files
+    that none of those can judge, and the UDS source repository are left alone.
 
-    **Fix.** In the editor, show the difference, or restore the original (manual). `uds-lsp install`
-    replaces every edited skill and standard. Both first save the edit to `UDS-CUSTOMIZATION.md`, or to one in
-    `.uds/private/` if git or other users cannot see the file.
+    **Fix.** Keep the edit as an overlay, in the editor or with `uds-lsp install --keep-edits`. Or restore the
+    original (manual), as a plain `uds-lsp install` does for every edited skill and standard. Both first save
+    the edit to `UDS-CUSTOMIZATION.md`, or to one in `.uds/private/` if git or other users cannot see the
+    file.
     """
     slot = possible_slot(file.path, file.place)
     if slot is None or is_exempt(slot.tree):
@@ -44,8 +45,9 @@ def installed_locale(project: Project, file: File, installed: InstalledFacts | N
     doc = project.workspace.document(file.path)
     span = first_edit(known, doc) if doc else None
     where = "" if span else ", at a place that a hash cannot show"
+    keeping = "" if slot.is_command else "as an overlay (`uds-lsp install --keep-edits`). Or note it "
     message = (
         f"This installed file differs from {standard}{where}, and an update will overwrite the edit. Keep "
-        f"the edit in UDS-CUSTOMIZATION.md, then restore the file or run `{known.reinstall_command}`."
+        f"it {keeping}in UDS-CUSTOMIZATION.md, then restore the file or run `{known.reinstall_command}`."
     )
     yield Finding(span or installed.top, message)

@@ -19,7 +19,7 @@ _FIRST_RELEASE_KEPT = ("name", "allowed-tools", "disable-model-invocation")
 _FIRST_RELEASE_ADDED = ("description", "scope", "argument-hint")
 
 
-def overlaid(canonical: Document, variant: Document) -> str:
+def translated(canonical: Document, variant: Document) -> str:
     """Return the text that we install, with frontmatter that any loader reads.
 
     A translation may neither drop a limit nor add a hook, so only text for people comes from it.
@@ -103,14 +103,14 @@ def _spellings(keys: Mapping[str, Value]) -> dict[str, str]:
     return {key: write.inline(value) for key, value in keys.items()}
 
 
-def other_installers_overlays(canonical: Document, variant: Document) -> Iterator[str]:
+def other_installers_texts(canonical: Document, variant: Document) -> Iterator[str]:
     """Yield the texts that uds-lsp 0.1.0 and `uds` make of a variant, with that of the latest `uds` last."""
     with suppress(UserError):
-        yield _first_release_overlay(canonical, variant)
-    yield from uds_overlays(canonical, variant)
+        yield _first_release_text(canonical, variant)
+    yield from uds_texts(canonical, variant)
 
 
-def _first_release_overlay(canonical: Document, variant: Document) -> str:
+def _first_release_text(canonical: Document, variant: Document) -> str:
     """Return a text with the keys that uds-lsp 0.1.0 installed, since such a file is not an edited one."""
     english, own = canonical.header, variant.header
     granted = (own.pair(key) for key in _FIRST_RELEASE_KEPT[1:] if not english.get(key))
@@ -120,7 +120,7 @@ def _first_release_overlay(canonical: Document, variant: Document) -> str:
     return variant.editor().set(values).finish().text
 
 
-def uds_overlays(canonical: Document, variant: Document) -> Iterator[str]:
+def uds_texts(canonical: Document, variant: Document) -> Iterator[str]:
     """Yield what `uds` installs: the variant as it is in early releases, and later with new frontmatter."""
     yield variant.text
     english = _as_upstream_reads(canonical.text)[0]
