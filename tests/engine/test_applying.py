@@ -30,6 +30,7 @@ EDITABLE = [FILE, OTHER, ARCHIVE, INDEX, BREW, LOG, SPEC]
 WRITERS = {
     "coverage": (SPEC, {"--output": "COVERAGE.md"}),
     "install": (SPEC, {"--from": "."}),
+    "uds.keepAsOverlay": (BREW, {}),
     "uds.restoreInstalled": (BREW, {}),
     "uds.migrateInstalled": (BREW, {}),
     "feedback": (SPEC, {"ID": "SPEC-001", "SIGNAL": "test_fail"}),
