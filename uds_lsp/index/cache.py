@@ -6,15 +6,49 @@ import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from typing import Generic, TypeVar
 
 import msgspec
 
 from uds_lsp.index.facts import File
 from uds_lsp.workspace.disk import cache_folder
 
+T = TypeVar("T")
 _SECOND = 10**9
 _KEPT_DAYS = 30
 _RECENT_SHARE = 20  # Once one file in this many is recent, all are written anew.
+
+
+class CacheFile(Generic[T]):
+    """One value of a project that is kept between runs."""
+
+    def __init__(self, root: str, name: str, kind: type[T], version: str = "") -> None:
+        """A value that was saved under another `version`, or by other code, is not used."""
+        # The version holds the root, so two roots with one checksum only evict each other.
+        self._path = os.path.join(
+            cache_folder(), "facts", f"{zlib.crc32(os.fsencode(root)):08x}{name}.msgpack"
+        )
+        self._kind = kind
+        self._version = zlib.crc32(os.fsencode(f"{root}\0{version}"), _code())
+
+    def load(self) -> T | None:
+        with suppress(OSError, msgspec.DecodeError), open(self._path, "rb") as stream:
+            header, body = stream.readline(), stream.read()
+            if header == self._header(body):
+                return msgspec.msgpack.decode(body, type=self._kind)
+        return None
+
+    def save(self, value: T) -> None:
+        from uds_lsp.workspace.writes import replace_bytes
+
+        with suppress(OSError, UnicodeEncodeError):
+            body = msgspec.msgpack.encode(value)
+            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
+            replace_bytes(self._path, self._header(body) + body, durable=False)
+
+    def _header(self, body: bytes) -> bytes:
+        """Tie the value to the code that made it, and catch damage that would still decode."""
+        return f"{self._version:08x} {zlib.crc32(body):08x}\n".encode()
 
 
 class Cache:
@@ -22,47 +56,29 @@ class Cache:
 
     def __init__(self, root: str, bases: Iterable[str]) -> None:
         """`bases` are the folders that roles count from. Facts read under other ones are not used."""
-        # Entries are keyed by absolute path, so two roots with one checksum only evict each other.
-        stem = os.path.join(cache_folder(), "facts", f"{zlib.crc32(os.fsencode(root)):08x}")
-        self._all_path, self._recent_path = f"{stem}.msgpack", f"{stem}-recent.msgpack"
-        self._version = zlib.crc32(os.fsencode("\0".join(bases)), _code())
+        version = "\0".join(bases)
+        self._all_file, self._recent_file = (
+            CacheFile(root, name, list[File], version) for name in ("", "-recent")
+        )
         self._recent: set[str] = set()
         self._opened_at = time.time_ns()
 
     def load(self) -> dict[str, File]:
-        recent = self._load(self._recent_path)
-        self._recent = set(recent)
-        return self._load(self._all_path) | recent
+        recent = self._recent_file.load() or []
+        self._recent = {file.path for file in recent}
+        return {file.path: file for file in (self._all_file.load() or []) + recent}
 
     def save(self, files: Iterable[File], changed: Iterable[str]) -> None:
         """Keep the project's files, of which those at the `changed` paths have gained facts."""
         self._recent.update(changed)
         settled = [file for file in files if _settled(file, self._opened_at)]
         recent = [file for file in settled if file.path in self._recent]
-        with suppress(OSError):
-            if len(recent) * _RECENT_SHARE > len(settled):
-                os.makedirs(os.path.dirname(self._all_path), mode=0o700, exist_ok=True)
-                _prune(os.path.dirname(self._all_path))
-                self._store(self._all_path, settled)
-                recent, self._recent = [], set()
-            self._store(self._recent_path, recent)
-
-    def _load(self, path: str) -> dict[str, File]:
-        with suppress(OSError, msgspec.DecodeError), open(path, "rb") as stream:
-            header, body = stream.readline(), stream.read()
-            if header == self._header(body):
-                return {file.path: file for file in msgspec.msgpack.decode(body, type=list[File])}
-        return {}
-
-    def _store(self, path: str, files: list[File]) -> None:
-        from uds_lsp.workspace.writes import replace_bytes
-
-        body = msgspec.msgpack.encode(files)
-        replace_bytes(path, self._header(body) + body, durable=False)
-
-    def _header(self, body: bytes) -> bytes:
-        """Tie the facts to the code that read them, and catch damage that would still decode."""
-        return f"{self._version:08x} {zlib.crc32(body):08x}\n".encode()
+        if len(recent) * _RECENT_SHARE > len(settled):
+            with suppress(OSError):
+                _prune(os.path.join(cache_folder(), "facts"))
+            self._all_file.save(settled)
+            recent, self._recent = [], set()
+        self._recent_file.save(recent)
 
 
 def _settled(file: File, read_at: int) -> bool:

@@ -11,6 +11,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILES
 from uds_lsp.index.cache import Cache
 from uds_lsp.index.facts import Facts, File, TextFacts
+from uds_lsp.index.store import Store
 from uds_lsp.index.subject import Reader, Subjects
 from uds_lsp.index.table import Table
 from uds_lsp.index.workers import collector_paused, read_files
@@ -41,6 +42,7 @@ class Index:
         # run on any thread, and gives "" if there is nothing to say.
         self.notices: dict[str, Callable[[], str]] = {}
         self.muted: set[str] = set()  # The rules that the user has silenced until this process ends.
+        self.stores: dict[type, Store] = {}
         self._files: dict[str, File] = {}
         self._unlisted: dict[str, File] = {}  # Files that something names and the listing lacks.
         self._listing: Listing | None = None
@@ -57,6 +59,11 @@ class Index:
             with collector_paused():
                 self._listing = self._list()
         return self._listing
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether something has listed the project, so that asking for its files costs nothing."""
+        return self._listing is not None
 
     @property
     def files(self) -> dict[str, File]:
@@ -216,6 +223,8 @@ class Index:
         if self._cache and self._unsaved:
             self._cache.save(self._files.values(), self._unsaved)
             self._unsaved = set()
+        for store in self.stores.values():
+            store.save()
 
     def _consult(self, what: object) -> None:
         if self.workspace.consulted is not None:

@@ -19,7 +19,7 @@ _TIMEOUT_SECONDS = 20
 # The config can name programs for diffs, signatures, paging, file monitoring and fetching missing
 # objects. We use only commands that read objects and the index, with each of those turned off.
 _OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "log.mailmap=false")
-_LOG_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-color")
+LOG_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-show-signature", "--no-notes", "--no-color")
 _ENVIRONMENT = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 
 
@@ -34,7 +34,7 @@ def revisions_of(path: str) -> Iterator[Revision]:
     folder, name = os.path.split(path)
     log = run_git(
         folder,
-        *("log", *_LOG_OPTIONS, "--follow", "--raw", "--no-abbrev", "--format=%H %as"),
+        *("log", *LOG_OPTIONS, "--follow", "--raw", "--no-abbrev", "--format=%H %as"),
         *(f"--max-count={_MAX_REVISIONS}", "--", name),
     )
     entries = re.findall(rb"(?m)^(\w{40,}) (\S+)\n+:\d+ \d+ \w+ (\w+) [^D]", log)
@@ -55,6 +55,16 @@ def object_texts(folder: str, ids: Sequence[str]) -> Iterator[str | None]:
         else:
             yield contents[at : at + int(header[1])].decode("utf-8-sig", "replace")
             at += int(header[1]) + 1
+
+
+def blobs_at(root: str, places: Sequence[tuple[str, str]]) -> list[str]:
+    """Return the blob that each commit has at a path from the root, or "" where there is none to be had."""
+    usable = [place for place in places if "\n" not in place[1] and "\r" not in place[1]]
+    asked = os.fsencode("".join(f"{commit}:./{path}\n" for commit, path in usable))
+    lines = run_git(root, "cat-file", "--batch-check", stdin=asked).splitlines() if usable else []
+    matches = (re.fullmatch(rb"(\w{40,}) blob \d+", line) for line in lines)
+    found = {place: match[1].decode() for place, match in zip(usable, matches, strict=False) if match}
+    return [found.get(place, "") for place in places]
 
 
 def tracked_but_ignored(root: str) -> list[str]:

@@ -1,0 +1,88 @@
+"""A project's git history: read in one pass, kept between runs, and extended as commits are made."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.index.cache import CacheFile
+from uds_lsp.index.store import Store
+from uds_lsp.workspace.commits import MAX_COMMITS, Commit, Head, Touch, head_of, is_ancestor, read_commits
+
+if TYPE_CHECKING:
+    from uds_lsp.index.project import Project
+
+
+class Log(Struct, dict=True):
+    """The commits up to one head, each before its parents. Paths count from the project's root."""
+
+    head: str = ""
+    cut_off: tuple[str, ...] = ()
+    commits: list[Commit] = []
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it reaches back to the first commit."""
+        return bool(self.commits) and not self.cut_off and len(self.commits) < MAX_COMMITS
+
+    @cached_property
+    def by_path(self) -> dict[str, list[tuple[int, Touch]]]:
+        """What was done at each path, newest first, with the index of the commit."""
+        found: dict[str, list[tuple[int, Touch]]] = {}
+        for index, commit in enumerate(self.commits):
+            for touch in commit.touches:
+                found.setdefault(touch.path, []).append((index, touch))
+        return found
+
+    def lineage(self, path: str) -> Iterator[tuple[int, Touch]]:
+        """Yield what was done to a file, newest first, and go on under each name that it had before."""
+        start = 0
+        while path:
+            touches, name, path = self.by_path.get(path, ()), path, ""
+            for index, touch in touches:
+                if index >= start:
+                    yield index, touch
+                    if touch.before and all(one.path != name for one in touch.before):
+                        path, start = touch.before[0].path, index + 1
+                        break
+
+
+class History(Store):
+    """With no repository, no commit or no git, the log is empty."""
+
+    def __init__(self, project: "Project") -> None:
+        super().__init__(project)
+        self._head: Head | None = None
+        self._log: Log | None = None
+
+    def head(self) -> Head | None:
+        """Return what is checked out now, or None if there is no commit. It runs git only after a change."""
+        if self._head is None or self._head.has_moved():
+            try:
+                self._head = head_of(self.project.root)
+            except UserError:
+                self._head = Head("", "", (), {})
+        return self._head if self._head and self._head.commit else None
+
+    def log(self) -> Log:
+        head, root = self.head(), self.project.root
+        if head is None:
+            return Log()
+        known = self._log
+        if known and (known.head, known.cut_off) == (head.commit, head.cut_off):
+            return known
+        file = CacheFile(root, "-history", Log)
+        known = known or file.load() or Log()
+        if (known.head, known.cut_off) != (head.commit, head.cut_off):
+            try:
+                goes_on = known.commits and known.cut_off == head.cut_off
+                older = known if goes_on and is_ancestor(root, known.head, head.commit) else Log()
+                commits = read_commits(root, head, older.head) + older.commits
+            except UserError:  # Git took too long, and would again.
+                commits = []
+            known = Log(head.commit, head.cut_off, commits[:MAX_COMMITS])
+            file.save(known)
+        self._log = known
+        return known
