@@ -1,0 +1,48 @@
+"""A file as a list of sections: the unit in which a variant is compared with its canonical file."""
+
+from bisect import bisect_right
+
+from msgspec import Struct
+
+from uds_lsp.index.facts import Facts
+from uds_lsp.syntax.text import Span
+
+# In a comment, it marks a section that was copied from the canonical file and is still to be translated.
+TRANSLATE_MARK = "uds-lsp: translate"
+OPENING = "(opening text)"
+
+
+class Section(Struct, frozen=True, array_like=True, gc=False):
+    """A heading with its text or, in YAML, a key or a list item that has an `id`."""
+
+    title: str  # The heading's text, or the dotted path of keys.
+    level: int
+    heading: Span
+    own: Span  # From the heading to the first subsection.
+    whole: Span  # With the subsections.
+    digest: int  # Of the own text, whatever its white space.
+    shape: str = ""  # A letter for each block, list item and table row of the own text.
+    blocks: tuple[Span, ...] = ()  # The fenced code blocks, with their fences.
+    pending: bool = False  # It has the mark.
+    keys: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.title or OPENING
+
+
+class Outline(Facts, frozen=True):
+    """The first section is the text before any heading, which may be empty."""
+
+    sections: tuple[Section, ...]
+    checksum: int  # Of the whole text.
+    by_keys: bool = False  # The file is YAML.
+
+    def section_at(self, offset: int) -> int:
+        """Return the index of the last section that starts at or before an offset."""
+        return max(0, bisect_right(self.sections, offset, key=lambda section: section.own.start) - 1)
+
+    def parent_of(self, index: int) -> int:
+        """Return the index of the section that holds this one, or 0 for one at the top."""
+        level = self.sections[index].level
+        return next((at for at in range(index - 1, 0, -1) if self.sections[at].level < level), 0)

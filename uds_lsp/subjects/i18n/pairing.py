@@ -1,0 +1,209 @@
+"""Pair the sections of two texts in any two languages, by what a translation leaves as it is.
+
+That is their order, their heading levels, their blocks, their lengths in proportion, and the words in ASCII
+that both files have: names, code and numbers.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import log
+
+from rapidfuzz.distance import Indel
+
+from uds_lsp.subjects.i18n.outline import Outline, Section
+
+_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
+_SLACK = 8  # How many sections a pair may lie off the way that the two counts leave open.
+_MOST_CELLS = 250_000
+_SURE = 5.0  # A score that is proof enough of a pair, even out of order.
+
+
+def words_of(text: str) -> set[bytes]:
+    """Return the words and numbers in ASCII, in lower case."""
+    return set(text.encode("ascii", "replace").translate(_WORDS).split())
+
+
+def pair_sections(source: Outline, target: Outline, source_text: str, target_text: str) -> dict[int, int]:
+    """Return, for each section of the source that has one, the index of its counterpart in the target."""
+    ours, theirs = source.sections, target.sections
+    if source.by_keys or target.by_keys:
+        return _pair_keys(ours, theirs)
+    if _run_parallel(ours, theirs):
+        return {index: index for index in range(len(ours))}
+    if len(ours) == 1 or len(theirs) == 1:
+        return {0: 0}
+    scores = _Scores(ours, theirs, source_text, target_text)
+    return dict(sorted(_with_moved(_best_in_order(scores), scores).items()))
+
+
+def _run_parallel(ours: Sequence[Section], theirs: Sequence[Section]) -> bool:
+    """Say whether two outlines have the same headings, with no two in a row that differ in their blocks."""
+    if len(ours) != len(theirs) or any(a.level != b.level for a, b in zip(ours, theirs, strict=True)):
+        return False
+    unlike = [at for at in range(2, len(ours)) if ours[at].shape != theirs[at].shape]
+    return len(unlike) < 2
+
+
+def _pair_keys(ours: Sequence[Section], theirs: Sequence[Section]) -> dict[int, int]:
+    """Pair YAML by its keys. Those that are phrases may be translated, and are paired in their order."""
+    children = [_children(ours), _children(theirs)]
+    pairs, waiting = {}, [(0, 0)]
+    while waiting:
+        source, target = waiting.pop()
+        pairs[source] = target
+        if source not in children[0] or target not in children[1]:
+            continue
+        free = {theirs[at].keys[-1]: at for at in children[1][target]}
+        left = []
+        for at in children[0][source]:
+            if ours[at].keys[-1] in free:
+                waiting.append((at, free.pop(ours[at].keys[-1])))
+            else:
+                left.append(at)
+        if left and free:
+            phrases = [at for at in left if _is_phrase(ours[at].keys[-1])]
+            foreign = [at for key, at in free.items() if not key.isascii()]
+            waiting += (
+                zip(left, foreign, strict=False) if foreign else zip(phrases, free.values(), strict=False)
+            )
+    return dict(sorted(pairs.items()))
+
+
+def _is_phrase(key: str) -> bool:
+    return " " in key or not key.isascii()
+
+
+def _children(sections: Sequence[Section]) -> dict[int, list[int]]:
+    found: dict[int, list[int]] = {}
+    last = {0: 0}
+    for index, section in enumerate(sections[1:], 1):
+        found.setdefault(last.get(section.level - 1, 0), []).append(index)
+        last[section.level] = index
+    return found
+
+
+class _Scores:
+    """How likely two sections are to be counterparts. Above zero, a pair is better than two gaps."""
+
+    def __init__(self, ours: Sequence[Section], theirs: Sequence[Section], *texts: str) -> None:
+        sides = list(zip((ours, theirs), texts, strict=True))
+        words = [[words_of(text[one.own.start : one.own.end]) for one in side] for side, text in sides]
+        titles = [[words_of(one.title) for one in side] for side, _ in sides]
+        shared = _telling(*words)
+        in_titles = set().union(*titles[0]) & set().union(*titles[1])
+        self.ours, self.theirs = (
+            [
+                (
+                    one.level,
+                    one.shape,
+                    log(one.own.end - one.own.start + 40),
+                    body & shared,
+                    title & in_titles,
+                )
+                for one, body, title in zip(side, words[at], titles[at], strict=True)
+            ]
+            for at, (side, _) in enumerate(sides)
+        )
+        self.shift = theirs[1].level - ours[1].level if _all_shifted(ours, theirs) else 0
+        self.stretch = _stretch(ours, theirs)
+
+    def row(self, source: int, targets: range) -> list[float]:
+        level, shape, size, words, title = self.ours[source]
+        level, size, count, alike = (
+            level + self.shift,
+            size + self.stretch,
+            len(words),
+            Indel.normalized_similarity,
+        )
+        scores = []
+        for other_level, other_shape, other_size, other_words, other_title in self.theirs[
+            targets.start : targets.stop
+        ]:
+            score = 1.0 if level == other_level else -1.5
+            score += 2.0 if shape == other_shape else 2.5 * alike(shape, other_shape) - 1.0
+            gap = abs(size - other_size)
+            score -= gap if gap < 1.2 else 1.2
+            if total := count + len(other_words):
+                score += (12 * len(words & other_words) - 0.8 * total) / (total + 4)
+            if title or other_title:
+                total = len(title) + len(other_title)
+                score += (7 * len(title & other_title) - 0.7 * total) / (total + 1)
+            scores.append(score + 0.6)
+        return scores
+
+
+def _telling(ours: list[set[bytes]], theirs: list[set[bytes]]) -> set[bytes]:
+    """Return the words that both files have in about as many sections, as they do if none is translated."""
+    here, there = Counter[bytes](), Counter[bytes]()
+    shared = set().union(*ours) & set().union(*theirs)
+    for counter, sections in ((here, ours), (there, theirs)):
+        counter.update([word for words in sections for word in words & shared])
+    most = max(3, len(ours) // 3)
+    return {word for word, count in here.items() if count <= most and count <= 2 * there[word] + 1}
+
+
+def _all_shifted(ours: Sequence[Section], theirs: Sequence[Section]) -> bool:
+    """Say whether one file has all its headings a level deeper than the other's."""
+    shift = theirs[1].level - ours[1].level
+    if not shift:
+        return False
+    here, there = (bytes(one.level + 6 for one in side[1:]) for side in (ours, theirs))
+    return Indel.similarity(bytes(level + shift for level in here), there) > Indel.similarity(here, there)
+
+
+def _stretch(ours: Sequence[Section], theirs: Sequence[Section]) -> float:
+    """Return the logarithm of how much longer a section usually gets, going by those of the same shape."""
+    sizes = {one.shape: one.own.end - one.own.start + 40 for one in ours}
+    ratios = sorted(
+        (one.own.end - one.own.start + 40) / sizes[one.shape] for one in theirs if one.shape in sizes
+    )
+    return log(ratios[len(ratios) // 2]) if ratios else 0.0
+
+
+def _best_in_order(scores: _Scores) -> dict[int, int]:
+    """Return the pairs that keep their order and have the highest sum of scores."""
+    rows, columns = len(scores.ours), len(scores.theirs)
+    behind, ahead = _SLACK + max(0, rows - columns), _SLACK + max(0, columns - rows)
+    narrow = rows * min(columns, behind + ahead) > _MOST_CELLS
+    best, table = [0.0] * columns, []
+    for row in range(1, rows):
+        middle = row * columns // rows if narrow else row
+        reach = (_MOST_CELLS // rows // 2 + 1,) * 2 if narrow else (behind, ahead)
+        band = range(max(1, middle - reach[0]), min(columns, middle + reach[1] + 1))
+        above, best = best, best[: band.start]
+        value = best[-1]
+        for score, diagonal, up in zip(
+            scores.row(row, band), above[band.start - 1 :], above[band.start :], strict=False
+        ):
+            if up > value:
+                value = up
+            if diagonal + score > value:
+                value = diagonal + score
+            best.append(value)
+        best += [value] * (columns - len(best))
+        table.append((above, best))
+    pairs, row, column = {0: 0}, rows - 1, columns - 1
+    while row and column:
+        above, best = table[row - 1]
+        if best[column] == above[column]:
+            row -= 1
+        elif best[column] == best[column - 1]:
+            column -= 1
+        else:
+            pairs[row] = column
+            row, column = row - 1, column - 1
+    return pairs
+
+
+def _with_moved(pairs: dict[int, int], scores: _Scores) -> dict[int, int]:
+    """Add the sections that the translation has in another place."""
+    free = set(range(len(scores.theirs))).difference(pairs.values())
+    missing = [at for at in range(len(scores.ours)) if at not in pairs]
+    if len(free) * len(missing) > _MOST_CELLS:
+        return pairs
+    candidates = [(scores.row(at, range(to, to + 1))[0], at, to) for at in missing for to in free]
+    for score, source, target in sorted(candidates, reverse=True):
+        if score >= _SURE and source not in pairs and target in free:
+            pairs[source] = target
+            free.remove(target)
+    return pairs
