@@ -1,4 +1,4 @@
-"""What the index keeps of a file. A file's facts depend on its path in the project and its text alone."""
+"""What the index keeps of a file. A file's facts depend on its path, its place and its text alone."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any

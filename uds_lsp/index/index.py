@@ -94,7 +94,7 @@ class Index:
         if real is None or real in self._files:
             return self._files.get(real or "")
         known, current = self._unlisted.get(real), signature(real)
-        if current and (known is None or known.signature != current):
+        if current and (known is None or known.signature != current or self._is_misplaced(known)):
             known = self._unlisted[real] = File(real, self.workspace.place_of(real), current)
         return known if current else None
 
@@ -172,7 +172,12 @@ class Index:
         if not lacking:
             return
         orders = [
-            (file.path, self.workspace.base_of(file.path), _unread(file, wanted[file.place.role]))
+            (
+                file.path,
+                self.workspace.base_of(file.path),
+                _unread(file, wanted[file.place.role]),
+                file.place if file.place.layout else None,
+            )
             for file in lacking
         ]
         done = 0
@@ -239,22 +244,28 @@ class Index:
         cached = self._cache.load()
         for path, current in listing.files.items():
             file = cached.get(path)
-            if file is None or file.signature != current:
+            if file is None or file.signature != current or self._is_misplaced(file):
                 file = File(path, workspace.place_of(path), current)
             early = self._files.setdefault(path, file)
-            if early is not file and early.signature == current:
+            if early is not file and (early.signature, early.place) == (current, file.place):
                 early.facts = file.facts | early.facts
         return listing
+
+    def _is_misplaced(self, file: File) -> bool:
+        """Say whether other files or the settings have changed a file's place since it was read."""
+        workspace = self.workspace
+        in_doubt = file.place.layout is not None or workspace.layouts.may_be_variant(file.path)
+        return in_doubt and workspace.place_of(file.path) != file.place
 
     def _read(self, file: File, readers: Sequence[Reader]) -> None:
         from uds_lsp.index.reading import read_file, read_into  # A run from the cache needs no parser.
 
         # The document that the workspace keeps spares a second parse for another kind of facts.
-        if doc := self.workspace.document(file.path):
+        if (doc := self.workspace.document(file.path)) and doc.place == file.place:
             fresh = File(file.path, file.place, file.signature and signature(file.path), dict(file.facts))
             read_into(fresh, doc, readers)
         else:
-            fresh = read_file(file.path, self.workspace.base_of(file.path), readers)
+            fresh = read_file(file.path, self.workspace.base_of(file.path), readers, file.place)
         self._absorb(file, fresh)
 
     def _absorb(self, file: File, fresh: File) -> None:

@@ -88,6 +88,8 @@ class Project(Index):
         new = present.keys() - listed.keys() if self._listing else set()
         unreached = new - workspace.listing(only=new).files.keys() if new else new
         fresh: dict[str, File | None] = {}
+        if workspace.layouts.forget_if_outdated(candidates):
+            self._place_again()
         for path in candidates:
             workspace.forget(path)
             listed.pop(path, None)
@@ -132,6 +134,25 @@ class Project(Index):
         for path in changed & on_disk:
             self.include(path)
         return bool(changed)
+
+    def _place_again(self) -> None:
+        """Read anew the files that have become variants or ceased to be."""
+        workspace = self.workspace
+        moved = {path: file for path, file in self._files.items() if self._is_misplaced(file)}
+        workspace.forget_places(moved)
+        fresh = [
+            File(path, workspace.place_of(path), file.signature)
+            for path, file in moved.items()
+            if path not in workspace.buffers
+        ]
+        if len(fresh) > _MANY:
+            self.read_ahead([table.kind for table in self._tables.values()], fresh)
+        for path in moved:
+            self._put(path, None)  # The tables of its old role let go of it.
+        for file in fresh:
+            self._put(file.path, file)
+        for path in moved.keys() & workspace.buffers.keys():
+            self.set_text(path, workspace.buffers[path].text)
 
     def _start_again(self) -> None:
         """Index anew under other settings, keeping the editor's buffers."""

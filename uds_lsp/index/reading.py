@@ -10,20 +10,23 @@ from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, read_text, signature
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Form, place_of
+from uds_lsp.workspace.roles import Form, Place, place_of
 
 _TEXT = TextFacts.__name__
 _TEXT_BLOCK = r"( *)[\w-]+: +[|>][-+0-9]* *(?:#.*)?\r?(?:\n(?:\1 .*|[ \r]*(?=\n)))+"
 _SUPPRESSION = r"(?i)(#|<!--|//)[ \t]*uds-lsp:[ \t]*ignore(-file)?((?:[ \t,]+[a-z][a-z0-9:-]*[a-z0-9])+)"
 
 
-def read_file(path: str, base: str, readers: Sequence[Reader]) -> File:
-    """Return the file as it is on disk now, with its text's facts and those of these readers."""
+def read_file(path: str, base: str, readers: Sequence[Reader], place: Place | None) -> File:
+    """Return the file as it is on disk now, with its text's facts and those of these readers.
+
+    With no `place`, the path alone decides it.
+    """
     before = signature(path)
     try:
-        doc = Document(path, read_text(path), base)
+        doc = Document(path, read_text(path), base, place)
     except UnreadableError as error:
-        file = File(path, place_of(path, base), before)
+        file = File(path, place or place_of(path, base), before)
         _give_up(file, base, readers, error)
     else:
         file = File(path, doc.place, before)
@@ -60,7 +63,7 @@ def _give_up(file: File, base: str, readers: Sequence[Reader], error: Unreadable
     for reader in readers:
         file.facts[reader.kind.__name__] = None
         if reader.salvage and isinstance(error, NotTextError):
-            _read(file, Document(file.path, error.salvaged, base), reader.kind, reader.salvage)
+            _read(file, Document(file.path, error.salvaged, base, file.place), reader.kind, reader.salvage)
 
 
 def _suppressions(doc: Document) -> Iterator[Suppression]:

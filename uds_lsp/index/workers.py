@@ -11,12 +11,14 @@ import msgspec
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.subject import Reader, imported
+from uds_lsp.workspace.roles import Place
 
 if TYPE_CHECKING:
     from multiprocessing.context import ForkContext, SpawnContext
 
-# A file's path, the folder that its role counts from, and the readers to run on it.
-Order = tuple[str, str, Sequence[Reader]]
+# A file's path, the folder that its role counts from, the readers to run on it, and its place if the
+# path alone does not give that.
+Order = tuple[str, str, Sequence[Reader], Place | None]
 
 _CHUNK = 48
 _YOUNG_OBJECTS = 100_000  # So that one large answer does not set off collection after collection.
@@ -51,7 +53,7 @@ def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:
     """Yield the files in order, some at a time."""
     from uds_lsp.index.reading import read_file
 
-    for function in {reader.function for _, _, readers in orders for reader in readers}:
+    for function in {reader.function for _, _, readers, _ in orders for reader in readers}:
         imported(function)  # Once here, and not in each forked worker.
     chunks = [orders[start : start + _CHUNK] for start in range(0, len(orders), _CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -10,7 +10,7 @@ from msgspec import Struct
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Edit, Span, apply_edits, line_ending
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
-from uds_lsp.workspace.roles import Form, place_of
+from uds_lsp.workspace.roles import Form, Place, place_of
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown import Markdown
@@ -25,12 +25,15 @@ class Location(Struct, frozen=True, order=True, gc=False):
 class Document:
     """The parsers are imported when first used: a run served from the cache needs none of them."""
 
-    def __init__(self, path: str, text: str, base: str) -> None:
-        """`base` is the folder that the file's role counts from, as `Workspace.base_of` gives it."""
+    def __init__(self, path: str, text: str, base: str, place: Place | None = None) -> None:
+        """`base` is the folder that the file's role counts from, as `Workspace.base_of` gives it.
+
+        With no `place`, the path alone decides it.
+        """
         self.path = path
         self.text = text
         self.base = base
-        self.place = place_of(path, base)
+        self.place = place or place_of(path, base)
 
     @property
     def name(self) -> str:
@@ -38,7 +41,7 @@ class Document:
         return self.path.removeprefix(self.base).lstrip(os.sep).replace(os.sep, "/")
 
     def with_text(self, text: str) -> "Document":
-        return Document(self.path, text, self.base)
+        return Document(self.path, text, self.base, self.place)
 
     def with_edits(self, edits: Iterable[Edit]) -> "Document":
         return self.with_text(apply_edits(self.text, edits))

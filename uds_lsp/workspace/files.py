@@ -16,6 +16,7 @@ from uds_lsp.workspace.disk import (
 )
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import tracked_but_ignored
+from uds_lsp.workspace.layouts import Layouts
 from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
 from uds_lsp.workspace.settings import Settings, read_settings
@@ -39,6 +40,7 @@ class Workspace:
         self._derived: dict[tuple[str, object], tuple[object, Any]] = {}
         self._excluded: dict[str, bool] = {}
         self.settings = Settings()
+        self.layouts = Layouts(self.settings, self.root)
         self._tracked: dict[str, list[str]] = {}  # By root, the files that git tracks and would ignore.
         # While a set is here, it gains each path whose text or existence is asked for.
         self.consulted: set[object] | None = None
@@ -49,7 +51,10 @@ class Workspace:
         """Read these settings, or else the saved ones, so that the editor and the command line agree."""
         real = self.resolve(self.settings_path)
         saved = given or (self._saved(real) if real else None)
-        self.settings = read_settings(saved)[0] if saved else Settings()
+        settings = read_settings(saved)[0] if saved else Settings()
+        if settings != self.settings:
+            self.settings, self.layouts = settings, Layouts(settings, self.root)
+            self._derived = {}  # Its documents had the places of the old settings.
         folders = map(self.further_root, self.settings.roots)
         self.further_roots = [folder for folder in folders if folder]
         self._excluded = {}
@@ -92,11 +97,14 @@ class Workspace:
         return self.extent.base if path.startswith(self._inside) else ""
 
     def place_of(self, path: str) -> Place:
-        return place_of(path, self.base_of(path))
+        base = self.base_of(path)
+        if not base and not path.startswith(self._inside):
+            return place_of(path, base)
+        return self.layouts.place_of(path, base, base or self.root)
 
     def with_text(self, path: str, text: str) -> Document:
         """Return a document for a text that the file does not have, or does not have yet."""
-        return Document(path, text, self.base_of(path))
+        return Document(path, text, self.base_of(path), self.place_of(path))
 
     def owns(self, path: str) -> bool:
         """Say whether we report on this path and may write it."""
@@ -184,11 +192,15 @@ class Workspace:
         """Drop what was read from a file, for a change too quick to show in its signature."""
         self._recent.pop(path, None)
 
+    def forget_places(self, paths: Collection[str]) -> None:
+        """Drop what was made of files whose place has changed, though their text has not."""
+        self._derived = {key: known for key, known in self._derived.items() if key[0] not in paths}
+
     def _saved(self, real: str) -> Document | None:
         if (current := signature(real)) is None:
             return None
         known = self._recent.pop(real, None)
-        if known is None or known[0] != current:
+        if known is None or known[0] != current or known[1].place != self.place_of(real):
             try:
                 known = current, self.with_text(real, read_text(real))
             except UnreadableError:

@@ -1,4 +1,7 @@
-"""A file's role, which comes from its path inside the project and never from the editor's language id."""
+"""A file's role, which comes from its path inside the project and never from the editor's language id.
+
+`layouts.py` adds the variants that only other files give away. `Workspace.place_of` knows both.
+"""
 
 import os
 import re
@@ -36,16 +39,31 @@ class Genre(StrEnum):
     OTHER = "other"
 
 
+class Layout(Struct, frozen=True, array_like=True, gc=False):
+    """How a variant's path follows from its canonical file's: two patterns that count from `Place.tree`."""
+
+    canonical: str
+    variant: str
+    tag: str  # The locale as the path spells it.
+
+
 class Place(Struct, frozen=True, array_like=True, gc=False):
     role: Role
     form: Form
     genre: Genre = Genre.OTHER
-    # The folder that holds the `locales/`, `skills/`, `.standards/`, `.claude/` or `.memory/`.
+    # The folder that holds the `locales/`, `skills/`, `.standards/`, `.claude/` or `.memory/`, or in
+    # another layout the one that holds both a variant and its canonical file.
     tree: str = ""
-    # A variant's locale, as its folder spells it, and the same path without `locales/<tag>`.
+    # A variant's locale, and the path where its canonical file belongs.
     locale: str = ""
     mirror: str = ""
     under_skills: bool = False
+    layout: Layout | None = None  # Of a variant that is not under `locales/<tag>/`.
+
+    @property
+    def carries_source(self) -> bool:
+        """Whether this is a variant that must have source frontmatter. No other is ever given any."""
+        return self.role is Role.VARIANT and self.layout is None
 
 
 ADR_DIR_FILE = ".adr-dir"

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.workspace.disk import is_under
+from uds_lsp.workspace.layouts import tree_around
 from uds_lsp.workspace.roles import ADR_DIR_FILE, MEMORY_FOLDER, SETTINGS_FILE, place_of
 
 _SIGNS = (".uds", ".standards", ".uds-source-repo", ".project-context", MEMORY_FOLDER, ADR_DIR_FILE)
@@ -49,7 +50,10 @@ def root_of(path: str, within: str | None = None) -> Root:
         if has_sign(candidate):
             return Root(candidate)
     start = opened or folder
-    tree = place_of(os.path.join(path, "SKILL.md") if is_folder else path, "").tree
+    probe, outermost = os.path.join(path, "SKILL.md") if is_folder else path, [*_upward(folder)][-1:]
+    if outermost and (tree := tree_around(probe, outermost[0])) and tree != start and is_under(start, tree):
+        return Root(tree, None if opened or is_folder else 0)
+    tree = place_of(probe, "").tree
     if tree and tree != start and is_under(start, tree) and not _only_lies_in_skills(start, tree):
         # Inside `locales/`, `skills/` and the like, the folder that holds those is the project.
         return Root(tree, 0 if holds_home(tree) or not (opened or is_folder) else None)

@@ -10,10 +10,12 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.syntax.yaml.tree import Node, Problem, same_key
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.memory_settings import MemorySettings
+from uds_lsp.workspace.translation_settings import Glossaries, PathPair, read_glossaries, read_path_pairs
 
 Level = Literal["error", "warn", "info", "hint", "off"]
 Kind = Literal["spec", "decision", "context", "document"]
 Prefix = Annotated[str, Meta(pattern="^[A-Z][A-Z0-9]*$")]
+Tag = Annotated[str, Meta(pattern="^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$")]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,10 +29,18 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     roots: Annotated[
         list[str], Meta(description="Further folders to resolve ids in, from the project's root.")
     ] = []
+    language: Annotated[Tag, Meta(description="The locale of the canonical files, such as en or zh-TW.")] = (
+        "en"
+    )
+    translations: Annotated[
+        list[PathPair], Meta(description="Where variants lie, for a layout that is not found by itself.")
+    ] = []
+    glossary: Annotated[Glossaries, Meta(description="By locale, how each term is translated.")] = {}
     memory: MemorySettings = MemorySettings()
 
 
 _SYNONYMS = {"warning": "warn", "information": "info", "false": "off"}
+_OWN_READERS = {"translations": read_path_pairs, "glossary": read_glossaries}
 
 
 def read_settings(doc: Document) -> tuple[Settings, list[Problem]]:
@@ -42,6 +52,13 @@ def read_settings(doc: Document) -> tuple[Settings, list[Problem]]:
         section = same_key(key.value)
         if section not in Settings.__struct_fields__:
             problems.append(_unknown(key, Settings.__struct_fields__))
+        elif section in _OWN_READERS:
+            data[section] = _OWN_READERS[section](value, problems)
+        elif section == "language":
+            if value.is_empty or not _refusal(section, value.text, value):
+                data[section] = value.text or "en"
+            else:
+                problems.append(Problem(value.span, "`language` takes one locale tag, such as en or zh-TW."))
         elif value.kind == "map" and section not in ("exclude", "roots"):
             for inner, item in value.pairs():
                 name = inner.value.upper() if section == "prefixes" else inner.value.lower()

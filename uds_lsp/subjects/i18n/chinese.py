@@ -28,9 +28,8 @@ _REACH = 200
 
 
 def wrong_script(doc: Document) -> WrongScript | None:
-    script = chinese_script(doc.place.locale)
-    name = os.path.basename(doc.path).lower()
-    if not script or (TRADITIONAL if script == SIMPLIFIED else SIMPLIFIED).lower() in name:
+    """Return the characters of the other script in a variant's prose, or None if it has none."""
+    if not chinese_script(doc.place.locale) or is_about_other_script(doc):
         return None
     wrong = wrong_characters(_OWN_NAMES.sub("", "".join(HAN.findall(doc.text))), doc.place.locale)
     if not wrong:
@@ -46,8 +45,15 @@ def wrong_script(doc: Document) -> WrongScript | None:
     return WrongScript(len(found), first) if found else None
 
 
+def is_about_other_script(doc: Document) -> bool:
+    """Say whether a file's name makes the other script its subject, as `traditional-chinese.md` may."""
+    other = SIMPLIFIED if chinese_script(doc.place.locale) == TRADITIONAL else TRADITIONAL
+    return other.lower() in os.path.basename(doc.path).lower()
+
+
 def chinese_runs(doc: Document) -> Iterator[re.Match[str]]:
-    for span in _prose(doc):
+    """Yield each unbroken run of Chinese characters in a file's prose."""
+    for span in prose(doc):
         yield from HAN.finditer(doc.text, span.start, span.end)
 
 
@@ -109,7 +115,7 @@ def _converter(name: str) -> "OpenCC":
     return OpenCC(name)
 
 
-def _prose(doc: Document) -> Iterator[Span]:
+def prose(doc: Document) -> Iterator[Span]:
     """Yield the text without code, paths, language switchers and the names of languages."""
     text = doc.text
     skipped = [

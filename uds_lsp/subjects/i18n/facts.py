@@ -68,6 +68,16 @@ class WrongScript(Struct, frozen=True, array_like=True, gc=False):
     first: tuple[Value, ...]
 
 
+class WrongTerm(Struct, frozen=True, array_like=True, gc=False):
+    """A word that the locale has another for."""
+
+    span: Span
+    found: str
+    use: str
+    in_heading: bool
+    region: str = ""  # Where the word belongs, or "" if it is a glossary that rules it out.
+
+
 class Setting(Struct, frozen=True, array_like=True, gc=False):
     """A key of a skill that is the same in every language."""
 
@@ -86,6 +96,7 @@ class LanguageFacts(Facts, frozen=True):
     foreign_body: Span | None = None
     wrong_script: WrongScript | None = None
     settings: tuple[Setting, ...] = ()
+    regional_terms: tuple[WrongTerm, ...] = ()
 
 
 def value_of(node: Node | None) -> Value | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from uds_lsp.subjects.i18n import ascii, chinese, scripts, templates
+from uds_lsp.subjects.i18n import ascii, chinese, scripts, templates, terms
 from uds_lsp.subjects.i18n.facts import Description, LanguageFacts, Value, value_of
 from uds_lsp.subjects.i18n.skill_keys import settings_of
 from uds_lsp.syntax.text import Span, first_line, line_at
@@ -39,6 +39,7 @@ def read_language(doc: Document) -> LanguageFacts:
             has_keys=bool(doc.header.items),
             templates=tuple(templates.in_variant(doc)) if doc.place.genre is Genre.SKILL else (),
             wrong_script=chinese.wrong_script(doc),
+            regional_terms=tuple(terms.regional_terms(doc)),
             settings=settings,
         )
     return LanguageFacts(templates=tuple(templates.in_sections(doc)))

@@ -18,6 +18,7 @@ _VERSION_LINE = re.compile(
     r"[ \t]*[:：]?[ \t]*(v?\d+\.\d[\w.+-]*)",
     re.MULTILINE | re.IGNORECASE,
 )
+_ONLY_OF_TRANSLATIONS = ("source_version", "translation_version", "source_hash")
 _FIRST_LINES = re.compile(r"(?:[^\n]*+\n?){0,30}")
 
 
@@ -38,6 +39,10 @@ def hashes_of(text: str) -> tuple[str, ...]:
 
 
 def read_tracing(doc: Document) -> Tracing:
+    if not doc.place.carries_source and not any(map(doc.header.get, _ONLY_OF_TRANSLATIONS)):
+        # Here `source` and `status` are the page's own, and were copied from its canonical file.
+        status = value_of(doc.header.get(TRANSLATION_STATUS))
+        return Tracing(status=status, stated_version=_stated_version(doc), top=first_line(doc.text))
     keys = (key for key in Tracing.__struct_fields__ if key not in ("status", "stated_version", "top"))
     return Tracing(
         **{key: value_of(doc.header.get(key)) for key in keys},

@@ -1,26 +1,22 @@
 """Convert a Chinese variant to its own script, with the words that readers of that script use."""
 
-import os
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.chinese import HAN, chinese_runs, convert, is_on_purpose, wrong_characters
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script
-from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.subjects.i18n.rewording import LABEL, Links, anchors_into, links_of, pages_linking_to
+from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.links import anchor_of, words_in_links, words_of
-from uds_lsp.workspace.roles import Form, Role
+from uds_lsp.workspace.roles import Form
 
 _LONGEST_WORD = 12
-_LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:)?")
 _CHINESE_ANCHOR = re.compile(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
-_FROM_ANCHOR_TO_LINE_END = re.compile(r"#(?<=[^\n#]#).*")
 _Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
 
 
@@ -97,7 +93,7 @@ def _labels_like_definitions(doc: Document, new: _Conversions) -> _Conversions:
     runs = {run.span(): run for run in new}
     defined: dict[tuple[str, int], str] = {}
     used: dict[re.Match[str], tuple[str, int]] = {}
-    for label in _LABEL.finditer(doc.text):
+    for label in LABEL.finditer(doc.text):
         for number, han in enumerate(HAN.finditer(doc.text, *label.span(1))):
             if run := runs.get(han.span()):
                 used[run] = key = label[1].lower(), number
@@ -115,8 +111,8 @@ def _anchors_like_headings(project: Project, doc: Document, new: _Conversions) -
     title = re.compile("|".join(sorted(titles, key=len, reverse=True)))
     changes = any(old != text for old, text in titles.items())
     edits: dict[str, list[Edit]] = {}
-    for other in (doc, *(_may_link_to(project, doc, title) if changes else ())):
-        for span in _anchors_into(project, other, doc.path):
+    for other in (doc, *(pages_linking_to(project, doc, title, _chinese_links) if changes else ())):
+        for span in anchors_into(project, other, doc.path):
             written = other.text[span.start : span.end]
             anchor = unquote(written)
             if title.search(anchor) and not HAN.search(title.sub("", anchor)):
@@ -126,31 +122,6 @@ def _anchors_like_headings(project: Project, doc: Document, new: _Conversions) -
     return edits
 
 
-def _may_link_to(project: Project, doc: Document, title: re.Pattern[str]) -> Iterator[Document]:
-    """Yield the project's other Markdown files whose links hold this one's name and a heading's title."""
-    name, workspace = words_of(os.path.basename(doc.path)), project.workspace
-    for path, file in project.files.items():
-        if file.place.form is Form.MARKDOWN and file.place.role is not Role.INSTALLED and path != doc.path:
-            links = workspace.derived(path, _anchored_links, file.signature)
-            if links and name <= links.words and title.search(links.anchors) and workspace.owns(path):
-                yield workspace.read(path)
-
-
-class _Links(NamedTuple):
-    words: set[str]
-    anchors: str  # Every anchor, decoded, among other text.
-
-
-def _anchored_links(doc: Document) -> _Links | None:
+def _chinese_links(doc: Document) -> Links | None:
     """Return a rough view of a file's links, or None if none of them can end in a Chinese anchor."""
-    if not _CHINESE_ANCHOR.search(doc.text) or not (words := words_in_links(doc)):
-        return None
-    return _Links(words, unquote("\n".join(_FROM_ANCHOR_TO_LINE_END.findall(doc.text))))
-
-
-def _anchors_into(project: Project, doc: Document, target: str) -> Iterator[Span]:
-    """Yield where a document writes the anchors of its links to a file."""
-    for link in doc.markdown.links:
-        anchor = anchor_of(doc, link, project.root)
-        if link.kind != "reference" and anchor and anchor[1] == target:
-            yield anchor[0]
+    return links_of(doc) if _CHINESE_ANCHOR.search(doc.text) else None

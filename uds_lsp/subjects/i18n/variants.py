@@ -1,12 +1,45 @@
-"""Which variants may translate which file."""
+"""Which variants may translate which file, and where a file's variant belongs in each locale."""
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 
+from msgspec import Struct
+
+from uds_lsp.index.project import Project
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.i18n.facts import Tracing
+from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.files import Workspace
-from uds_lsp.workspace.roles import Place, Role
+from uds_lsp.workspace.locale_names import locale_named, spelled_like
+from uds_lsp.workspace.path_patterns import NAME, PATH, TAG, filled, parts_in
+from uds_lsp.workspace.roles import Form, Genre, Layout, Place, Role
+
+_UNDER_LOCALES = f"locales/{TAG}/{PATH}"
+
+
+class _Use(Struct, frozen=True):
+    """One locale's use of a layout."""
+
+    locale: str
+    layout: Layout
+
+    @property
+    def is_suffix(self) -> bool:
+        return self.layout.canonical.startswith(NAME)
+
+    def path_for(self, canonical: str, tree: str, tag: str = "") -> str:
+        """Return a file's variant, under this locale's name or another, or "" if the layout has none."""
+        parts = parts_in(self.layout.canonical, relative(canonical, tree))
+        if parts is None:
+            return ""
+        name = filled(self.layout.variant, parts | {TAG: tag or self.layout.tag})
+        return os.path.normpath(os.path.join(tree, name))
+
+
+def variant_path(project: Project, canonical: str, locale: str) -> str:
+    """Return where a file's variant is or belongs. A new locale follows the layout that the others use."""
+    return Variants.of(project).path_in(canonical, locale)
 
 
 def source_paths(path: str, place: Place, written: str) -> list[str]:
@@ -26,7 +59,9 @@ class Variants(Table[Tracing]):
         super().__init__(workspace)
         self._by_target: dict[str, set[str]] = {}
         self._entries: dict[str, tuple[Place, set[str]]] = {}
-        self._locales: Counter[tuple[str, str]] = Counter()
+        self._uses: dict[str, Counter[_Use]] = {}  # By tree.
+        # One `SKILL.ja.md` shows where every skill's translation belongs, and so for each genre.
+        self._suffixes: dict[Genre, Counter[_Use]] = {}
 
     def naming(self, path: str) -> list[str]:
         """Return the variants that mirror a file or name it as their `source`."""
@@ -36,14 +71,81 @@ class Variants(Table[Tracing]):
         return sorted(self._entries)
 
     def locales(self, path: str) -> list[tuple[str, str]]:
-        """Return the tree and tag of each locale folder that could hold a variant of a file."""
-        around = [pair for pair, used in self._locales.items() if used and path.startswith(pair[0] + os.sep)]
-        nearest = max((tree for tree, _ in around), key=len, default="")
-        return sorted(pair for pair in around if pair[0] == nearest)
+        """Return the tree and tag of each folder under `locales/` that could hold a variant of a file."""
+        return [
+            (tree, use.locale) for tree, use in self._reaching(path) if use.layout.variant == _UNDER_LOCALES
+        ]
+
+    def paths_of(self, canonical: str) -> dict[str, str]:
+        """Return where a file's variant is or belongs, in each locale whose layout reaches the file."""
+        found = {place.locale: path for path, place in self._mirroring(canonical)}
+        for tree, use in self._reaching(canonical):
+            if use.locale not in found and (path := use.path_for(canonical, tree)) not in self._entries:
+                found[use.locale] = path
+        return dict(sorted(found.items()))
+
+    def path_in(self, canonical: str, locale: str) -> str:
+        """Return where a file's variant is or belongs in one locale, which need not exist yet."""
+        wanted, root = locale_named(locale) or locale, self.workspace.root
+        for known, path in self.paths_of(canonical).items():
+            if (locale_named(known) or known).lower() == wanted.lower():
+                return path
+        configured = [
+            (root, _Use(one.locale, Layout(one.canonical, one.variant, one.locale)))
+            for one in self.workspace.settings.translations
+        ]
+        for tree, use in (*configured, *self._reaching(canonical)):
+            usable = TAG in use.layout.variant or use.locale.lower() == wanted.lower()
+            path = use.path_for(canonical, tree, spelled_like(wanted, use.layout.tag)) if usable else ""
+            if path and path not in self._entries:
+                return path
+        if suffixes := [use for uses in self._uses.values() for use in +uses if use.is_suffix]:
+            folder = os.path.dirname(canonical)
+            if path := suffixes[0].path_for(canonical, folder, spelled_like(wanted, suffixes[0].layout.tag)):
+                return path
+        return os.path.normpath(os.path.join(root, "locales", wanted, relative(canonical, root)))
+
+    def awaits_translation(self, path: str) -> bool:
+        """Say whether a page lies in a folder of originals, such as `docs/en`, that is translated whole."""
+        place, root = self.workspace.place_of(path), self.workspace.root
+        if place.form is not Form.MARKDOWN or place.role not in (Role.OTHER, Role.ROOT_INSTRUCTIONS):
+            return False
+        return any(
+            not use.is_suffix
+            and use.layout.variant != _UNDER_LOCALES
+            and (tree != root or use.layout.canonical != PATH)
+            for tree, use in self._reaching(path)
+        )
+
+    def _mirroring(self, canonical: str) -> Iterator[tuple[str, Place]]:
+        places = ((path, self._entries[path][0]) for path in self.naming(canonical))
+        return ((path, place) for path, place in places if place.mirror == canonical)
+
+    def _reaching(self, path: str) -> Iterator[tuple[str, _Use]]:
+        """Yield the layouts that have a place for a file, with their trees, the likeliest first."""
+        folder = tree = os.path.dirname(path)
+        while True:
+            uses = [use for use, _ in (+self._uses[tree]).most_common()] if tree in self._uses else []
+            yield from ((tree, use) for use in uses if use.path_for(path, tree))
+            if tree == os.path.dirname(tree) or any(use.layout.variant == _UNDER_LOCALES for use in uses):
+                break
+            tree = os.path.dirname(tree)
+        if self._suffixes and (genre := self.workspace.place_of(path).genre) in self._suffixes:
+            yield from (
+                (folder, use)
+                for use, _ in (+self._suffixes[genre]).most_common()
+                if use.path_for(path, folder)
+            )
+
+    def _count(self, place: Place, step: int) -> None:
+        use = _Use(place.locale, place.layout or Layout(PATH, _UNDER_LOCALES, place.locale))
+        self._uses.setdefault(place.tree, Counter())[use] += step
+        if use.is_suffix and place.genre is not Genre.OTHER:
+            self._suffixes.setdefault(place.genre, Counter())[use] += step
 
     def update(self, path: str, place: Place | None, facts: Tracing | None) -> None:
         if old := self._entries.pop(path, None):
-            self._locales[old[0].tree, old[0].locale] -= 1
+            self._count(old[0], -1)
             for target in old[1]:
                 self._by_target[target].discard(path)
                 if not self._by_target[target]:
@@ -52,6 +154,6 @@ class Variants(Table[Tracing]):
             source = facts.source if facts else None
             targets = {place.mirror, *source_paths(path, place, source.text if source else "")}
             self._entries[path] = place, targets
-            self._locales[place.tree, place.locale] += 1
+            self._count(place, 1)
             for target in targets:
                 self._by_target.setdefault(target, set()).add(path)

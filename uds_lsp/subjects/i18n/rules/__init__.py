@@ -13,6 +13,7 @@ from uds_lsp.subjects.i18n.rules.name_matches import name_must_match_canonical
 from uds_lsp.subjects.i18n.rules.script_matches import script_must_match
 from uds_lsp.subjects.i18n.rules.source_canonical import source_must_be_canonical
 from uds_lsp.subjects.i18n.rules.source_frontmatter import must_have_source_frontmatter
+from uds_lsp.subjects.i18n.rules.term import term
 from uds_lsp.subjects.i18n.rules.version_drift import version_drift
 
 RULES = (
@@ -25,6 +26,7 @@ RULES = (
     source_must_be_canonical,
     locale_templates,
     script_must_match,
+    term,
     name_must_match_canonical,
     keys_must_match_canonical,
     version_drift,

@@ -15,10 +15,11 @@ _TRACED = (Genre.SKILL, Genre.GUIDE, Genre.CORE, Genre.STANDARD)
 
 @rule("locale:must-have-source-frontmatter", Severity.ERROR, Role.VARIANT)
 def must_have_source_frontmatter(project: Project, file: File, tracing: Tracing) -> Iterator[Finding]:
-    """A variant lacks `source`, `source_version` or `translation_version`.
+    """A variant under `locales/` lacks `source`, `source_version` or `translation_version`.
 
     Without them nobody can tell when a translation has drifted. Skills, guides, `core/*.md` and
-    `.ai.yaml` files need all three, and so does any other variant that has one of them.
+    `.ai.yaml` files need all three, and so does any other variant that has one of them. Translations in
+    other layouts, such as `docs/ja/` and `README.ja.md`, need none.
 
     ```yaml
     source: ../../../../skills/plan-trip/SKILL.md
@@ -33,7 +34,9 @@ def must_have_source_frontmatter(project: Project, file: File, tracing: Tracing)
         zip(_KEYS, (tracing.source, tracing.source_version, tracing.translation_version), strict=True)
     )
     missing = [key for key, value in values.items() if not drift.filled(value)]
-    if not missing or not (file.place.genre in _TRACED or any(values.values())):
+    if not missing or not file.place.carries_source:
+        return
+    if not (file.place.genre in _TRACED or any(values.values())):
         return
     names = ", ".join(f"`{key}`" for key in missing)
     message = f"This variant lacks {' and '.join(names.rsplit(', ', 1))}, so its drift cannot be tracked."
