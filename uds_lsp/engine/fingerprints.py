@@ -8,6 +8,7 @@ from msgspec import Struct
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding
 from uds_lsp.syntax.text import Span, first_line, line_at
+from uds_lsp.workspace.disk import NotTextError, UnreadableError, read_text
 from uds_lsp.workspace.roles import Role
 
 # The first sentence of a message says what is at fault, and the others give advice.
@@ -42,10 +43,8 @@ def fingerprints(project: Project, path: str, found: Sequence[Finding]) -> list[
         return []
     from hashlib import sha256  # Loads OpenSSL, which a project with no baseline can do without.
 
-    workspace = project.workspace
-    doc, name = workspace.document(path), workspace.relative(path)
-    text = doc.text if doc else ""
-    digits = _DIGITS_IN_A_MEMORY if workspace.place_of(path).role is Role.MEMORY else _DIGITS
+    name, text, file = project.workspace.relative(path), _text_of(project, path), project.file(path)
+    digits = _DIGITS_IN_A_MEMORY if file and file.place.role is Role.MEMORY else _DIGITS
     top = first_line(text)
 
     def hashed(words: str) -> str:
@@ -71,6 +70,8 @@ def compare(project: Project, path: str, found: list[Finding], earlier: Sequence
         return Comparison(found)
     new, gone = dict(enumerate(fingerprints(project, path, found))), dict(enumerate(earlier))
     for key in _LIKENESSES:
+        if not (new and gone):
+            break
         waiting: dict[Hashable, list[int]] = {}
         for number, old in gone.items():
             waiting.setdefault((old.rule, key(old)), []).append(number)
@@ -92,6 +93,18 @@ _LIKENESSES: tuple[Callable[[Fingerprint], Hashable], ...] = (
     lambda one: one.text,
     lambda one: one.top or one.text,
 )
+
+
+def _text_of(project: Project, path: str) -> str:
+    """Return the text of a file that has findings. No document is made, since nothing is to be parsed."""
+    if buffer := project.workspace.buffers.get(path):
+        return buffer.text
+    try:
+        return read_text(path)
+    except NotTextError as error:
+        return error.salvaged
+    except UnreadableError:
+        return ""
 
 
 def _quoted_in(message: str) -> Iterator[str]:

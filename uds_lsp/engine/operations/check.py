@@ -182,15 +182,15 @@ def _translations_behind(project: Project, paths: list[str], asked: Check) -> It
     """Yield a line if canonical files were named whose variants are behind them, and were not checked."""
     if not asked.paths or asked.since or asked.pre_commit or asked.format != "text":
         return
-    if len(paths) > len(asked.paths):  # A folder was named.
+    if any(map(os.path.isdir, asked.paths)):
         return
     canonicals = [path for path in paths if project.workspace.place_of(path).role is Role.CANONICAL]
     if not canonicals:
         return
-    from uds_lsp.subjects.i18n.drift import staleness, variants_of
+    from uds_lsp.subjects.i18n.left_behind import variants_behind
 
-    variants = [file for path in canonicals for file in variants_of(project, path) if file.path not in paths]
-    if behind := [file for file in variants if staleness(project, file)]:
+    variants = (file for path in canonicals for file in variants_behind(project, path))
+    if behind := [file for file in variants if file.path not in paths]:
         number = count(len(behind), "variant is", "variants are")
         locales = printable_line(", ".join(sorted({file.place.locale for file in behind})))
         files = "this file" if len(canonicals) == 1 else "these files"

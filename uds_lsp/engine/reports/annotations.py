@@ -16,6 +16,11 @@ def annotations(found: list[Row]) -> str:
     return "".join(lines)
 
 
+def message(severity: Severity, text: str) -> str:
+    """Return an annotation that is about no file."""
+    return f"::{_LEVELS[severity]} title=uds-lsp::{_data(text)}"
+
+
 def _data(text: str) -> str:
     return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
