@@ -10,6 +10,7 @@ from uds_lsp.syntax.text import Span
 # In a comment, it marks a section that was copied from the canonical file and is still to be translated.
 TRANSLATE_MARK = "uds-lsp: translate"
 OPENING = "(opening text)"
+NUMBER = "0"
 
 
 class Section(Struct, frozen=True, array_like=True, gc=False):
@@ -21,7 +22,8 @@ class Section(Struct, frozen=True, array_like=True, gc=False):
     own: Span  # From the heading to the first subsection.
     whole: Span  # With the subsections.
     digest: int  # Of the own text, whatever its white space.
-    shape: str = ""  # A letter for each block, list item and table row of the own text.
+    # A letter for each block, list item and table row of the own text. In YAML it is NUMBER or empty.
+    shape: str = ""
     blocks: tuple[Span, ...] = ()  # The fenced code blocks, with their fences.
     pending: bool = False  # It has the mark.
     keys: tuple[str, ...] = ()
@@ -37,6 +39,7 @@ class Outline(Facts, frozen=True):
     sections: tuple[Section, ...]
     checksum: int  # Of the whole text.
     by_keys: bool = False  # The file is YAML.
+    synced: str = ""  # The hash in a `uds-lsp: synced` comment, which stands in for `source_hash`.
 
     def section_at(self, offset: int) -> int:
         """Return the index of the last section that starts at or before an offset."""

@@ -5,10 +5,10 @@ that both files have: names, code and numbers.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import log
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from uds_lsp.subjects.i18n.outline import Outline, Section
 
@@ -34,6 +34,48 @@ def pair_sections(source: Outline, target: Outline, source_text: str, target_tex
         return {0: 0}
     scores = _Scores(ours, theirs, source_text, target_text)
     return dict(sorted(_with_moved(_best_in_order(scores), scores).items()))
+
+
+def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
+    """Return, for each section of a file that is not new, its index in an earlier version of that file."""
+    ours, theirs = now.sections, then.sections
+    if now.by_keys:
+        return _pair_keys(ours, theirs)
+    pairs: dict[int, int] = {}
+    runs = Levenshtein.opcodes([one.title for one in ours[1:]], [one.title for one in theirs[1:]])
+    # First what is untouched, then what kept its heading in place or elsewhere, and last what was retitled.
+    in_step = {
+        tag: [
+            (source + 1, target + 1)
+            for run in runs
+            if run.tag == tag
+            for source, target in zip(range(run.src_start, run.src_end), range(run.dest_start, run.dest_end), strict=True)
+        ]
+        for tag in ("equal", "replace")
+    }
+    free = set(range(len(theirs)))
+
+    def take(candidates: Iterable[tuple[int, int]]) -> None:
+        for source, target in candidates:
+            if source not in pairs and target in free:
+                pairs[source] = target
+                free.remove(target)
+
+    def alike(key: Callable[[Section], object]) -> Iterator[tuple[int, int]]:
+        waiting: dict[object, list[int]] = {}
+        for target in sorted(free, reverse=True):
+            waiting.setdefault(key(theirs[target]), []).append(target)
+        for source, section in enumerate(ours):
+            if source not in pairs and waiting.get(key(section)):
+                yield source, waiting[key(section)].pop()
+
+    take([(0, 0), *(one for one in in_step["equal"] if ours[one[0]].digest == theirs[one[1]].digest)])
+    take(alike(lambda section: section.digest))
+    take(in_step["equal"])
+    take(alike(lambda section: section.title))
+    take(alike(lambda section: (section.title.lstrip("0123456789.) "), section.level)))
+    take(one for one in in_step["replace"] if ours[one[0]].shape == theirs[one[1]].shape)
+    return pairs
 
 
 def _run_parallel(ours: Sequence[Section], theirs: Sequence[Section]) -> bool:

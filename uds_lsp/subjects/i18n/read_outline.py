@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Tracing
-from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline, Section
+from uds_lsp.subjects.i18n.outline import NUMBER, TRANSLATE_MARK, Outline, Section
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
@@ -13,6 +13,8 @@ from uds_lsp.workspace.roles import Form
 
 _OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^>]*-->")
 _MARK = re.compile(rf"(?m)^[ \t]*(?:<!--|#)[ \t]*{TRANSLATE_MARK}\b")
+_SYNCED = re.compile(r"(?:<!--|#)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
+_NUMBER = re.compile(r"[<>=≤≥ ]*\d[\d.]*%?")
 _DASHES = re.compile(rb"----*")
 _SPACE = b" \t\r\n\f\v"
 # The first character of a table row, of a list item, or of any other block.
@@ -28,9 +30,11 @@ _DEEPEST = 12
 
 def outline_of(doc: Document) -> Outline:
     checksum = crc32(doc.text.encode(errors="replace"))
-    if doc.place.form is Form.YAML:
-        return Outline(tuple(_yaml_sections(doc)), checksum, by_keys=True)
-    return Outline(tuple(_markdown_sections(doc)), checksum)
+    by_keys = doc.place.form is Form.YAML
+    sections = tuple(_yaml_sections(doc) if by_keys else _markdown_sections(doc))
+    stamps = _SYNCED.finditer(doc.text) if "uds-lsp: synced" in doc.text else ()
+    synced = [found[1] for found in stamps if by_keys or not doc.markdown.in_fence(found.start())]
+    return Outline(sections, checksum, by_keys, synced[-1] if synced else "")
 
 
 def read_outline(doc: Document) -> Outline | None:
@@ -116,7 +120,8 @@ def _add_entries(
         heading = Span(head.start, line_at(text, head.start).end) if head is value else head.span
         digest = 0 if inner or name == "meta" else digest_of("\0".join(_values(value, _DEEPEST)))
         pending = marks and _MARK.match(text, next_line(text, heading.end)) is not None
-        into.append(Section(".".join(keys), len(keys), heading, own, whole, digest, "", (), pending, keys))
+        shape = NUMBER if _NUMBER.fullmatch(value.value) else ""
+        into.append(Section(".".join(keys), len(keys), heading, own, whole, digest, shape, (), pending, keys))
         _add_entries(text, inner, keys, into, marks)
 
 

@@ -1,0 +1,99 @@
+"""The sections of a canonical file that have changed since a variant was translated."""
+
+from msgspec import Struct
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.alignment import Alignment
+from uds_lsp.subjects.i18n.comparison import Changes
+from uds_lsp.subjects.i18n.origins import Origin, Origins
+from uds_lsp.subjects.i18n.outline import Outline, Section
+from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions, words_of
+from uds_lsp.workspace.document import Document
+
+
+class Earlier(Struct, frozen=True):
+    """A canonical file as it was when a variant was translated."""
+
+    commit: str
+    date: str
+    doc: Document
+    outline: Outline
+    counterparts: dict[int, int]  # From each section now to the same one then. A new one has none.
+
+    def text_of(self, index: int) -> str:
+        """Return the text that a section of the present file had then, or "" if it is new."""
+        if index not in self.counterparts:
+            return ""
+        return _own(self.doc.text, self.outline.sections[self.counterparts[index]])
+
+
+def earlier_canonical(project: Project, variant: File) -> Earlier | None:
+    """Return the text that a variant was translated from, or None if the history does not tell."""
+    canonical = drift.canonical_of(project, variant)
+    origin = Origins.of(project).origin(variant, canonical) if canonical else None
+    return _earlier(project, canonical, origin) if canonical and origin else None
+
+
+def _earlier(project: Project, canonical: File, origin: Origin) -> Earlier | None:
+    then, now = Origins.of(project).committed(origin.canonical_blob, canonical), project.facts(Outline, canonical)
+    if then is None or now is None:
+        return None
+    return Earlier(origin.commit[:10], origin.date, *then, pair_versions(now, then[1]))
+
+
+def changes_since(
+    project: Project, canonical: File, variant: File, alignment: Alignment, origin: Origin
+) -> Changes | None:
+    """Return what the variant has yet to follow, or None if the clone lacks a text to tell it from."""
+    earlier = _earlier(project, canonical, origin)
+    if earlier is None:
+        return None
+    now, then, theirs = alignment.canonical.sections, earlier.outline.sections, alignment.variant.sections
+    counterparts = earlier.counterparts
+    edited = [at for at in alignment.pairs if at in counterparts and now[at].digest != then[counterparts[at]].digest]
+    gone = set(range(len(then))).difference(counterparts.values())
+    if not edited and not gone:
+        return Changes()
+    source, target = (project.workspace.read(file.path).text for file in (canonical, variant))
+    done = _edited_since_commit(project, variant, alignment.variant, origin)
+    if done is None:
+        return None
+    changed = [
+        at
+        for at in edited
+        if alignment.pairs[at] not in done
+        and _needs_following(earlier.text_of(at), _own(source, now[at]), _own(target, theirs[alignment.pairs[at]]))
+    ]
+    removed = []
+    if gone:
+        translated = pair_sections(earlier.outline, alignment.variant, earlier.doc.text, target)
+        for index in sorted({translated[at] for at in gone if at in translated} - done):
+            stand_in = alignment.source_of(index)
+            if stand_in is None:
+                removed.append(index)
+            elif stand_in not in counterparts:  # A new section has taken the place of the one translated.
+                changed.append(stand_in)
+    return Changes(tuple(sorted(changed)), tuple(removed))
+
+
+def _edited_since_commit(project: Project, variant: File, now: Outline, origin: Origin) -> set[int] | None:
+    """Return the variant's sections that are not as they were last committed."""
+    origins = Origins.of(project)
+    if origins.is_text_of(origin.variant_blob, variant):
+        return set()
+    committed = origins.committed(origin.variant_blob, variant)
+    if committed is None:
+        return None
+    before, then = pair_versions(now, committed[1]), committed[1].sections
+    return {at for at, one in enumerate(now.sections) if at not in before or then[before[at]].digest != one.digest}
+
+
+def _needs_following(old: str, new: str, translation: str) -> bool:
+    """Say whether an edit to a section calls for one to its translation."""
+    return True
+
+
+def _own(text: str, section: Section) -> str:
+    return text[section.own.start : section.own.end]

@@ -1,0 +1,48 @@
+"""Whether a variant has any text of its own, or is only a copy of its canonical file."""
+
+import re
+
+from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.subjects.i18n.scripts import own_script
+
+_NOT_PROSE = re.compile(
+    r"(?ms)^[ \t]*(`{3,}|~{3,}).*?^[ \t]*\1|<!--.*?-->|`[^`\n]*`|\]\([^)\n]*\)|<[^<>\n]*>|https?://\S+"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FEWEST_WORDS = 8  # With fewer, a text may be all names, which stay as they are.
+_OWN_LETTERS = 12  # As many may be a language's name in a line of links.
+_OWN_SHARE = 0.05
+
+
+def is_copy(source: str, target: str, locale: str) -> bool:
+    """Say whether a text, or one section of it, has next to no word that its source lacks."""
+    if subtags(locale)[0] == "en":
+        return False
+    script = own_script(locale)
+    # Another script takes more bytes than characters, which clears most translations at once.
+    if script and len(script.findall(target, 0, 1500)) > 4 * _OWN_LETTERS:
+        return False
+    if not script and _share_of_new(source.split(), target.split()) > 0.35:
+        return False
+    wanted = _words(source)
+    if len(wanted) < _FEWEST_WORDS:
+        return False
+    if script:
+        words = sum(not script.search(word) for word in wanted)
+        letters = len(script.findall(target))
+        return words >= _FEWEST_WORDS and letters <= min(_OWN_LETTERS, len(_words(target)) // 10)
+    return _share_of_new(wanted, _words(target)) <= _OWN_SHARE and not _is_foreign(wanted)
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_NOT_PROSE.sub(" ", text).lower())
+
+
+def _share_of_new(source: list[str], target: list[str]) -> float:
+    words = set(target)
+    return len(words.difference(source)) / max(1, len(words))
+
+
+def _is_foreign(words: list[str]) -> bool:
+    """Say whether a canonical text is itself not in English, so that a copy may be in the right language."""
+    return sum(not word.isascii() for word in words) * 10 > len(words)

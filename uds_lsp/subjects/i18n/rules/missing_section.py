@@ -1,0 +1,42 @@
+from collections.abc import Iterator
+
+from uds_lsp.base.wording import count, shorten
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Related, Severity, rule
+from uds_lsp.subjects.i18n.judging import MISSING_SECTION, ignores_of, listed, pair_of, unexcused_missing
+from uds_lsp.subjects.i18n.language_sections import parts_of
+from uds_lsp.subjects.i18n.outline import Outline
+from uds_lsp.workspace.document import Location
+from uds_lsp.workspace.roles import Role
+
+
+@rule(MISSING_SECTION, Severity.WARN, Role.VARIANT, Role.ROOT_INSTRUCTIONS)
+def missing_section(project: Project, file: File, outline: Outline) -> Iterator[Finding]:
+    """A translation lacks sections that its canonical file has.
+
+    Markdown is compared by its headings, and `.ai.yaml` by its keys and the `id` of its list items. In a
+    root instruction file, the sections under each language's heading are compared with the English ones.
+
+    Where the sections are left out on purpose, write `<!-- uds-lsp: ignore locale:missing-section -->` in
+    their place. Above the first heading, it stands for all that the file lacks. `coverage` honours both.
+    """
+    if file.place.role is Role.ROOT_INSTRUCTIONS:
+        ignores = ignores_of(project.text_facts(file).suppressions, MISSING_SECTION)
+        for part in parts_of(project, file, outline):
+            within = [one for one in ignores if part.heading.whole.touches(one)]
+            if missing := unexcused_missing(part.alignment, part.heading.heading, within):
+                source = part.alignment.canonical
+                lacks = f'{count(len(missing), "section")} of "{shorten(part.source.title)}"'
+                message = f"This part lacks {lacks}: {listed(source.sections, missing)}."
+                yield Finding(part.heading.heading, message, related=_related(file, source, missing))
+    elif (pair := pair_of(project, file)) and (missing := pair.missing()):
+        source = pair.alignment.canonical
+        lacks = count(len(missing), "key" if source.by_keys else "section")
+        message = f"This translation lacks {lacks} of its canonical file: {listed(source.sections, missing)}."
+        yield Finding(pair.top, message, related=_related(pair.canonical, source, missing))
+
+
+def _related(canonical: File, source: Outline, missing: list[int]) -> tuple[Related, ...]:
+    sections = (source.sections[at] for at in missing[:100])
+    return tuple(Related(Location(canonical.path, one.heading), f"Missing: {shorten(one.name)}") for one in sections)
