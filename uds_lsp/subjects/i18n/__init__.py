@@ -2,6 +2,7 @@
 
 from uds_lsp.index.subject import Reader, Subject
 from uds_lsp.subjects.i18n.facts import LanguageFacts, Stamp, Tracing
+from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.workspace.roles import Role
 
 _LAYERS = (Role.CANONICAL, Role.VARIANT, Role.ROOT_INSTRUCTIONS)
@@ -17,6 +18,11 @@ SUBJECT = Subject(
             f"{__name__}.read_versions:stamp_of",
             on_demand=set(Role) - {Role.CANONICAL},
             along_with=Tracing,
+        ),
+        Reader(
+            Outline,
+            f"{__name__}.read_outline:read_outline",
+            on_demand=set(Role) - set(_LAYERS),
         ),
     ],
     tables=[f"{__name__}.variants:Variants"],

@@ -9,7 +9,7 @@ from uds_lsp.subjects.i18n.alignment import Alignment
 from uds_lsp.subjects.i18n.comparison import Changes
 from uds_lsp.subjects.i18n.origins import Origin, Origins
 from uds_lsp.subjects.i18n.outline import Outline, Section
-from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions, words_of
+from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions
 from uds_lsp.workspace.document import Document
 
 
@@ -37,7 +37,10 @@ def earlier_canonical(project: Project, variant: File) -> Earlier | None:
 
 
 def _earlier(project: Project, canonical: File, origin: Origin) -> Earlier | None:
-    then, now = Origins.of(project).committed(origin.canonical_blob, canonical), project.facts(Outline, canonical)
+    then, now = (
+        Origins.of(project).committed(origin.canonical_blob, canonical),
+        project.facts(Outline, canonical),
+    )
     if then is None or now is None:
         return None
     return Earlier(origin.commit[:10], origin.date, *then, pair_versions(now, then[1]))
@@ -52,7 +55,9 @@ def changes_since(
         return None
     now, then, theirs = alignment.canonical.sections, earlier.outline.sections, alignment.variant.sections
     counterparts = earlier.counterparts
-    edited = [at for at in alignment.pairs if at in counterparts and now[at].digest != then[counterparts[at]].digest]
+    edited = [
+        at for at in alignment.pairs if at in counterparts and now[at].digest != then[counterparts[at]].digest
+    ]
     gone = set(range(len(then))).difference(counterparts.values())
     if not edited and not gone:
         return Changes()
@@ -64,7 +69,9 @@ def changes_since(
         at
         for at in edited
         if alignment.pairs[at] not in done
-        and _needs_following(earlier.text_of(at), _own(source, now[at]), _own(target, theirs[alignment.pairs[at]]))
+        and _needs_following(
+            earlier.text_of(at), _own(source, now[at]), _own(target, theirs[alignment.pairs[at]])
+        )
     ]
     removed = []
     if gone:
@@ -75,7 +82,7 @@ def changes_since(
                 removed.append(index)
             elif stand_in not in counterparts:  # A new section has taken the place of the one translated.
                 changed.append(stand_in)
-    return Changes(tuple(sorted(changed)), tuple(removed))
+    return Changes(tuple(sorted(changed)), tuple(alignment.variant.outermost(removed)))
 
 
 def _edited_since_commit(project: Project, variant: File, now: Outline, origin: Origin) -> set[int] | None:
@@ -87,7 +94,9 @@ def _edited_since_commit(project: Project, variant: File, now: Outline, origin: 
     if committed is None:
         return None
     before, then = pair_versions(now, committed[1]), committed[1].sections
-    return {at for at, one in enumerate(now.sections) if at not in before or then[before[at]].digest != one.digest}
+    return {
+        at for at, one in enumerate(now.sections) if at not in before or then[before[at]].digest != one.digest
+    }
 
 
 def _needs_following(old: str, new: str, translation: str) -> bool:

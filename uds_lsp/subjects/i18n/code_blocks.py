@@ -16,12 +16,15 @@ from uds_lsp.subjects.i18n.scripts import own_script
 from uds_lsp.subjects.i18n.templates import PROSE
 from uds_lsp.syntax.text import Span
 
-_SHELLS = frozenset("bash sh shell zsh fish console terminal shell-session powershell pwsh ps1 bat cmd".split())
+_SHELL_NAMES = "bash sh shell zsh fish console terminal shell-session powershell pwsh ps1 bat cmd"
+_SHELLS = frozenset(_SHELL_NAMES.split())
 _NOT_CODE = PROSE | {"mermaid", "gherkin", "feature", "cucumber", "plantuml", "diff"}
-_PROGRAMS = frozenset(
+# A line that starts with one of these is a command even in a block with no language.
+_PROGRAM_NAMES = (
     "npm npx pnpm yarn bun bunx deno node git gh pip pip3 pipx uv uvx python python3 pytest cargo rustup "
-    "docker kubectl helm terraform curl wget brew apt apt-get sudo mvn gradle dotnet mkdir chmod uds".split()
+    "docker kubectl helm terraform curl wget brew apt apt-get sudo mvn gradle dotnet mkdir chmod uds"
 )
+_PROGRAMS = frozenset(_PROGRAM_NAMES.split())
 _OPENER = re.compile(r"[ \t>]*(?:`{3,}|~{3,})[ \t]*([\w+#-]*)")
 _STRING = r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\'|`[^`\n]*`'
 _COMMENT = r"(?<![^\s;])(?:#|//).*|(?<!\S)/\*(?s:.*?)\*/|<!--(?s:.*?)-->|(?<!\S)--[ \t]+(?!-).*"
@@ -56,15 +59,22 @@ def differences(
 ) -> list[Difference]:
     """Return the first command or number that differs in each code block of two paired sections."""
     if source.shape == target.shape == NUMBER:
-        lines = (_lines(_Block("yaml", one.own.start, text[one.own.start : one.own.end])) for one, text in ((source, source_text), (target, target_text)))
+        lines = (
+            _lines(_Block("yaml", one.own.start, text[one.own.start : one.own.end]))
+            for one, text in ((source, source_text), (target, target_text))
+        )
         return list(_numbers(*lines)) if source.digest != target.digest else []
     ours = [source_text[span.start : span.end] for span in source.blocks]
     theirs = [target_text[span.start : span.end] for span in target.blocks]
     if ours == theirs:
         return []
-    sources = [_block(text, span) for text, span in zip(ours, source.blocks, strict=True) if text not in theirs]
-    targets = [_block(text, span) for text, span in zip(theirs, target.blocks, strict=True) if text not in ours]
-    found = []
+    sources = [
+        _block(text, span) for text, span in zip(ours, source.blocks, strict=True) if text not in theirs
+    ]
+    targets = [
+        _block(text, span) for text, span in zip(theirs, target.blocks, strict=True) if text not in ours
+    ]
+    found: list[Difference] = []
     for old, new in _paired(sources, targets, in_step=len(ours) == len(theirs)):
         if old.language in _NOT_CODE or new.language in _NOT_CODE or _ascii(old) == _ascii(new):
             continue
@@ -86,16 +96,25 @@ def _block(text: str, span: Span) -> _Block:
 def _ascii(block: _Block) -> list[bytes]:
     """Return the block's words in ASCII, without its whole lines of comment. Most translations keep these."""
     lines = block.content.encode("ascii", "ignore").split(b"\n")
-    return [word for line in lines if not line.lstrip().startswith((b"#", b"//")) for word in line.split(b" # ")[0].split()]
+    return [
+        word
+        for line in lines
+        if not line.lstrip().startswith((b"#", b"//"))
+        for word in line.split(b" # ")[0].split()
+    ]
 
 
-def _paired(sources: list[_Block], targets: list[_Block], *, in_step: bool) -> Iterator[tuple[_Block, _Block]]:
+def _paired(
+    sources: list[_Block], targets: list[_Block], *, in_step: bool
+) -> Iterator[tuple[_Block, _Block]]:
     """Yield the blocks that are two versions of one. Those with little in common are different examples."""
     if in_step and len(sources) == len(targets) == 1:
         yield sources[0], targets[0]
         return
     ours, theirs = ([_ascii(one) for one in blocks[:30]] for blocks in (sources, targets))
-    scores = [(-Indel.normalized_similarity(a, b), i, j) for i, a in enumerate(ours) for j, b in enumerate(theirs)]
+    scores = [
+        (-Indel.normalized_similarity(a, b), i, j) for i, a in enumerate(ours) for j, b in enumerate(theirs)
+    ]
     used_sources, used_targets = set[int](), set[int]()
     for score, source, target in sorted(scores):
         enough = -score >= 0.5 or (in_step and source == target and -score >= 0.25)
@@ -115,7 +134,10 @@ def _lines(block: _Block) -> list[_Line]:
     text = (_IN_SHELL if block.language in _SHELLS else _IN_CODE).sub(masked, block.content)
     lines = list(re.finditer(r"[^\s>](?:\\\r?\n|[^\n])*(?<=\S)", text))[:_MOST_LINES]
     return [
-        _Line(Span(block.start + line.start(), block.start + line.end()), " ".join(word for word in line[0].split() if word != "\\"))
+        _Line(
+            Span(block.start + line.start(), block.start + line.end()),
+            " ".join(word for word in line[0].split() if word != "\\"),
+        )
         for line in lines
     ]
 
@@ -131,7 +153,9 @@ def _numbers(ours: Sequence[_Line], theirs: Sequence[_Line]) -> Iterator[Differe
             if not re.search(r"[A-Za-z]", old.code):
                 continue
             for wanted, found in zip(_NUMBER.findall(old.code), _NUMBER.findall(new.code), strict=True):
-                if re.sub(r"[,_]", ".", wanted) != re.sub(r"[,_]", ".", found) and re.sub(r"[,_]", "", wanted) != re.sub(r"[,_]", "", found):
+                if re.sub(r"[,_]", ".", wanted) != re.sub(r"[,_]", ".", found) and re.sub(
+                    r"[,_]", "", wanted
+                ) != re.sub(r"[,_]", "", found):
                     yield Difference("number", old.span, new.span, wanted, found)
                     break
 
@@ -163,7 +187,11 @@ def _commands(
         if " ".join(words) in section:
             continue
         written = block.content[line.span.start - block.start : line.span.end - block.start]
-        near = [(Indel.normalized_similarity(words, other), new) for new, other in spare if other[:1] == words[:1] or (len(words) > 1 and other[1:] == words[1:])]
+        near = [
+            (Indel.normalized_similarity(words, other), new)
+            for new, other in spare
+            if other[:1] == words[:1] or (len(words) > 1 and other[1:] == words[1:])
+        ]
         if near:
             yield Difference("command", line.span, max(near, key=lambda one: one[0])[1].span, written)
         elif words[0] in _PROGRAMS or any(map(_OPTION.fullmatch, words)):
@@ -173,7 +201,9 @@ def _commands(
 def _words(line: _Line) -> list[str]:
     prompt = _PROMPT.match(line.code)
     code = _PLACEHOLDER.sub(_ANY, line.code[prompt.end() if prompt else 0 :])
-    words = [_ANY if _ANY in word or not word.isascii() or word[0] in "\"'" else word for word in code.split()]
+    words = [
+        _ANY if _ANY in word or not word.isascii() or word[0] in "\"'" else word for word in code.split()
+    ]
     return [word for at, word in enumerate(words) if word != _ANY or words[at - 1 : at] != [_ANY]]
 
 
@@ -190,9 +220,14 @@ def _agree(old: list[str], new: list[str], language: str, *, strict: bool) -> bo
         before, after = old[run.src_start : run.src_end], new[run.dest_start : run.dest_end]
         if run.tag == "equal":
             continue
-        if any(_OPTION.match(word) or _NUMBER.fullmatch(word) for word in set(before) ^ set(after)) and not ({_ANY} in ({*before}, {*after}) and not any(map(_OPTION.match, before + after))):
+        if any(_OPTION.match(word) or _NUMBER.fullmatch(word) for word in set(before) ^ set(after)) and not (
+            {_ANY} in ({*before}, {*after}) and not any(map(_OPTION.match, before + after))
+        ):
             return False
-        near = old[max(0, run.src_start - 1) : run.src_end + 1] + new[max(0, run.dest_start - 1) : run.dest_end + 1]
+        near = (
+            old[max(0, run.src_start - 1) : run.src_end + 1]
+            + new[max(0, run.dest_start - 1) : run.dest_end + 1]
+        )
         is_verb = run.src_start == 1 or (run.src_start == 2 and old[1] == "run")
         if _ANY not in near and (strict or (is_verb and old[0] in _PROGRAMS - {"mkdir"})):
             return False

@@ -74,7 +74,9 @@ class Comparisons(Store):
             self._unsaved = False
 
 
-def compare(source: Outline, target: Outline, source_text: str, target_text: str, *, locale: str) -> Comparison:
+def compare(
+    source: Outline, target: Outline, source_text: str, target_text: str, *, locale: str
+) -> Comparison:
     from uds_lsp.subjects.i18n.own_text import is_copy
     from uds_lsp.subjects.i18n.pairing import pair_sections
 
@@ -92,6 +94,7 @@ def differences_in(alignment: Alignment, source_text: str, target_text: str, loc
     return [
         found
         for source, target in alignment.pairs.items()
-        if (ours[source].blocks and theirs[target].blocks) or (alignment.canonical.by_keys and ours[source].shape)
+        if (ours[source].blocks and theirs[target].blocks)
+        or (alignment.canonical.by_keys and ours[source].shape)
         for found in differences(ours[source], source_text, theirs[target], target_text, locale)
     ]

@@ -8,6 +8,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.base.versions import release_of
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.behind import earlier_canonical
 from uds_lsp.subjects.i18n.facts import Tracing
 from uds_lsp.subjects.i18n.read_versions import VERSION_KEYS, hashes_of, stamp_of, version_line
 from uds_lsp.syntax.diff import unified_diff
@@ -22,7 +23,7 @@ class CanonicalChange(Struct, frozen=True):
     canonical: str
     commit: str
     date: str
-    found_by: str  # The variant's key that identified the commit.
+    found_by: str  # The variant's key that identified the commit, or "history".
     before: str
     after: str
     diff: str  # Empty if nothing changed.
@@ -39,6 +40,8 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     if not revisions:
         raise UserError(f"{name} has no git history, so there is no earlier text to compare it with.")
     found = _translated(project.workspace.read(canonical.path), revisions, drift.tracing(project, file))
+    if found is None and (earlier := earlier_canonical(project, file)):
+        found = Revision(earlier.commit, earlier.date, earlier.doc.text), "history"
     if found is None:
         raise UserError(
             f"No commit of {name} matches this variant's `source_hash`, `source_version` or `last_synced`."

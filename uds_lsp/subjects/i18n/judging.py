@@ -118,7 +118,9 @@ def unexcused_missing(alignment: Alignment, top: Span, ignores: Sequence[Span]) 
 
     A comment at the `top` is for all of them, and any other for those that would come next.
     """
-    if len(alignment.pairs) == len(alignment.canonical.sections) or any(one.holds(top.start) for one in ignores):
+    if len(alignment.pairs) == len(alignment.canonical.sections) or any(
+        one.holds(top.start) for one in ignores
+    ):
         return []
     excusing = {alignment.variant.section_at(one.start) for one in ignores}
     missing, before = [], 0
@@ -128,19 +130,14 @@ def unexcused_missing(alignment: Alignment, top: Span, ignores: Sequence[Span]) 
             excusing and {before, alignment.variant.section_at(alignment.place_for(index) - 1)} & excusing
         ):
             missing.append(index)
-    return outermost(alignment.canonical, missing)
-
-
-def outermost(outline: Outline, indexes: Sequence[int]) -> list[int]:
-    """Return the sections without the YAML keys that lie within others of them."""
-    if not outline.by_keys:
-        return list(indexes)
-    paths = {outline.sections[at].keys for at in indexes}
-    return [at for at in indexes if outline.sections[at].keys[:-1] not in paths or not outline.sections[at].keys]
+    return alignment.canonical.outermost(missing)
 
 
 def listed(sections: Sequence[Section], indexes: Sequence[int]) -> str:
     """Return the names of sections for a message."""
-    names = [f'"{shorten(sections[at].title, 100)}"' if sections[at].title else "the opening text" for at in indexes]
+    names = [
+        f'"{shorten(sections[at].title, 100)}"' if sections[at].title else "the opening text"
+        for at in indexes
+    ]
     rest = len(names) - _MOST_NAMED
     return ", ".join(names) if rest < 2 else f"{', '.join(names[:_MOST_NAMED])} and {rest} more"

@@ -37,7 +37,9 @@ def align_languages(doc: Document, outline: Outline) -> list[LanguagePart]:
             inner = (one for one in sections[index:] if one.own.start < section.whole.end)
             place = outline.parent_of(index), section.level
             # The same language again starts a further topic. Chinese may come in both of its scripts.
-            if place not in latest or any(part.sections[0].title == section.title for _, part in latest[place]):
+            if place not in latest or any(
+                part.sections[0].title == section.title for _, part in latest[place]
+            ):
                 latest[place] = []
                 groups.append(latest[place])
             latest[place].append((language, Outline(tuple(inner), outline.checksum)))

@@ -107,11 +107,17 @@ class Origins(Store):
         if blob not in self._outlines and (text := self._texts[blob]) is not None:
             self._outlines[blob] = read_outline(self.project.workspace.with_text(file.path, text))
         outline = self._outlines.get(blob)
-        return (self.project.workspace.with_text(file.path, self._texts[blob] or ""), outline) if outline else None
+        return (
+            (self.project.workspace.with_text(file.path, self._texts[blob] or ""), outline)
+            if outline
+            else None
+        )
 
     def _question(self, variant: File, canonical: File) -> Question:
         relative = self.project.workspace.relative
-        return Question(relative(variant.path), relative(canonical.path), recorded_hashes(self.project, variant))
+        return Question(
+            relative(variant.path), relative(canonical.path), recorded_hashes(self.project, variant)
+        )
 
     def _all_questions(self) -> Iterator[Question]:
         project = self.project
@@ -155,7 +161,9 @@ class _Search:
             for (one, commit, _), blob in zip(asked, blobs, strict=True)
             if blob
         }
-        return found | self._stamped_later({one: changes[one.variant][0] for one in found if one.hashes}, found)
+        return found | self._stamped_later(
+            {one: changes[one.variant][0] for one in found if one.hashes}, found
+        )
 
     def _last_changes(self, versions: dict[str, Version]) -> dict[str, tuple[int, bool]]:
         """Return the commit at which each file's body last changed, and whether it is sure to be that one.
@@ -166,11 +174,21 @@ class _Search:
         steps = {path: step for path, one in versions.items() if (step := self._making(one, 0))}
         while steps:
             edits = [(path, touch) for path, (_, touch) in steps.items() if touch.before]
-            self._read_bodies({blob: path for path, touch in edits for blob in (touch.blob, *(one.blob for one in touch.before))})
+            self._read_bodies(
+                {
+                    blob: path
+                    for path, touch in edits
+                    for blob in (touch.blob, *(one.blob for one in touch.before))
+                }
+            )
             earlier = {}
             for path, (index, touch) in steps.items():
                 body = self._bodies.get(touch.blob)
-                same = [one for one in touch.before if one.blob == touch.blob or (body is not None and self._bodies.get(one.blob) == body)]
+                same = [
+                    one
+                    for one in touch.before
+                    if one.blob == touch.blob or (body is not None and self._bodies.get(one.blob) == body)
+                ]
                 if same and (step := self._making(same[0], index + 1)):
                     earlier[path] = step
                 else:
@@ -191,12 +209,16 @@ class _Search:
             if text is not None:
                 self._bodies[blob] = body_digest(workspace.with_text(f"{workspace.root}/{paths[blob]}", text))
 
-    def _stamped_later(self, starts: dict[Question, int], found: dict[Question, Origin]) -> dict[Question, Origin]:
-        """Return the origins of the variants that were marked as synced with a later text than they began from."""
+    def _stamped_later(
+        self, starts: dict[Question, int], found: dict[Question, Origin]
+    ) -> dict[Question, Origin]:
+        """Return the origins of the variants that were marked as synced after their last edit."""
         from uds_lsp.subjects.i18n.read_versions import hashes_of
 
         later = {
-            one: [step for step in self._log.lineage(one.canonical) if step[0] < start and step[1].blob][:_MOST_REVISIONS]
+            one: [step for step in self._log.lineage(one.canonical) if step[0] < start and step[1].blob][
+                :_MOST_REVISIONS
+            ]
             for one, start in starts.items()
         }
         texts = _texts(self._project, {touch.blob for steps in later.values() for _, touch in steps})
@@ -204,7 +226,9 @@ class _Search:
         origins = {}
         for one, steps in later.items():
             for index, touch in reversed(steps):
-                if any(drift.convention(stated, hashes.get(touch.blob, ())) is not None for stated in one.hashes):
+                if any(
+                    drift.convention(stated, hashes.get(touch.blob, ())) is not None for stated in one.hashes
+                ):
                     commit = self._log.commits[index]
                     origins[one] = Origin(commit.id, commit.date, touch.blob, found[one].variant_blob, True)
         return origins

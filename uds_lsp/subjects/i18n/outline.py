@@ -41,9 +41,20 @@ class Outline(Facts, frozen=True):
     by_keys: bool = False  # The file is YAML.
     synced: str = ""  # The hash in a `uds-lsp: synced` comment, which stands in for `source_hash`.
 
+    @property
+    def size(self) -> int:
+        """How many sections there are to translate. Of YAML, only the two outer levels of keys count."""
+        deepest = 2 if self.by_keys else 6
+        return max(1, sum(0 < one.level <= deepest for one in self.sections))
+
     def section_at(self, offset: int) -> int:
         """Return the index of the last section that starts at or before an offset."""
         return max(0, bisect_right(self.sections, offset, key=lambda section: section.own.start) - 1)
+
+    def outermost(self, indexes: list[int]) -> list[int]:
+        """Return these sections without the YAML keys that lie within others of them."""
+        paths = {self.sections[at].keys for at in indexes} - {()}
+        return [at for at in indexes if self.sections[at].keys[:-1] not in paths]
 
     def parent_of(self, index: int) -> int:
         """Return the index of the section that holds this one, or 0 for one at the top."""

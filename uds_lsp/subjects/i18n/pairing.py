@@ -49,7 +49,9 @@ def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
             (source + 1, target + 1)
             for run in runs
             if run.tag == tag
-            for source, target in zip(range(run.src_start, run.src_end), range(run.dest_start, run.dest_end), strict=True)
+            for source, target in zip(
+                range(run.src_start, run.src_end), range(run.dest_start, run.dest_end), strict=True
+            )
         ]
         for tag in ("equal", "replace")
     }

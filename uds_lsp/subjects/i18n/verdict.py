@@ -73,10 +73,11 @@ class Verdict(Struct, frozen=True):
 
     @property
     def work(self) -> int:
-        """How many sections there are to translate or to mend."""
+        """How many sections there are to translate or to mend. Any drift counts as one at least."""
         if self.untranslated and self.alignment:
-            return sum(one.own.start < one.own.end for one in self.alignment.canonical.sections)
-        return len({*self.missing, *self.pending, *self.changed}) + len(self.removed) + len(self.differences)
+            return self.alignment.canonical.size
+        sections = len({*self.missing, *self.pending, *self.changed}) + len(self.removed)
+        return max(sections + len(self.differences), int(bool(self.reasons)))
 
 
 def basis_of(evidence: Iterable[Evidence]) -> str:
@@ -107,11 +108,26 @@ def verdict_of(project: Project, file: File) -> Verdict:
     reasons += ["It has no text of its own"] * untranslated
     reasons += [f"It lacks {count(len(missing), part)}"] * bool(missing)
     reasons += [f"It has {count(len(pending), part)} still to translate"] * bool(pending)
-    reasons += [f"The canonical file has changed in {count(len(changed + removed), part)}"] * bool(changed or removed)
-    reasons += [f"It differs in {count(len(differences), 'command or number', 'commands or numbers')}"] * bool(differences)
+    reasons += [f"The canonical file has changed in {count(len(changed + removed), part)}"] * bool(
+        changed or removed
+    )
+    reasons += [
+        f"It differs in {count(len(differences), 'command or number', 'commands or numbers')}"
+    ] * bool(differences)
     evidence += ["history", "outline"] if behind else ["outline"]
-    extra = judging.outermost(pair.alignment.variant, pair.alignment.extra)
-    return Verdict(reasons + waiting, evidence, pair.alignment, missing, pending, changed, removed, extra, differences, untranslated)
+    extra = pair.alignment.variant.outermost(pair.alignment.extra)
+    return Verdict(
+        reasons + waiting,
+        evidence,
+        pair.alignment,
+        missing,
+        pending,
+        changed,
+        removed,
+        extra,
+        differences,
+        untranslated,
+    )
 
 
 def _by_labels(keys: Tracing, stamp: Stamp | None) -> tuple[list[str], list[Evidence]]:
@@ -125,5 +141,7 @@ def _by_labels(keys: Tracing, stamp: Stamp | None) -> tuple[list[str], list[Evid
     if found := drift.version_drift(keys, stamp) or drift.content_drift(keys, stamp):
         return [found.reason], evidence
     if source and stamp and theirs and theirs < ours:
-        return [f"`source_version` {source.text} is lower than the canonical file's {stamp.version}"], evidence
+        return [
+            f"`source_version` {source.text} is lower than the canonical file's {stamp.version}"
+        ], evidence
     return [], evidence

@@ -3,11 +3,14 @@
 import os
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
+
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import printable_line
+from uds_lsp.index.history import History
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
 from uds_lsp.subjects.i18n import tables
-from uds_lsp.subjects.i18n.coverage import STATES, Coverage, FileCoverage, State, coverage_of, translations
+from uds_lsp.subjects.i18n.coverage import STATES, Coverage, State, coverage_of, narrowed, translations
 from uds_lsp.syntax.text import line_ending, with_line_ending
 from uds_lsp.workspace.changes import Binary, FileChange
 from uds_lsp.workspace.disk import read_bytes, relative
@@ -19,6 +22,10 @@ _SUMMARY = "List the canonical files by locale: current, drifted or missing"
 
 class CoverageOrder(Arguments, frozen=True):
     format: Literal["text", "markdown", "json"] = "text"
+    locale: Annotated[str, argument("Only this locale, such as zh-TW.", metavar="TAG")] = ""
+    state: Annotated[
+        tuple[State, ...], argument("List only the files in this state.", commas=True, metavar="STATE")
+    ] = ()
     output: Annotated[
         str, argument("Write the Markdown table to this file of the project.", metavar="FILE")
     ] = ""
@@ -37,9 +44,11 @@ def coverage_table(call: Call, asked: CoverageOrder) -> Outcome[Coverage]:
     project = call.project
     if asked.tracked and not isinstance(project.workspace, TrackedWorkspace):
         project.workspace = TrackedWorkspace(project.workspace.extent)
-    report = coverage_of(project)
     if asked.check or asked.output:
-        return _kept(call, report, asked)
+        if asked.locale or asked.state:
+            raise UserError("The kept table has every file, so --locale and --state do not apply to it.")
+        return _kept(call, coverage_of(project), asked)
+    report = narrowed(coverage_of(project), asked.locale, asked.state or STATES)
     return Outcome(
         report, lambda: (tables.as_markdown if asked.format == "markdown" else tables.as_text)(report)
     )
@@ -48,9 +57,12 @@ def coverage_table(call: Call, asked: CoverageOrder) -> Outcome[Coverage]:
 @operation(_SUMMARY, tool="translation_coverage", request="uds/coverage", each_project=True)
 def coverage(call: Call, asked: CoverageQuery) -> Outcome[Coverage]:
     """How many translations each locale has that are current, drifted or missing, and which files those
-    are, with the reason for each drift."""
+    are, most work first, with the reason, the evidence and the sections."""
     report = coverage_of(call.project)
-    return Outcome(_narrowed(report, asked) if call.caller is Caller.SERVICE else report)
+    if call.caller is not Caller.SERVICE:
+        return Outcome(report)
+    report = narrowed(report, asked.locale, asked.states)
+    return Outcome(replace(report, files=report.files[asked.offset :]))
 
 
 @operation("Report a canonical file's state in each locale", editor_command="uds.showVariants")
@@ -58,18 +70,6 @@ def show_variants(call: Call, asked: Arguments) -> Outcome[None]:
     found = translations(call.project, call.path)
     text = tables.locale_list(call.project, found) + "\n"
     return Outcome(None, lambda: text, report="translations.md", summary=tables.tally(found))
-
-
-def _narrowed(report: Coverage, asked: CoverageQuery) -> Coverage:
-    locales = [tag for tag in report.locales if asked.locale.lower() in ("", tag.lower())]
-    if asked.locale and not locales:
-        known = ", ".join(report.locales) or "none"
-        raise UserError(f"There is no locale `{asked.locale}`. There are: {known}.")
-    files = []
-    for row in report.files:
-        kept = {tag: one for tag, one in row.variants.items() if tag in locales and one.state in asked.states}
-        files += [FileCoverage(row.path, kept)] if kept else []
-    return Coverage(locales, {tag: report.summary[tag] for tag in locales}, files[asked.offset :])
 
 
 def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverage]:
@@ -82,7 +82,7 @@ def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverag
     path = inside(
         root, os.path.join(call.path, asked.output) if asked.output else os.path.join(root, _KEPT_AT)
     )
-    name, table = printable_line(relative(path, call.path)), tables.as_markdown(report) + "\n"
+    name = printable_line(relative(path, call.path))
     if os.path.exists(path) and not os.path.isfile(path):
         raise UserError(f"{name} is not a file.")
     saved = read_bytes(path) if os.path.exists(path) else None
@@ -93,6 +93,9 @@ def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverag
         if asked.check:
             return Outcome(report, warnings=[f"{foreign} not compared. Keep ours elsewhere with --output."])
         raise UserError(f"{foreign} left alone. Name another file, or delete it first.")
+    if (head := History.of(call.project).head()) and head.cut_off:
+        report = tables.with_kept_drift(report, text)
+    table = tables.as_markdown(report) + "\n"
     if text.split() == table.split():
         return Outcome(report, lambda: f"{name} is up to date.")
     if asked.check:

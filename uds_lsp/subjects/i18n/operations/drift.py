@@ -8,6 +8,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Arguments, Call, Outcome, Pointer, argument, operation
 from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.verdict import Evidence, SectionNames, verdict_of
 from uds_lsp.workspace.roles import Role
 
 
@@ -48,7 +49,7 @@ def show_drift(call: Call, asked: Arguments) -> Outcome[Comparison]:
 
 
 class VariantQuery(Arguments, frozen=True):
-    path: Annotated[str, argument("A translated file under locales/, from the project's root.")]
+    path: Annotated[str, argument("A translated file, from the project's root.")]
 
 
 class DriftReport(Struct, frozen=True):
@@ -56,6 +57,8 @@ class DriftReport(Struct, frozen=True):
     canonical: str
     drifted: bool
     reason: str
+    evidence: list[Evidence]
+    sections: SectionNames
     diff: list[str]  # Its lines.
     note: str  # What the diff starts from, or why there is none.
 
@@ -72,12 +75,23 @@ def translation_drift(call: Call, asked: VariantQuery) -> Outcome[DriftReport]:
     file = project.file(path)
     canonical = drift.canonical_of(project, file) if file and file.place.role is Role.VARIANT else None
     if file is None or canonical is None:
-        raise UserError(f"{asked.path} is not a translation under locales/ whose canonical file exists.")
+        raise UserError(f"{asked.path} is not a translation whose canonical file exists.")
     project.refresh(project.outdated([canonical.path]))
-    reason = project.text_facts(file).unreadable or drift.staleness(project, file)
+    verdict = verdict_of(project, file)
     try:
         found = canonical_change(project, path)
         diff, note = found.diff.splitlines(), f"Since commit {found.commit} of {found.date}."
     except UserError as error:
         diff, note = [], str(error)
-    return Outcome(DriftReport(relative(path), relative(canonical.path), bool(reason), reason, diff, note))
+    return Outcome(
+        DriftReport(
+            relative(path),
+            relative(canonical.path),
+            bool(verdict.reasons),
+            verdict.reason,
+            verdict.evidence,
+            verdict.sections,
+            diff,
+            note,
+        )
+    )

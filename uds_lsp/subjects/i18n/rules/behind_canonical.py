@@ -4,7 +4,7 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Related, Severity, rule
-from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL, listed, outermost, pair_of
+from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL, listed, pair_of
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.subjects.i18n.stamping import mark_as_synced
 from uds_lsp.workspace.document import Location
@@ -26,13 +26,15 @@ def behind_canonical(project: Project, file: File, outline: Outline) -> Iterator
     if pair is None or behind is None:
         return
     sources, changed = pair.alignment.canonical.sections, behind.changes.changed
-    removed = outermost(outline, behind.changes.removed)
+    removed = behind.changes.removed
     news = [f"changed {listed(sources, changed)}"] if changed else []
     news += [f"dropped the source of {listed(outline.sections, removed)}"] if removed else []
     if news:
         since = f"{behind.origin.date} ({behind.origin.commit[:10]})"
         related = tuple(
-            Related(Location(pair.canonical.path, sources[at].heading), f"Changed: {shorten(sources[at].name)}")
+            Related(
+                Location(pair.canonical.path, sources[at].heading), f"Changed: {shorten(sources[at].name)}"
+            )
             for at in changed[:100]
         )
         yield Finding(

@@ -39,4 +39,6 @@ def missing_section(project: Project, file: File, outline: Outline) -> Iterator[
 
 def _related(canonical: File, source: Outline, missing: list[int]) -> tuple[Related, ...]:
     sections = (source.sections[at] for at in missing[:100])
-    return tuple(Related(Location(canonical.path, one.heading), f"Missing: {shorten(one.name)}") for one in sections)
+    return tuple(
+        Related(Location(canonical.path, one.heading), f"Missing: {shorten(one.name)}") for one in sections
+    )
