@@ -14,7 +14,7 @@ from uds_lsp.workspace.roles import Form, Place, place_of
 
 _TEXT = TextFacts.__name__
 _TEXT_BLOCK = r"( *)[\w-]+: +[|>][-+0-9]* *(?:#.*)?\r?(?:\n(?:\1 .*|[ \r]*(?=\n)))+"
-_SUPPRESSION = r"(?i)(#|<!--|//)[ \t]*uds-lsp:[ \t]*ignore(-file)?((?:[ \t,]+[a-z][a-z0-9:-]*[a-z0-9])+)"
+_SUPPRESSION = r"(?i)(#|<!--|/[/*])[ \t]*uds-lsp:[ \t]*ignore(-file)?((?:[ \t,]+[a-z][a-z0-9:-]*[a-z0-9])+)"
 
 
 def read_file(path: str, base: str, readers: Sequence[Reader], place: Place | None) -> File:

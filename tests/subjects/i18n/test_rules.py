@@ -268,7 +268,7 @@ def test_a_root_instruction_file_is_judged_section_by_section(tree):
         ```markdown
         «完成了»
         ```
-        ## 中文
+        «## 中文»
         ```markdown
         完成了
         ```
@@ -279,7 +279,7 @@ def test_a_root_instruction_file_is_judged_section_by_section(tree):
         ```markdown
         The work is done and the tests pass.
         ```
-    """).expect(TEMPLATE)
+    """).expect(TEMPLATE, "locale:missing-section", TEMPLATE)
 
 
 def test_a_translated_skills_templates_must_be_translated(tree):

@@ -196,8 +196,18 @@ async def test_translation_status_completes_and_explains_itself(editor):
 def test_coverage_in_each_format(tree):
     report = tree.add(TREE).json("coverage")
     assert report["summary"]["ja"] == {"current": 0, "drifted": 1, "missing": 1}
-    assert report["files"][0]["variants"]["ru"] == {"state": "current", "path": RU, "reason": ""}
-    assert tree.run("coverage").stdout.splitlines()[1].split() == [CANONICAL, "missing", "drifted", "current"]
+    assert next(row for row in report["files"] if row["path"] == CANONICAL)["variants"]["ru"] == {
+        "state": "current",
+        "path": RU,
+        "reason": "",
+        "evidence": ["version", "outline"],
+        "sections": {"missing": [], "changed": [], "extra": []},
+        "toDo": 0,
+        "awaitsReview": False,
+    }
+    lines = [line.split() for line in tree.run("coverage").stdout.splitlines()]
+    assert lines[0] == ["Locale", "Current", "Drifted", "Missing"]
+    assert [CANONICAL, "missing", "drifted", "current", "2"] in lines
 
 
 def test_coverage_check_fails_while_the_committed_file_is_stale(tree):

@@ -1,6 +1,5 @@
 """Canonical files by locale: current, drifted or missing."""
 
-import os
 from collections import Counter
 from collections.abc import Collection
 from typing import Literal
@@ -56,13 +55,10 @@ class Coverage(Struct, frozen=True):
 
 def translations(project: Project, path: str) -> dict[str, Translation]:
     """Return a file's state in each locale of its tree, with absolute paths."""
-    found = {
-        locale: Translation("missing", os.path.join(tree, "locales", locale, path[len(tree) + 1 :]))
-        for tree, locale in Variants.of(project).locales(path)
-    }
-    # The mirrored variant comes last, so that it wins over one that only names this file.
-    for file in sorted(drift.variants_of(project, path), key=lambda file: file.place.mirror == path):
-        one = verdict_of(project, file)
+    found = {tag: Translation("missing", where) for tag, where in Variants.of(project).paths_of(path).items()}
+    judged = [(file, verdict_of(project, file)) for file in drift.variants_of(project, path)]
+    # Of two in one locale the last wins: a mirror over one that only names this file, and then the worse.
+    for file, one in sorted(judged, key=lambda pair: (pair[0].place.mirror == path, pair[1].work)):
         found[file.place.locale] = Translation(
             one.state, file.path, one.reason, one.evidence, one.sections, one.work, one.awaits_review
         )
@@ -70,10 +66,12 @@ def translations(project: Project, path: str) -> dict[str, Translation]:
 
 
 def is_translated(project: Project, file: File) -> bool:
-    """Say whether this is a canonical file, or any other page that has a variant."""
+    """Say whether this is a canonical file, or any other page that has a variant or should have one."""
     if file.place.role is Role.CANONICAL:
         return True
-    return file.place.role is not Role.VARIANT and bool(drift.variants_of(project, file.path))
+    if file.place.role is Role.VARIANT:
+        return False
+    return bool(drift.variants_of(project, file.path)) or Variants.of(project).awaits_translation(file.path)
 
 
 def coverage_of(project: Project) -> Coverage:

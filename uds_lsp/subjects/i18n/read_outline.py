@@ -11,9 +11,9 @@ from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^>]*-->")
-_MARK = re.compile(rf"(?m)^[ \t]*(?:<!--|#)[ \t]*{TRANSLATE_MARK}\b")
-_SYNCED = re.compile(r"(?:<!--|#)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
+_OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*/\}")
+_MARK = re.compile(rf"(?m)^[ \t]*(?:<!--|#|\{{/\*)[ \t]*{TRANSLATE_MARK}\b")
+_SYNCED = re.compile(r"(?:<!--|#|\{/\*)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
 _NUMBER = re.compile(r"[<>=≤≥ ]*\d[\d.]*%?")
 _DASHES = re.compile(rb"----*")
 _SPACE = b" \t\r\n\f\v"
@@ -99,7 +99,7 @@ def _ends(levels: list[int]) -> list[int]:
 
 def _yaml_sections(doc: Document) -> list[Section]:
     top = Span(0, _line_start(doc.text, doc.header.start) if doc.header.items else len(doc.text))
-    sections = [Section("", 0, Span(0, 0), top, top, 0, pending=bool(_MARK.search(doc.text, 0, top.end)))]
+    sections = [Section("", 0, Span(0, 0), top, top, 0)]
     _add_entries(doc.text, _entries(doc.header, ()), (), sections, TRANSLATE_MARK in doc.text)
     return sections
 
@@ -119,10 +119,18 @@ def _add_entries(
         )
         heading = Span(head.start, line_at(text, head.start).end) if head is value else head.span
         digest = 0 if inner or name == "meta" else digest_of("\0".join(_values(value, _DEEPEST)))
-        pending = marks and _MARK.match(text, next_line(text, heading.end)) is not None
+        pending = marks and _has_mark_above(text, start)
         shape = NUMBER if _NUMBER.fullmatch(value.value) else ""
         into.append(Section(".".join(keys), len(keys), heading, own, whole, digest, shape, (), pending, keys))
         _add_entries(text, inner, keys, into, marks)
+
+
+def _has_mark_above(text: str, start: int) -> bool:
+    """Say whether the line before a key's is the mark, which inside a long value would be part of it."""
+    if not start or text[start - 1] not in "\r\n":
+        return False
+    above = line_at(text, start - (2 if text.startswith("\r\n", start - 2) else 1))
+    return _MARK.match(text[above.start : above.end]) is not None
 
 
 def _entries(node: Node, keys: tuple[str, ...]) -> list[tuple[str, Node, Node]]:

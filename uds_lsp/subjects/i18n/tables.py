@@ -31,7 +31,7 @@ def as_text(report: Coverage) -> str:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
     if not report.locales:
-        return "No file here has a translation. Variants go under locales/<tag>/."
+        return "No file here has a translation. One goes under locales/<tag>/, or in README.<tag>.md."
     alone = len(report.locales) == 1
     rows = [
         [

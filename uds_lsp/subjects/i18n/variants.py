@@ -70,12 +70,6 @@ class Variants(Table[Tracing]):
     def all(self) -> list[str]:
         return sorted(self._entries)
 
-    def locales(self, path: str) -> list[tuple[str, str]]:
-        """Return the tree and tag of each folder under `locales/` that could hold a variant of a file."""
-        return [
-            (tree, use.locale) for tree, use in self._reaching(path) if use.layout.variant == _UNDER_LOCALES
-        ]
-
     def paths_of(self, canonical: str) -> dict[str, str]:
         """Return where a file's variant is or belongs, in each locale whose layout reaches the file."""
         found = {place.locale: path for path, place in self._mirroring(canonical)}

@@ -17,7 +17,7 @@ def untranslated(project: Project, file: File, outline: Outline) -> Iterator[Fin
     a language written in Latin letters, next to no words of its own. A skill may keep its instructions in
     English, so its translated description is enough. English locales are exempt.
 
-    The mark is the comment `uds-lsp: translate` under a heading or a key. Delete it once the section is done.
+    The mark is the comment `uds-lsp: translate` under a heading or above a key. Delete it when done.
     """
     pair = pair_of(project, file)
     marked = [at for at, section in enumerate(outline.sections) if section.pending]
