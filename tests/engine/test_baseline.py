@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from subprocess import CalledProcessError
 
+import pytest
 from lsprotocol import types
 
 BASELINE = ".uds/baseline.json"
@@ -127,3 +128,19 @@ async def test_the_editor_shows_them_as_hints_and_follows_the_file(tree, editor)
     assert await severities() == [types.DiagnosticSeverity.Hint]
     (tree.root / BASELINE).unlink()
     await ed.eventually(severities, [types.DiagnosticSeverity.Error])
+
+
+@pytest.mark.corpus
+def test_upstream_goes_green_and_only_a_new_chimera_makes_it_red(corpus):
+    uds = corpus("uds")
+    uds.run("check", "--write-baseline", status=0)
+    for name in {one["file"] for one in json.loads(uds.read(BASELINE))["findings"] if one}:
+        text = uds.read(name)
+        if text.startswith("---\n") or name.endswith(".yaml"):
+            uds.write(name, text.replace("\n", "\n# Moved.\n\n", 1))
+        elif name.endswith(".md"):
+            uds.write(name, "<!-- Moved. -->\n\n" + text)
+    uds.run("check", status=0)
+    skills(uds, CHIMERA, "new")
+    errors = [one["file"] for one in uds.json("check", status=1)["findings"] if one["severity"] == "error"]
+    assert errors == ["skills/new/SKILL.md"]

@@ -79,6 +79,15 @@ async def test_the_reading_tools_write_nothing(examples):
             (tag, one["state"] == "current") for row in gaps["files"] for tag, one in row["variants"].items()
         } == {("ja", False)}
         assert (await call("memory_review"))["entries"] == 3
+        assert examples.snapshot() == before
+
+        accepted = examples.json("check", "--write-baseline")["summary"]
+        assert await call("check_files") == {"summary": accepted, "total": 0, "findings": []}
+        examples.commit()
+        examples.write("skills/new/SKILL.md", "---\nname: new\ndescription: Use when: asked\n---\n")
+        before = examples.snapshot()
+        (new,) = (await call("check_files", since="HEAD", no_baseline=True))["findings"]
+        assert (new["file"], new["new"]) == ("skills/new/SKILL.md", True)
     assert examples.snapshot() == before
 
 

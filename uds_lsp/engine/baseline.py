@@ -56,7 +56,7 @@ class BaselineFile:
     """The baseline, opened in order to write it anew."""
 
     def __init__(self, project: Project, *, replacing: bool) -> None:
-        """A file in conflict gives the entries of both sides. With `replacing`, a broken one gives none."""
+        """Read the entries, of both sides in a conflict. With `replacing`, a broken file has none."""
         self._path = os.path.join(project.root, BASELINE_FILE)
         if os.path.lexists(self._path) and signature(self._path) is None:
             raise UserError(f"{NAME} is not a plain file, so it is not written.")

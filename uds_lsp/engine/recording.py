@@ -1,5 +1,6 @@
 """Writing the baseline: adding the findings of today, and dropping those that are mended."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Collection
@@ -13,12 +14,14 @@ from uds_lsp.engine.checking import checker, read_for_rules
 from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints
 from uds_lsp.index.operations import Outcome
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.adopter.visibility import is_ignored
 
 
 class Recorded(Struct, frozen=True):
     added: int
     dropped: int
     total: int
+    ignored: bool  # By git, so that CI would not get the file.
 
 
 def record(
@@ -50,7 +53,8 @@ def record(
         entries = [*(Counter(stored.entries) - dropped).elements(), *added]
         if not (entries or stored.exists or even_if_empty):
             return Outcome(None)
-        done = Recorded(len(added), dropped.total(), len(entries))
+        ignored = adding and is_ignored(project.root, os.path.join(project.root, NAME))
+        done = Recorded(len(added), dropped.total(), len(entries), ignored)
         return Outcome(done, change=stored.change_to(entries), project=project)
 
     return apply(plan, [project]).result

@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from itertools import product
 
 import pytest
 
@@ -68,9 +69,13 @@ def state(tree):
     }
 
 
-@pytest.mark.parametrize("fault", [kill, fill_disk])
 @pytest.mark.parametrize(
-    "scenario", [first_install, update_with_edits, update_with_overlays, change_of_locale]
+    ("scenario", "fault"),
+    [
+        *product([first_install, update_with_edits, change_of_locale], [kill, fill_disk]),
+        (update_with_overlays, kill),
+        pytest.param(update_with_overlays, fill_disk, marks=pytest.mark.slow),
+    ],
 )
 def test_the_next_run_ends_as_an_unbroken_one(tree, source, install, scenario, fault):
     command = ["install", "--from", source.root]

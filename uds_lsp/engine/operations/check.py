@@ -173,7 +173,8 @@ def _record(
         yield from [f"There is no {name} to prune."] * (is_main and asked.prune_baseline)
     elif asked.write_baseline:
         changes = f"{done.added:,} added, {done.dropped:,} dropped"
-        yield f"Recorded {count(done.total, 'finding')} in {name} ({changes}). Commit it."
+        advice = "Git ignores it, so add it with `git add -f`" if done.ignored else "Commit it"
+        yield f"Recorded {count(done.total, 'finding')} in {name} ({changes}). {advice}."
     elif done.dropped or asked.prune_baseline:
         yield f"Dropped {count(done.dropped, 'mended finding')} from {name}."
 

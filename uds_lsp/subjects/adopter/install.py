@@ -45,7 +45,7 @@ class Install:
         *,
         keep: bool,
     ) -> None:
-        """`skills` are the chosen ones, if not all. With `keep`, edits become overlays."""
+        """Plan the install of these `skills`, or of all if none is named. `keep` makes edits overlays."""
         self._project, self._workspace, self._root = project, project.workspace, target.root
         self._package, self.format, self.skills = package, format, skills
         self.items: dict[Slot, Item] = {}  # Every file that will be as the tree has it, but for its overlay.
