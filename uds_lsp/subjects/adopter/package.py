@@ -18,8 +18,9 @@ from uds_lsp.subjects.adopter.hashes import content_of, digest_of, is_prose
 from uds_lsp.subjects.adopter.originals import ENGLISH, OPTION_FOLDERS, STANDARD_FOLDERS, Originals, is_skill
 from uds_lsp.subjects.adopter.skill_text import first_unread
 from uds_lsp.subjects.adopter.visibility import ignored_in, permitted_for_copy
-from uds_lsp.subjects.i18n.drift import canonical_of, staleness
+from uds_lsp.subjects.i18n.drift import canonical_of
 from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
 from uds_lsp.workspace.document import Document
@@ -134,7 +135,7 @@ class Package:
                 self.problems.add(f"{where} was left out: {str(error).removeprefix(where + ': ')}")
                 continue
             if locale and prose and tree.file_of(name, "") and (file := tree.project.file(path)):
-                drifted = bool(file.place.mirror and staleness(tree.project, file))
+                drifted = bool(file.place.mirror and verdict_of(tree.project, file).reasons)
                 if drifted and not self.takes_drifted:
                     continue
             mode, permitted = os.stat(path).st_mode, permitted_for_copy(tree.tree, path)

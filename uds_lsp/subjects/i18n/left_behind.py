@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.i18n.drift import staleness, variants_of
+from uds_lsp.subjects.i18n.drift import variants_of
+from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.workspace.roles import is_locale
 
 
 def variants_behind(project: Project, canonical: str) -> list[File]:
     variants = _mirror_in_every_locale(project, canonical) or variants_of(project, canonical)
-    return [file for file in variants if staleness(project, file)]
+    return [file for file in variants if verdict_of(project, file).reasons]
 
 
 def _mirror_in_every_locale(project: Project, canonical: str) -> list[File]:
