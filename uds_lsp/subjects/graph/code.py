@@ -10,6 +10,14 @@ from uds_lsp.workspace.document import Document
 
 MARKER = r"(?:(?i:\bimplements|@spec|\[source)\b:?[ \t]+|(?<![\w.])@)"
 _MARKER_BEFORE = re.compile(MARKER + r"(?:[\w./-]*/|\[\[|`)?\Z")
+# A folder's name may be any word, so after `implements` one counts only if no sentence goes on from it.
+_FOLDER_NAME = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
+_ALONE = r"(?=:\w|\.?[ \t]*(?:\*/|[\r\n]|\Z))"
+_MARKED_NAMES = [
+    re.compile(rf"mplements(?<=\b[Ii]mplements):?[ \t]+((?=\d{{3}}-){_FOLDER_NAME}|{_FOLDER_NAME}{_ALONE})"),
+    re.compile(rf"@spec:?[ \t]+({_FOLDER_NAME})(?![\w/(]|\.\w)"),
+    re.compile(rf"\[Source: ({_FOLDER_NAME})(?=[:\]])"),
+]
 _LIST_GAP = re.compile(r"[ \t]*(?:,|&|/|、|,? ?and)[ \t]*")
 
 
@@ -17,6 +25,7 @@ def read_code(doc: Document, speaks: bool) -> GraphFacts:
     scanner = Scanner(doc.text)
     found = sorted(plain_mentions(doc.text), key=lambda mention: mention.start)
     marked = list(_marked(doc.text, found)) if speaks else []
+    marked += _marked_names(doc.text) if speaks else ()
     nodes: dict[str, Node] = {}
     if marked:  # Only then is the file worth parsing.
         source = source_of(doc.path, doc.text)
@@ -42,6 +51,12 @@ def code_node(path: str, definition: Definition | None) -> Node:
     return Node(
         name, path, Origin.CODE, definition.name_span, name, kind=definition.kind, extent=definition.span
     )
+
+
+def _marked_names(text: str) -> Iterator[Mention]:
+    """Yield the words after a marker that may be the name of a spec's folder."""
+    for pattern in _MARKED_NAMES:
+        yield from (Mention(found[1], *found.span(1)) for found in pattern.finditer(text))
 
 
 def _marked(text: str, mentions: list[Mention]) -> Iterator[Mention]:

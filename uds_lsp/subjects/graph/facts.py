@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from uds_lsp.index.facts import Facts
+from uds_lsp.subjects.graph.requirements.facts import Citation
 from uds_lsp.syntax.text import Span
 
 
@@ -91,6 +92,7 @@ class GraphFacts(Facts, frozen=True):
     # Of a file that a layout may count to a spec: the spec's folder, and `Member.rank`.
     folder: str = ""
     rank: int = 0
+    cited: tuple[Citation, ...] = ()  # The citations whose spec is certain, and so can be checked.
 
     def relations(self) -> list[Mention]:
         """Return the mentions that make an edge."""

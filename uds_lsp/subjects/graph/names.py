@@ -113,8 +113,8 @@ class Names(Table[GraphFacts]):
             for other in self._waiting.get(folder, ()):
                 self._declare(other)
         changed = False
-        for head in self._update_members(path, old, facts):
-            changed |= self._declare(head)
+        for member in self._update_members(path, old, facts):
+            changed |= self._declare(member)
         changed |= self._declare(path)
         for condition in affected:
             for other in self._waiting.get(condition, ()):
@@ -122,7 +122,7 @@ class Names(Table[GraphFacts]):
         return changed or bool(affected or folders)
 
     def _update_members(self, path: str, old: GraphFacts | None, new: GraphFacts | None) -> set[str]:
-        """Note a file's place in a spec's folder, and return the others that start or cease to head it."""
+        """Note a file's place in a spec's folder, and return the others if it heads or headed that."""
         folder = (new and new.folder) or (old and old.folder)
         if not folder:
             return set()
@@ -133,7 +133,7 @@ class Names(Table[GraphFacts]):
             members[path] = new.rank
         elif not members:
             del self._members[folder]
-        return ({before} ^ {self.head_of(folder)}) - {path, ""}
+        return members.keys() - {path} if path in (before, self.head_of(folder)) else set()
 
     def _update_mentions(
         self, path: str, old: dict[str, list[Mention]], new: dict[str, list[Mention]]
@@ -210,12 +210,15 @@ class Names(Table[GraphFacts]):
         facts = self.files.get(path)
         if facts is None:
             return []
+        head = self.head_of(facts.folder) if facts.candidates and facts.folder else ""
         for node in facts.candidates:
+            if head not in ("", path) and _repeats(node, self.files[head]):
+                return []
             if node.origin is Origin.RECORD:
                 if self._holds_records(os.path.dirname(path)):
                     return [replace(node, kind=ids.DECISION)]
             elif node.origin is Origin.FOLDER:
-                if self.head_of(facts.folder) == path:
+                if head == path:
                     return [replace(node)]
             elif node.origin not in (Origin.NAME, Origin.HEADING) or self.is_prefix(ids.prefix(node.id)):
                 return [replace(node, kind=node.kind or self.kind_of(node.id))]
@@ -238,6 +241,12 @@ def folders_above(path: str) -> Iterator[str]:
     """Yield the folders that hold a path, the nearest first."""
     while (folder := os.path.dirname(path)) != path:
         yield (path := folder)
+
+
+def _repeats(node: Node, head: GraphFacts) -> bool:
+    """Say whether a file in a spec's folder only repeats the spec's id, as a plan's title does."""
+    is_written = node.origin in (Origin.FRONTMATTER, Origin.HEADING, Origin.HEADER)
+    return is_written and any(node.keys[0] == own.keys[0] for own in head.candidates)
 
 
 def _names_its_kind(node: Node) -> bool:

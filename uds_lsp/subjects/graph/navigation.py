@@ -14,6 +14,7 @@ from uds_lsp.subjects.graph.graph import Graph, same_node
 from uds_lsp.subjects.graph.impact import origins
 from uds_lsp.subjects.graph.lookup import mention_at, node_at
 from uds_lsp.subjects.graph.relations import IMPLEMENTS, WORDING
+from uds_lsp.subjects.graph.requirements.listing import outline
 from uds_lsp.syntax.markdown import escape
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document, Location
@@ -170,7 +171,7 @@ def edge_counts(graph: Graph, node: Node) -> str:
 
 
 def symbols(project: Project, doc: Document) -> Iterator[Symbol]:
-    """Yield the artifact that a document declares, with its sections."""
+    """Yield the artifact that a document declares, with its sections and requirements."""
     for node in Graph.of(project).nodes.get(doc.path, ()):
         if node.origin not in (Origin.CODE, Origin.MEMORY) and Graph.of(project).is_artifact(node):
             headings = (
@@ -183,4 +184,5 @@ def symbols(project: Project, doc: Document) -> Iterator[Symbol]:
                 Symbol(one.text or "#", "", "field", Span(one.span.start, end), one.span)
                 for one, end in zip(headings, ends, strict=True)
             ]
-            yield Symbol(node.id, node.title, symbol_kind(node), Span(0, len(doc.text)), node.span, sections)
+            children = outline(project, Graph.of(project).main_of(node), doc.path, sections)
+            yield Symbol(node.id, node.title, symbol_kind(node), Span(0, len(doc.text)), node.span, children)

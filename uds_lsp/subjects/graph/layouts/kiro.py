@@ -13,4 +13,8 @@ _OTHER = re.compile(rf"({_SPECS}[^/]+)/(.+)", re.IGNORECASE)
 
 def member(path: str) -> Member | None:
     found = _HEAD.fullmatch(path) or _OTHER.fullmatch(path)
-    return Member(found[1], rank_of(found[2], _HEADS)) if found else None
+    if found is None:
+        return None
+    name = found[2].lower()
+    states, cites = name in ("requirements.md", "bugfix.md"), name in ("design.md", "tasks.md")
+    return Member(found[1], rank_of(name, _HEADS), states_numbers=states, cites_numbers=cites)

@@ -16,6 +16,8 @@ class Member(Struct, frozen=True):
     kind: str = SPEC
     status: str = ""  # Unless the file states one.
     changes: str = ""  # The file of the spec that this one is a delta to.
+    states_numbers: bool = False  # A number alone, before a heading or a line, states a requirement in it.
+    cites_numbers: bool = False  # Its `Requirements: 1.2` can mean nothing but its spec's criteria.
 
 
 def rank_of(name: str, heads: Sequence[str]) -> int:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.requirements import local_ids
+from uds_lsp.subjects.graph.requirements.facts import Citation as Citation
 from uds_lsp.subjects.graph.requirements.local_ids import NUMBERED, PREFIXED, REQUIREMENT_WORD, STORY_WORD
 from uds_lsp.syntax.text import Span
 
@@ -20,7 +19,7 @@ _CITED = re.compile(
     r"_?[0-9]{1,4}+(?:_[0-9]{1,3}+(?![A-Za-z]))?(?:[a-z](?![A-Za-z]))?)(?![a-z0-9])"
     rf"|{STORY_WORD} *(?P<story>[0-9]{{1,3}}[a-z]?)\b"
     rf"|(?<![A-Za-z])(?:{REQUIREMENT_WORD}|Reqs?\.?)[*_]*[ :：#_]*[*_]* *(?P<number>{NUMBERED}){_NUMBER_END}"
-    rf"|Requirement[*_]*[:：][*_ \t]++(?!{PREFIXED})(?P<title>[^\r\n]*+)"
+    rf"|(?<![A-Za-z])Requirement[*_]*[:：][*_ \t]++(?!{PREFIXED})(?P<title>[^\r\n]*+)"
     # After a spec's name: `cli-list:task-counting`, `login:1.2`.
     rf"|(?<=\w:)(?:(?P<after_number>{NUMBERED}){_NUMBER_END}|(?P<slug>[^\W_A-Z]++(?:-[^\W_A-Z]++)*+)(?![\w:/(]))"
 )
@@ -40,15 +39,6 @@ _LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
 _REACH, _LONGEST_RANGE = 200, 50
 
 
-class Citation(Struct, frozen=True, array_like=True, gc=False):
-    """A place that may cite a requirement. Only a spec that has it shows that it does."""
-
-    local: str
-    span: Span
-    spec: str = ""  # The id, name or path before it, as written. Empty for a bare local id.
-    implied: bool = False  # It lies inside a range such as `1.1-1.4`, and has the span between the ends.
-
-
 def citations(text: str, start: int = 0, end: int | None = None) -> list[Citation]:
     """Return the local ids in a stretch of any text, in order."""
     end = len(text) if end is None else end
@@ -65,7 +55,7 @@ def citations(text: str, start: int = 0, end: int | None = None) -> list[Citatio
             found += _between(last, cited) if _RANGE_GAP.fullmatch(text, last.span.end, span.start) else ()
             found.append(cited)
             continue
-        spec = _spec_before(text[max(start, match.start() - _REACH) : match.start()])
+        spec = spec_before(text[max(start, match.start() - _REACH) : match.start()])
         if part == "title":
             in_quotes = (
                 text[match.start() - 1 : match.start()] in ("`", '"', "'")
@@ -89,7 +79,8 @@ def _goes_on(text: str, last: Citation, local: str, offset: int) -> bool:
     return alike and _LIST_GAP.fullmatch(text, last.span.end, offset) is not None
 
 
-def _spec_before(before: str) -> str:
+def spec_before(before: str) -> str:
+    """Return the name of the spec at the end of the text before a local id, or ""."""
     before = before.rpartition("\n")[2]
     if found := _JOINED.search(before) if before.endswith((":", "#")) else _APART.search(before):
         is_local = local_ids.prefix(found[1]) in local_ids.USUAL and re.fullmatch(PREFIXED, found[1])

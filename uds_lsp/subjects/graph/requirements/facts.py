@@ -19,6 +19,15 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
     parent: str = ""  # The local id of the requirement that it lies in.
 
 
+class Citation(Struct, frozen=True, array_like=True, gc=False):
+    """A place that may cite a requirement. Only a spec that has it shows that it does."""
+
+    local: str
+    span: Span
+    spec: str = ""  # The id, name or path before it, as written. Empty for a bare local id.
+    implied: bool = False  # It lies inside a range such as `1.1-1.4`, and has the span between the ends.
+
+
 class RequirementFacts(Facts, frozen=True):
     statements: tuple[Statement, ...] = ()
 

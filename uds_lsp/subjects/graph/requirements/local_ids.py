@@ -23,6 +23,16 @@ def key(local: str) -> str:
     return "-".join(part.lstrip("0") or "0" for part in _PART.findall(local.casefold()))
 
 
+def keys_cited(local: str) -> list[str]:
+    """Return the key of a local id and, for one like `AC-2.1` or `AC-2a`, those of what it is a part of."""
+    keys = [key(local)]
+    while keys[0].partition("-")[0].upper() in USUAL and (
+        found := re.fullmatch(r"(.*\d)-(?:\d+|[a-z])", keys[-1])
+    ):
+        keys.append(found[1])
+    return keys
+
+
 def slug(name: str) -> str:
     """Return the local id of a requirement that has only a name."""
     return "-".join(re.findall(r"[^\W_]+", name.lower()))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.layouts import member_of
 from uds_lsp.subjects.graph.requirements import local_ids
 from uds_lsp.subjects.graph.requirements.facts import RequirementFacts, Statement
 from uds_lsp.subjects.graph.requirements.local_ids import NUMBERED, PREFIXED, REQUIREMENT_WORD, STORY_WORD
@@ -28,9 +29,13 @@ _HEADING = re.compile(
     rf"|{STORY_WORD} *(?P<story>[0-9]{{1,3}}[a-z]?)\b"
     r"|(?i:requirement)[*_]*[:：][*_ \t]*(?P<name>\S.*))"
 )
+_NUMBERED_HEADING = re.compile(rf"({NUMBERED})\.? ")
 _LINE = re.compile(
     rf"^(?P<indent>[ \t]*+)(?:(?P<bullet>{_BULLET})|(?P<row>\|[ \t]*))?(?P<marks>{_MARKS})(?P<id>{PREFIXED})",
     re.MULTILINE,
+)
+_LABELLED = re.compile(
+    rf"^(?:[-*] )?\**(?:{REQUIREMENT_WORD} ?)?ID\**[:：][* `]*(?P<id>{PREFIXED})", re.MULTILINE
 )
 _CRITERION = re.compile(
     rf"^(?P<indent> {{0,3}})(?:[-*+] +)?\**(?P<number>{NUMBERED})"
@@ -48,7 +53,7 @@ _SEVERAL = re.compile(rf"[*_`\]]*[ \t]*(?:[,，、/&+~～–-]|\.\.+|and|to|thro
 _TITLE_LEAD = re.compile(
     r"(?:[*_`\]]+(?=[\s:：|—–.]|\Z))?[ \t]*(?:[:：|—–]|[-.](?= ))?(?:[*_]+(?=\s))?[ \t]*"
 )
-_BLOCK_START = re.compile(rf"{_BULLET}|[#|>]|```|~~~|---")
+_BLOCK_START = re.compile(rf"{_BULLET}|[#|>]|```|~~~|---|[0-9]+\.[0-9]+\.? |{_MARKS}{PREFIXED}[*_]*[:：]")
 _LINES = re.compile(r"\n([ \t]*)([^\n]*)")
 _LONGEST_TITLE = 160
 
@@ -58,8 +63,9 @@ class _Style(IntEnum):
 
     HEADING = 0
     ITEM = 1
-    ROW = 2
-    TASK = 3  # A check box is a criterion in some specs, and work on one in others.
+    NUMBER = 2
+    ROW = 3
+    TASK = 4  # A check box is a criterion in some specs, and work on one in others.
 
 
 class _Found(Struct, frozen=True):
@@ -72,9 +78,21 @@ def read_requirements(doc: Document) -> RequirementFacts | None:
         return None
     outline = _Outline(doc)
     best: dict[str, Statement] = {}
-    for found in sorted((*outline.in_headings(), *outline.in_lines()), key=lambda found: found.style):
+    member = member_of(doc.name)
+    numbered = outline.by_numbers() if member and member.states_numbers else ()
+    for found in sorted(
+        (*outline.in_headings(), *outline.in_lines(), *outline.in_labels(), *numbered),
+        key=lambda one: one.style,
+    ):
         best.setdefault(found.statement.key, found.statement)
-    ordered = sorted(best.values(), key=lambda statement: statement.span.start)
+    # A series has a first member, which tells `PERF-001` from `SHA-256` in a list of requirements.
+    series = {
+        "",
+        *local_ids.USUAL,
+        *(local_ids.prefix(one.local) for one in best.values() if one.key.endswith("-1")),
+    }
+    stated = (one for one in best.values() if local_ids.prefix(one.local) in series)
+    ordered = sorted(stated, key=lambda statement: statement.extent.start)
     return RequirementFacts(tuple(_with_parents(ordered))) if ordered else None
 
 
@@ -122,6 +140,33 @@ class _Outline:
             if part == "number":
                 yield from self._criteria(local, Span(heading.span.end, extent.end))
 
+    def in_labels(self) -> Iterator[_Found]:
+        """Yield the sections that have their id in a line below the heading: `**ID**: REQ-001`."""
+        for found in _LABELLED.finditer(self._text, self._markdown.body_start):
+            index = bisect_right(self._starts, found.start()) - 1
+            if index > 0 and self._states(found) and not self._markdown.in_fence(found.start()):
+                title, extent = (
+                    _title(self._headings[index].text),
+                    Span(self._starts[index], self._ends[index]),
+                )
+                yield self._found(_Style.ITEM, found["id"], title, Span(*found.span("id")), extent)
+
+    def by_numbers(self) -> Iterator[_Found]:
+        """Yield what Kiro states with no word before the number: `### 2.1 Title` and `2.1 WHEN ...`."""
+        for index, heading in enumerate(self._headings):
+            end, body = heading.text_start + len(heading.text), Span(heading.span.end, self._ends[index])
+            found = _NUMBERED_HEADING.match(self._text, heading.text_start, end)
+            if found and heading.level > 2 and self._on_topic[index]:
+                title, extent = _title(self._text[found.end() : end]), Span(heading.span.start, body.end)
+                yield self._found(_Style.NUMBER, found[1], title, Span(*found.span(1)), extent)
+                if _CRITERIA_LABEL.search(
+                    self._text, body.start, _next(self._starts, body.start, body.end) + 80
+                ):
+                    yield from self._criteria(found[1], body)
+        for found in _CRITERION.finditer(self._text, self._markdown.body_start):
+            if "." in found["number"] and not self._markdown.is_inert(found.start("number")):
+                yield self._criterion(_Style.NUMBER, found["number"], found)
+
     def _criteria(self, number: str, section: Span) -> Iterator[_Found]:
         """Yield Kiro's numbered criteria. The second of requirement 1 is `1.2`."""
         label = _CRITERIA_LABEL.search(self._text, section.start, section.end)
@@ -130,13 +175,15 @@ class _Outline:
             at, written = found.start("number"), found["number"]
             in_full = written.startswith(f"{number}.")
             if at >= done and (in_full or "." not in written) and not self._markdown.is_inert(at):
-                end = self._item_end(found.end(), len(found["indent"]))
-                done = 0 if in_full else end  # A numbered list inside a criterion holds no others.
-                local = written if in_full else f"{number}.{written}"
-                title = _title(self._text[found.end() : end])
-                yield self._found(
-                    _Style.ITEM, local, title, Span(*found.span("number")), Span(found.start(), end)
-                )
+                criterion = self._criterion(_Style.ITEM, written if in_full else f"{number}.{written}", found)
+                # A numbered list inside a criterion holds no others.
+                done = 0 if in_full else criterion.statement.extent.end
+                yield criterion
+
+    def _criterion(self, style: _Style, local: str, found: re.Match[str]) -> _Found:
+        end = self._item_end(found.end(), len(found["indent"]))
+        title = _title(self._text[found.end() : end])
+        return self._found(style, local, title, Span(*found.span("number")), Span(found.start(), end))
 
     def in_lines(self) -> Iterator[_Found]:
         text, markdown = self._text, self._markdown
@@ -150,9 +197,7 @@ class _Outline:
         paragraphs = [found.start() for found in lines if not found["bullet"] and not found["row"]]
         for found in lines:
             separated = _SEPARATOR.match(text, found.end()) is not None
-            if not (
-                separated or "**" in found["marks"] or (found["bullet"] and self._is_on_topic(found.end()))
-            ):
+            if not (separated or "**" in found["marks"] or self._is_listed(found)):
                 continue
             line_end = end if (end := text.find("\n", found.end())) >= 0 else len(text)
             if found["row"]:
@@ -175,6 +220,11 @@ class _Outline:
         if _SEVERAL.match(self._text, found.end()) or ids.standard_kind(ids.prefix(found["id"])):
             return False
         return prefix in local_ids.USUAL or self._is_on_topic(found.end())
+
+    def _is_listed(self, found: re.Match[str]) -> bool:
+        """Say whether an id with only a space after it starts an item in a list of requirements."""
+        is_usual = local_ids.prefix(found["id"]) in local_ids.USUAL
+        return bool(found["bullet"]) and is_usual and self._is_on_topic(found.end())
 
     def _is_on_topic(self, offset: int) -> bool:
         index = bisect_right(self._starts, offset)

@@ -79,6 +79,22 @@ def requirement_in(project: Project, spec: Node, local: str) -> Requirement | No
     return _requirement(spec, path, found) if found and not _is_document(Graph.of(project), found) else None
 
 
+def requirement_cited(project: Project, spec: Node, local: str) -> Requirement | None:
+    """Return the requirement with this local id, or the one of which it cites a part, as `AC-2a` does."""
+    return next(
+        filter(None, (requirement_in(project, spec, key) for key in local_ids.keys_cited(local))), None
+    )
+
+
+def may_mean(cited: Citation, requirement: Requirement) -> bool:
+    """Say, from the spelling alone, whether a citation can be of a requirement."""
+    return local_ids.key(requirement.local) in local_ids.keys_cited(cited.local)
+
+
+def text_of(project: Project, requirement: Requirement) -> str:
+    return project.workspace.read(requirement.path).text[requirement.extent.start : requirement.extent.end]
+
+
 def _statements(project: Project, spec: Node) -> tuple[str, tuple[Statement, ...]]:
     """Return the file that states a spec's requirements, and those. A companion does if the spec does not."""
     graph = Graph.of(project)
@@ -122,7 +138,7 @@ def specs_of_document(project: Project, path: str) -> list[Node]:
 
 def resolve_local(project: Project, local: str, specs: Iterable[Node]) -> Requirement | None:
     """Return the requirement that a bare local id means, or None unless exactly one of the specs has it."""
-    found = [one for spec in set(specs) if (one := requirement_in(project, spec, local))]
+    found = [one for spec in set(specs) if (one := requirement_cited(project, spec, local))]
     return found[0] if len(found) == 1 else None
 
 
