@@ -63,6 +63,11 @@ def picture(graph: Graph, nodes: list[Node]) -> Picture:
     return Picture(vertices, sorted(arcs))
 
 
+def _wording(arc: Arc) -> str:
+    """Return an edge in words. One that a higher subject adds reads as its kind."""
+    return WORDING[arc.edge][0] if arc.edge in WORDING else arc.edge.lower()
+
+
 def _label(vertex: Artifact) -> list[str]:
     title = "" if vertex.kind in ids.CODE_KINDS else shorten(vertex.title)
     return [shorten(vertex.id, 120), *([title] if title else [])]
@@ -82,7 +87,7 @@ def as_mermaid(picture: Picture) -> str:
         label = '"' + "<br>".join(map(text, _label(vertex))) + '"'
         lines.append(f"  {numbers[vertex.id]}{shape % label}{style}")
     for arc in picture.edges:
-        line = "-.-" if arc.edge == RELATED else f"-->|{WORDING[arc.edge][0]}|"
+        line = "-.-" if arc.edge == RELATED else f"-->|{_wording(arc)}|"
         lines.append(f"  {numbers[arc.from_]} {line} {numbers[arc.to]}")
     return "\n".join([*lines, "  classDef stub stroke-dasharray:4", "  classDef superseded opacity:0.5", ""])
 
@@ -107,6 +112,6 @@ def as_dot(picture: Picture) -> str:
         )
         lines.append(f"  {quoted(vertex.id)} [label={quoted(*_label(vertex))}, shape={shape}{style}];")
     for arc in picture.edges:
-        style = "dir=none, style=dotted" if arc.edge == RELATED else f"label={quoted(WORDING[arc.edge][0])}"
+        style = "dir=none, style=dotted" if arc.edge == RELATED else f"label={quoted(_wording(arc))}"
         lines.append(f"  {quoted(arc.from_)} -> {quoted(arc.to)} [{style}];")
     return "\n".join([*lines, "}", ""])

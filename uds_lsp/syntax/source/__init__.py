@@ -4,13 +4,13 @@ import importlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, without_lone_cr
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -49,10 +49,15 @@ _FUNCTIONS = frozenset(
         "constructor_declaration",
         "function_item",
         "function_signature_item",
+        "function_signature",
+        "method_signature",
+        "abstract_method_signature",
+        "method_elem",
     ]
 )
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _BINDINGS = ("variable_declarator", "field_definition", "public_field_definition", "pair")
+_NAMING = _CLASSES | _FUNCTIONS | {*_BINDINGS, "assignment_expression", "export_statement", "call_expression"}
 _WRAPPERS = frozenset(
     [
         "decorated_definition",
@@ -96,10 +101,22 @@ class Source:
 
 
 def source_of(path: str, text: str) -> Source:
-    ending = path.rpartition(".")[2].lower()
-    if ending in _GRAMMARS:
-        return _Parsed(text, _parser(*_GRAMMARS[ending]))
-    return Source(text, gherkin=ending == "feature")
+    return parsed(path, text) if language_of(path) else Source(text, gherkin=_ending(path) == "feature")
+
+
+@lru_cache(maxsize=1)
+def parsed(path: str, text: str) -> "Parsed":
+    """Parse a file. The last one is kept, since several readers take a file in turn."""
+    return Parsed(path, text)
+
+
+def language_of(path: str) -> str:
+    """Return the name of a file's language, or "" if we have no grammar for it."""
+    return _GRAMMARS.get(_ending(path), ("", ""))[0]
+
+
+def _ending(path: str) -> str:
+    return path.rpartition(".")[2].lower()
 
 
 @cache
@@ -109,11 +126,15 @@ def _parser(language: str, function: str) -> "Parser":
     return Parser(Language(getattr(importlib.import_module(f"tree_sitter_{language}"), function)()))
 
 
-class _Parsed(Source):
-    def __init__(self, text: str, parser: "Parser") -> None:
+class Parsed(Source):
+    """A file in a language that we have a grammar for."""
+
+    def __init__(self, path: str, text: str) -> None:
         super().__init__(text)
-        self._data = text.encode()
-        self._tree = parser.parse(self._data)
+        self.language = language_of(path)
+        self.parser = _parser(*_GRAMMARS[_ending(path)])
+        self._data = without_lone_cr(text).encode()
+        self.tree = self.parser.parse(self._data)
 
     def in_comment(self, offset: int) -> bool:
         return self._comment(offset) is not None
@@ -125,19 +146,19 @@ class _Parsed(Source):
             if node is None or _name(node):
                 break
             node = node.parent
-        return self._definition(node) if node else None
+        return self.definition(node) if node else None
 
     def definitions(self) -> Iterator[Definition]:
-        pending = [self._tree.root_node]
+        pending = [self.tree.root_node]
         while pending:
             node = pending.pop()
-            if definition := self._definition(node):
+            if definition := self.definition(node):
                 yield definition
             pending += reversed(node.named_children)
 
     def _at(self, offset: int) -> "Node | None":
         byte = self._byte(offset)
-        return self._tree.root_node.descendant_for_byte_range(byte, byte + 1)
+        return self.tree.root_node.descendant_for_byte_range(byte, byte + 1)
 
     def _comment(self, offset: int) -> "Node | None":
         node = self._at(offset)
@@ -164,14 +185,15 @@ class _Parsed(Source):
             node = following
             if not (node.type.endswith("comment") or node.type in _ATTACHED):
                 break
-        while node.type in _WRAPPERS:
+        while node.type in _WRAPPERS and not _name(node):
             inner = (child for child in node.named_children if child.type not in (*_ATTACHED, "comment"))
             if (child := next(inner, None)) is None:
                 break
             node = child
         return node if _name(node) else None
 
-    def _definition(self, node: "Node") -> Definition | None:
+    def definition(self, node: "Node") -> Definition | None:
+        """Return the definition that a node is, or None if it is none."""
         name = _name(node)
         if name is None:
             return None
@@ -196,26 +218,35 @@ class _Parsed(Source):
     def _byte(self, offset: int) -> int:
         return self._marks[offset // 256] + len(self._text[offset - offset % 256 : offset].encode())
 
-    def _span(self, node: "Node") -> Span:
-        def offset(byte: int) -> int:
-            mark = min(bisect_right(self._marks, byte), len(self._marks) - 1) - 1
-            return mark * 256 + len(self._data[self._marks[mark] : byte].decode(errors="ignore"))
+    def offset(self, byte: int) -> int:
+        """Return the offset in the text of a node's byte."""
+        if len(self._data) == len(self._text):
+            return byte
+        mark = min(bisect_right(self._marks, byte), len(self._marks) - 1) - 1
+        return mark * 256 + len(self._data[self._marks[mark] : byte].decode(errors="ignore"))
 
-        return Span(offset(node.start_byte), offset(node.end_byte))
+    def _span(self, node: "Node") -> Span:
+        return Span(self.offset(node.start_byte), self.offset(node.end_byte))
 
 
 def _name(node: "Node") -> "Node | None":
     """Return the node that names a definition, or None for any other node."""
+    kind = node.type
+    if kind not in _NAMING:
+        return None
     field = node.child_by_field_name
-    if node.type in _CLASSES or node.type in _FUNCTIONS:
+    if kind in _CLASSES or kind in _FUNCTIONS:
         return field("name") or field("type")
-    if node.type in _BINDINGS and (value := field("value")) and value.type in _FUNCTION_VALUES:
+    if kind in _BINDINGS and (value := field("value")) and value.type in _FUNCTION_VALUES:
         return field("name") or field("property") or field("key")
-    if (
-        node.type == "call_expression"
-        and (called := field("function"))
-        and called.end_byte - called.start_byte < 20
-    ):
+    if kind == "assignment_expression" and (value := field("right")) and value.type in _FUNCTION_VALUES:
+        left = field("left")
+        if left and left.text == b"module.exports":
+            return value.child_by_field_name("name") or left.child_by_field_name("property")
+        return left and left.child_by_field_name("property")
+    if kind == "export_statement" and (value := field("value")) and value.type in _FUNCTION_VALUES:
+        return next((child for child in node.children if child.type == "default"), None)
+    if kind == "call_expression" and (called := field("function")) and called.end_byte - called.start_byte < 20:
         arguments = field("arguments") if (called.text or b"").partition(b".")[0] in _TESTS else None
         first = arguments.named_child(0) if arguments and arguments.named_child_count > 1 else None
         return first if first and first.type.endswith("string") else None

@@ -1,0 +1,1 @@
+"""The code graph: every definition, import and call. It knows nothing of specs."""

@@ -1,0 +1,267 @@
+"""The code graph: definitions, and the calls, imports and overrides between them, resolved when asked for."""
+
+import os
+from collections.abc import Iterator, KeysView
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from uds_lsp.index.table import Table
+from uds_lsp.subjects.code.calls.evaluation import Evaluator
+from uds_lsp.subjects.code.calls.facts import CodeFacts
+from uds_lsp.subjects.code.calls.files import Files
+from uds_lsp.subjects.code.calls.modules import Modules
+from uds_lsp.subjects.code.calls.names import ANY, last_part, names_of
+from uds_lsp.subjects.code.calls.overrides import overridden_by
+from uds_lsp.subjects.code.calls.skipping import reason_in_path
+from uds_lsp.subjects.code.calls.symbols import CallEdge, ImportEdge, Symbol, symbols_of
+from uds_lsp.subjects.code.calls.values import Function, Object, Several, Value, leaves
+from uds_lsp.syntax.source import language_of
+from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, Defined, Import, Site
+
+if TYPE_CHECKING:
+    from uds_lsp.index.project import Project
+
+
+class _Latest(Table[CodeFacts]):
+    """Keeps a project's last code graph. It takes no updates, so that typing parses no code."""
+
+    kind, roles = CodeFacts, ()
+    graph: "CodeGraph | None" = None
+
+
+class CodeGraph:
+    """The code of one version of a project. Ask `of` again after any change."""
+
+    @classmethod
+    def of(cls, project: "Project") -> "CodeGraph":
+        latest = _Latest.of(project)
+        graph = latest.graph
+        if graph is None or graph._version != project.version or graph._files.manifests_changed():
+            graph = latest.graph = cls(project)
+        return graph
+
+    def __init__(self, project: "Project") -> None:
+        self._version, self._workspace = project.version, project.workspace
+        self.skipped: dict[str, str] = {}  # Why each file in a language that we read is left out.
+        wanted = []
+        for path in sorted(filter(language_of, project.files)):
+            file = project.files[path]
+            name = path.removeprefix(self._workspace.base_of(path)).lstrip(os.sep).replace(os.sep, "/")
+            if reason := reason_in_path(name, file.signature[2] if file.signature else 0):
+                self.skipped[path] = reason
+            else:
+                wanted.append(file)
+        project.read_ahead([CodeFacts], wanted)
+        read = {}
+        for file in wanted:
+            facts = project.facts(CodeFacts, file)
+            if facts is None or facts.skipped:
+                self.skipped[file.path] = facts.skipped if facts else "unreadable"
+            else:
+                read[file.path] = facts
+        self._files = Files(self._workspace, read)
+        self._modules = Modules(self._files)
+        self._evaluator = Evaluator(self._files, self._modules)
+        self._symbols: dict[str, list[Symbol]] = {}
+        self._names: dict[Symbol, set[str]] = {}
+        self._terms: dict[str, dict[str, set[int]]] = {}
+        self._targets: dict[tuple[str, int], list[Symbol]] = {}
+
+    # Definitions
+
+    @property
+    def paths(self) -> KeysView[str]:
+        """The files that were read."""
+        return self._files.facts.keys()
+
+    def id_of(self, symbol: Symbol) -> str:
+        path = self._workspace.relative(symbol.path)
+        return f"{path}:{symbol.name}" if symbol.name else path
+
+    def module(self, path: str) -> Symbol:
+        return Symbol(path)
+
+    def definitions(self, path: str) -> list[Symbol]:
+        """Return a file's functions and classes in the order of the text."""
+        if path not in self._symbols:
+            self._symbols[path] = symbols_of(path, self._files.program(path)) if path in self.paths else []
+        return self._symbols[path]
+
+    def definition_at(self, path: str, offset: int) -> Symbol | None:
+        """Return the innermost definition around an offset."""
+        return next((one for one in reversed(self.definitions(path)) if one.span.holds(offset)), None)
+
+    def definition_on_line(self, path: str, line: int) -> Symbol | None:
+        """Return the innermost definition that has a line, which counts from 1."""
+        return next((one for one in reversed(self.definitions(path)) if one.line <= line <= one.end_line), None)
+
+    def named(self, name: str) -> list[Symbol]:
+        """Return the definitions whose name is this one or ends with it, as `method` ends `Class.method`."""
+        last = last_part(name)
+        paths = (path for path, facts in self._files.facts.items() if last in facts.defined)
+        return [one for path in paths for one in self.definitions(path) if f".{one.name}".endswith(f".{name}")]
+
+    def _defined(self, symbol: Symbol) -> Defined:
+        return self._files.program(symbol.path).definitions[self.definitions(symbol.path).index(symbol)]
+
+    # Calls
+
+    def calls_in(self, path: str) -> list[CallEdge]:
+        return list(self._edges(path, self._files.program(path).calls)) if path in self.paths else []
+
+    def uses_in(self, path: str) -> list[CallEdge]:
+        """Return the places where a file hands a function on without calling it, as in `map(parse)`."""
+        return list(self._edges(path, self._files.program(path).uses)) if path in self.paths else []
+
+    def callees(self, symbol: Symbol) -> list[CallEdge]:
+        return [edge for edge in self.calls_in(symbol.path) if edge.caller == symbol]
+
+    def callers(self, symbol: Symbol) -> list[CallEdge]:
+        return self._edges_to(symbol, uses=False)
+
+    def users(self, symbol: Symbol) -> list[CallEdge]:
+        """Return the places that hand a function on without calling it."""
+        return self._edges_to(symbol, uses=True)
+
+    def _edges_to(self, symbol: Symbol, *, uses: bool) -> list[CallEdge]:
+        if symbol not in self.definitions(symbol.path):
+            return []
+        names, found = self._known_as(symbol), list[CallEdge]()
+        for path in sorted({path for name in names for path in self._calling.get(name, ())}):
+            by_name, program = self._terms_by_name(path), self._files.program(path)
+            candidates = {term for name in names for term in by_name.get(name, ())}
+            if terms := {term for term in candidates if symbol in self._called(path, term)}:
+                sites = [site for site in (program.uses if uses else program.calls) if site.callee in terms]
+                found += (edge for edge in self._edges(path, sites) if edge.callee == symbol)
+        return found
+
+    def _edges(self, path: str, sites: list[Site]) -> Iterator[CallEdge]:
+        symbols = self.definitions(path)
+        for site in sites:
+            for callee in self._called(path, site.callee):
+                caller = Symbol(path) if site.caller == NOBODY else symbols[site.caller]
+                yield CallEdge(caller, callee, site.offset, site.line)
+
+    def _called(self, path: str, term: int) -> list[Symbol]:
+        """Return the definitions that calling a term runs."""
+        if (path, term) not in self._targets:
+            found = dict.fromkeys(self._run_by(self._evaluator.value(path, term)))
+            names = names_of(self._files.program(path), term) if found else set()
+            # Only what `callers` would find by name, so that the two directions agree.
+            self._targets[path, term] = [
+                one for one in found if last_part(one.name) in names or names & self._known_as(one)
+            ]
+        return self._targets[path, term]
+
+    def _run_by(self, value: Value | None) -> list[Symbol]:
+        if isinstance(value, Several):
+            each = [self._run_by(one) for one in value.values]
+            return next(filter(None, each), []) if value.merged else [one for some in each for one in some]
+        if isinstance(value, Object):
+            if value.instance or not value.shape:
+                return []
+            if constructor := self._symbol(self._evaluator.member(value, CONSTRUCTOR)):
+                return [constructor]
+        return list(filter(None, [self._symbol(value)]))
+
+    def _symbol(self, value: Value | None) -> Symbol | None:
+        if not isinstance(value, Function | Object):
+            return None
+        program = self._files.program(value.path)
+        owner = program.shapes[value.shape] if isinstance(value, Object) else program.signatures[value.signature]
+        return None if owner.definition == NOBODY else self.definitions(value.path)[owner.definition]
+
+    def _known_as(self, symbol: Symbol) -> set[str]:
+        """Return every name under which a definition may be called."""
+        if symbol not in self._names:
+            defined, parts = self._defined(symbol), symbol.name.split(".")
+            pending = parts[-2:] if defined.member.startswith(CONSTRUCTOR) else parts[-1:]
+            pending += [ANY] * (defined.local and not defined.member)
+            names = self._names[symbol] = set()
+            while pending:
+                if (name := pending.pop()) not in names:
+                    names.add(name)
+                    pending += self._aliases.get(name, ())
+        return self._names[symbol]
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for facts in self._files.facts.values():
+            for name, other in facts.aliases:
+                found.setdefault(name, []).append(other)
+        return found
+
+    @cached_property
+    def _calling(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path, facts in self._files.facts.items():
+            for name in facts.called:
+                found.setdefault(name, []).append(path)
+        return found
+
+    def _terms_by_name(self, path: str) -> dict[str, set[int]]:
+        if path not in self._terms:
+            program, found = self._files.program(path), self._terms.setdefault(path, {})
+            for term in {site.callee for site in (*program.calls, *program.uses)}:
+                for name in names_of(program, term):
+                    found.setdefault(name, set()).add(term)
+        return self._terms[path]
+
+    # Imports
+
+    def imports(self, path: str) -> list[ImportEdge]:
+        """Return what a file imports from the project. A name that is passed on gives an edge to each end."""
+        listed = self._files.program(path).imports if path in self.paths else []
+        return [edge for one in listed for edge in self._import_edges(path, one)]
+
+    def importers(self, path: str) -> list[ImportEdge]:
+        """Return the imports of a file, and those of its definitions through other files."""
+        if path not in self.paths:
+            return []
+        outer = (one for one in self.definitions(path) if "." not in one.name)
+        names = {name for one in outer for name in self._known_as(one)} - {ANY}
+        names.add(self._modules.short_name(path))
+        direct = self._importing.get(path, set())
+        return [
+            edge
+            for other, facts in self._files.facts.items()
+            if other in direct or not names.isdisjoint(facts.imported)
+            for one in self._files.program(other).imports
+            if other in direct or one.name in names
+            for edge in self._import_edges(other, one)
+            if edge.target == path
+        ]
+
+    @cached_property
+    def _importing(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for path, facts in self._files.facts.items():
+            for module in facts.modules:
+                for target in self._modules.files_of(self._modules.find(path, module)):
+                    found.setdefault(target, set()).add(path)
+        return found
+
+    def _import_edges(self, path: str, one: Import) -> list[ImportEdge]:
+        value = next(iter(leaves(self._evaluator.value(path, one.term))), None)
+        symbol = None if isinstance(value, Object) and value.instance else self._symbol(value)
+        ends = [symbol.path] if symbol else self._modules.files_of(value)
+        targets = dict.fromkeys([*self._modules.files_of(self._evaluator.value(path, one.module)), *ends])
+        return [
+            ImportEdge(path, target, one.name if symbol or target not in ends else "", symbol, one.offset, one.line, one.passes_on)
+            for target in targets
+            if target != path
+        ]
+
+    # Overrides
+
+    def overridden(self, symbol: Symbol) -> list[Symbol]:
+        """Return the methods of bases and interfaces that a method overrides. Their callers may reach it."""
+        if symbol not in self.definitions(symbol.path):
+            return []
+        methods = overridden_by(self._files, self._evaluator, symbol.path, self._defined(symbol))
+        return [one for one in dict.fromkeys(map(self._symbol, methods)) if one and one != symbol]
+
+    def overriders(self, symbol: Symbol) -> list[Symbol]:
+        """Return the methods that override or implement a method."""
+        return [one for one in self.named(last_part(symbol.name)) if symbol in self.overridden(one)]

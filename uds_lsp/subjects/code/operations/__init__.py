@@ -1,0 +1,1 @@
+"""The operations, in modules that are named like their commands."""

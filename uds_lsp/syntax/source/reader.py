@@ -1,0 +1,245 @@
+"""The part of reading a `Program` that all languages share.
+
+One query finds the nodes that bind a name, open a scope or call something. They are visited in order, and
+what they say is put off until every name is bound. Only the terms that a call or an export needs are made.
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, ClassVar, Self, TypeVar
+
+from tree_sitter import Language, Node, Query, QueryCursor
+
+from uds_lsp.syntax.source import Parsed, parsed
+from uds_lsp.syntax.source.program import (
+    NOBODY,
+    UNKNOWN,
+    Defined,
+    Import,
+    Op,
+    Program,
+    Shape,
+    Signature,
+    Site,
+    Term,
+    plain,
+)
+from uds_lsp.syntax.source.scopes import Binding, Later, Scope, reaching
+
+F = TypeVar("F", bound=Callable[..., Any])
+_MOST_ALTERNATIVES = 12
+
+
+def visits(*kinds: str) -> Callable[[F], F]:
+    """Mark the method that visits these kinds of nodes. It returns the scope that the node opens, if any."""
+
+    def mark(method: F) -> F:
+        method.__dict__["kinds"] = kinds
+        return method
+
+    return mark
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode() if node else ""
+
+
+def children(node: Node | None) -> list[Node]:
+    """Return a node's named children without the comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first(node: Node | None) -> Node | None:
+    return next(iter(children(node)), None)
+
+
+def child(node: Node | None, *kinds: str) -> Node | None:
+    """Return the first child of one of these kinds."""
+    return next((one for one in node.children if one.type in kinds), None) if node else None
+
+
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+class Reader:
+    has_globals: ClassVar[bool] = False  # A name that the file does not bind may be its package's.
+
+    def __init__(self, source: Parsed) -> None:
+        self.source = source
+        self.program = Program(terms=[Term(Op.NOTHING)], shapes=[Shape()])
+        self.top = Scope(None, sys.maxsize)
+        self.top.shape = 0
+        self.made: dict[int, Binding] = {}  # By a node's id: the term of a function or class.
+        self._numbers: dict[Term, int] = {}
+        self._put_off: list[Callable[[], object]] = []
+
+    @classmethod
+    def of_text(cls, path: str, text: str) -> Self:
+        return cls(parsed(path, text))
+
+    def read(self) -> Program:
+        assert self.source.parser.language
+        query, visitors = _visitors(type(self), self.source.parser.language)
+        nodes = QueryCursor(query).captures(self.source.tree.root_node).get("node", [])
+        nodes.sort(key=lambda node: (node.start_byte << 32) - node.end_byte)
+        scope = self.top
+        for node in nodes:
+            while node.start_byte >= scope.end and scope.parent:
+                scope = scope.parent
+            try:
+                scope = visitors[node.type](self, node, scope) or scope
+            except RecursionError:
+                continue
+        self.later(self.finish)
+        for step in self._put_off:  # The steps add more.
+            with suppress(RecursionError):  # What is nested that deeply stays unknown.
+                step()
+        return self.program
+
+    def finish(self) -> None:
+        """Give the module its members."""
+        self.export_all(self.top)
+
+    def later(self, step: Callable[..., object], *arguments: object) -> None:
+        self._put_off.append(partial(step, *arguments))
+
+    # Terms
+
+    def term(self, op: Op, *parts: int, name: str = "", number: int = 0) -> int:
+        term = Term(op, parts, name, number)
+        found = self._numbers.get(term)
+        if found is None:
+            found = self._numbers[term] = len(self.program.terms)
+            self.program.terms.append(term)
+        return found
+
+    def of(self, op: Op, subject: int, *parts: int, number: int = 0) -> int:
+        """Return a term about another, which is unknown if that is."""
+        return subject and self.term(op, subject, *parts, number=number)
+
+    def member(self, subject: int, name: str) -> int:
+        return subject and self.term(Op.MEMBER, subject, name=name)
+
+    def container(self, kind: str, *parts: int) -> int:
+        return self.term(Op.CONTAINER, *parts, name=kind) if any(parts) else UNKNOWN
+
+    def joined(self, op: Op, parts: Iterable[int]) -> int:
+        known = list(dict.fromkeys(filter(None, parts)))
+        if len(known) > _MOST_ALTERNATIVES and op is Op.EITHER:
+            return UNKNOWN
+        return self.term(op, *known) if len(known) > 1 else known[0] if known else UNKNOWN
+
+    def value(self, node: Node | None, scope: Scope) -> int:
+        """Return the term of an expression."""
+        raise NotImplementedError
+
+    def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
+        """Return the term of a name that is used at a place."""
+        candidates = []
+        while scope:
+            if name in scope.names and (found := reaching(scope.names[name], byte)):
+                last = self.joined(Op.EITHER, [binding.term() for binding in found])
+                return self.joined(Op.FIRST, [*candidates, last]) if candidates else last
+            if scope.wildcards:
+                candidates += [self.member(binding.term(), name) for binding in scope.wildcards]
+            scope = scope.parent
+        if self.has_globals:
+            candidates.append(self.term(Op.GLOBAL, name=name))
+        return self.joined(Op.FIRST, candidates) if candidates else UNKNOWN
+
+    # What the file holds
+
+    def define(self, node: Node, scope: Scope) -> int:
+        """Add the definition that a node is, and return its number."""
+        found = self.source.definition(node)
+        if found is None:
+            return NOBODY
+        lines = node.start_point.row + 1, node.end_point.row + 1
+        local = scope.function is not self.top
+        self.program.definitions.append(
+            Defined(found.name, found.kind, found.span, found.name_span, *lines, local)
+        )
+        return len(self.program.definitions) - 1
+
+    def new_shape(self, definition: int = NOBODY) -> tuple[int, Shape]:
+        self.program.shapes.append(Shape(definition))
+        return len(self.program.shapes) - 1, self.program.shapes[-1]
+
+    def open_shape(self, node: Node, scope: Scope, definition: int) -> tuple[Scope, Shape, int]:
+        """Start a class, and return the scope of its body, its shape and its term."""
+        inner = Scope(scope, node.end_byte)
+        inner.shape, shape = self.new_shape(definition)
+        term = self.term(Op.SHAPE, number=inner.shape)
+        inner.this = lambda: self.term(Op.INSTANCE, term, *shape.variables)
+        return inner, shape, term
+
+    def open_function(
+        self, node: Node, scope: Scope, definition: int, fill: Callable[[Signature, Scope], None]
+    ) -> tuple[Scope, Later]:
+        """Start a function, and return its scope and its term. If that is used, `fill` completes it."""
+        inner = Scope(scope, node.end_byte)
+        inner.function = inner
+        if definition != NOBODY:
+            inner.caller = definition
+
+        def make() -> int:
+            signature = Signature(definition)
+            self.later(fill, signature, inner)
+            return self.function(signature)
+
+        made = self.made[node.id] = Binding(make)
+        return inner, made.term
+
+    def function(self, signature: Signature) -> int:
+        self.program.signatures.append(signature)
+        return self.term(Op.FUNCTION, number=len(self.program.signatures) - 1)
+
+    def variable(self, node: Node, bound: int) -> int:
+        return self.term(Op.VARIABLE, bound, number=node.start_byte)
+
+    def add_member(self, shape: int, name: str, later: Later, definition: int = NOBODY) -> None:
+        """Give a shape a member. Of two with one name, the later one stays, unless it is unknown."""
+        members = self.program.shapes[shape].members
+        self.later(lambda: members.__setitem__(name, later() or members.get(name, UNKNOWN)))
+        if definition != NOBODY:
+            defined = self.program.definitions[definition]
+            defined.shape, defined.member = shape, name
+
+    def export_all(self, scope: Scope) -> None:
+        """Make every name of a scope a member of its shape."""
+        shape = self.program.shapes[scope.shape]
+        for name, bindings in scope.names.items():
+            found = reaching(bindings, self.source.tree.root_node.end_byte) or bindings
+            shape.members[name] = self.joined(Op.EITHER, [binding.term() for binding in found])
+        shape.bases += filter(None, (binding.term() for binding in scope.wildcards))
+
+    def add_call(self, at: Node, scope: Scope, callee: int) -> None:
+        if callee:
+            self.program.calls.append(self._site(at, scope, callee))
+
+    def add_use(self, at: Node, scope: Scope, used: int) -> None:
+        if self.program.terms[used].op in (Op.MEMBER, Op.FUNCTION, Op.GLOBAL, Op.FIRST):
+            self.program.uses.append(self._site(at, scope, used))
+
+    def add_import(self, at: Node, module: int, name: str, term: int, *, passes_on: bool = False) -> None:
+        place = self.source.offset(at.start_byte), at.start_point.row + 1
+        self.program.imports.append(Import(module, plain(name), term, *place, passes_on))
+
+    def _site(self, at: Node, scope: Scope, term: int) -> Site:
+        return Site(scope.caller, term, self.source.offset(at.start_byte), at.start_point.row + 1)
+
+
+@cache
+def _visitors(reader: type, language: Language) -> tuple[Query, dict[str, Callable[..., Scope | None]]]:
+    """Return a reader's query, and its methods by the kind of node that they visit."""
+    found = {
+        kind: getattr(reader, name)
+        for base in reversed(reader.__mro__)
+        for name, method in vars(base).items()
+        for kind in getattr(method, "kinds", ())
+        if language.id_for_node_kind(kind, True)
+    }
+    return Query(language, f"[{' '.join(f'({kind})' for kind in found)}] @node"), found

@@ -1,0 +1,70 @@
+"""Lexical scopes, and the names that are bound in them."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from uds_lsp.syntax.source.program import NOBODY, UNKNOWN
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# It gives a term, and is called only when all of the file's names are bound and the term is needed.
+Later = Callable[[], int]
+EVERYWHERE = range(sys.maxsize)
+
+
+def unknown() -> int:
+    return UNKNOWN
+
+
+class Binding:
+    """One value of a name. It holds from the start of `reach`, and within that it hides earlier values."""
+
+    __slots__ = ("_later", "_term", "declared", "reach")
+
+    def __init__(self, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
+        self._later, self.reach = later, reach
+        self.declared = declared  # It has a declared type, which later assignments do not change.
+        self._term: int | None = None
+
+    def term(self) -> int:
+        if self._term is None:
+            self._term = UNKNOWN  # For a value that is defined by itself.
+            self._term = self._later()
+        return self._term
+
+
+class Scope:
+    __slots__ = ("caller", "end", "function", "names", "parent", "returns", "shape", "this", "wildcards")
+
+    def __init__(self, parent: "Scope | None", end: int) -> None:
+        self.parent, self.end = parent, end
+        self.names: dict[str, list[Binding]] = {}
+        self.wildcards: list[Binding] = []  # What all members of are in scope, as after `import *`.
+        self.shape = NOBODY  # The class or module that this is the body of.
+        self.returns: list[tuple[Node, Scope]] = []
+        self.caller: int = parent.caller if parent else NOBODY  # The named function around it.
+        self.function: Scope = parent.function if parent else self  # The function or module around it.
+        self.this: Later = parent.this if parent else unknown
+
+    def bind(self, name: str, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
+        self.names.setdefault(name, []).append(Binding(later, reach, declared=declared))
+
+    def holder(self, name: str) -> "Scope | None":
+        """Return the nearest scope that binds a name."""
+        scope: Scope | None = self
+        while scope and name not in scope.names:
+            scope = scope.parent
+        return scope
+
+
+def reaching(bindings: list[Binding], byte: int) -> list[Binding]:
+    """Return the values that a name can have at a place, the latest first."""
+    found = []
+    for binding in reversed(bindings):
+        if binding.reach.start <= byte:
+            found.append(binding)
+            if byte in binding.reach:
+                break
+    return found
