@@ -246,7 +246,11 @@ def _name(node: "Node") -> "Node | None":
         return left and left.child_by_field_name("property")
     if kind == "export_statement" and (value := field("value")) and value.type in _FUNCTION_VALUES:
         return next((child for child in node.children if child.type == "default"), None)
-    if kind == "call_expression" and (called := field("function")) and called.end_byte - called.start_byte < 20:
+    if (
+        kind == "call_expression"
+        and (called := field("function"))
+        and called.end_byte - called.start_byte < 20
+    ):
         arguments = field("arguments") if (called.text or b"").partition(b".")[0] in _TESTS else None
         first = arguments.named_child(0) if arguments and arguments.named_child_count > 1 else None
         return first if first and first.type.endswith("string") else None

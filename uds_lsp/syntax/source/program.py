@@ -113,3 +113,8 @@ class Program(Struct, array_like=True, gc=False):
 def plain(member: str) -> str:
     """Return a member's name without the marks around it."""
     return member.lstrip(TYPE + STATIC + FIELD).partition(ARITY)[0]
+
+
+def words(names: str) -> frozenset[str]:
+    """Return the set of the names in a text."""
+    return frozenset(names.split())

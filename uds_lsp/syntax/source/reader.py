@@ -82,7 +82,8 @@ class Reader:
 
     def read(self) -> Program:
         assert self.source.parser.language
-        query, visitors = _visitors(type(self), self.source.parser.language)
+        reader: type = type(self)
+        query, visitors = _visitors(reader, self.source.parser.language)
         nodes = QueryCursor(query).captures(self.source.tree.root_node).get("node", [])
         nodes.sort(key=lambda node: (node.start_byte << 32) - node.end_byte)
         scope = self.top
@@ -138,7 +139,7 @@ class Reader:
 
     def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
         """Return the term of a name that is used at a place."""
-        candidates = []
+        candidates: list[int] = []
         while scope:
             if name in scope.names and (found := reaching(scope.names[name], byte)):
                 last = self.joined(Op.EITHER, [binding.term() for binding in found])

@@ -5,34 +5,34 @@ and Java's `Optional`), lock, entry (of a map), class (a constructor's type) and
 """
 
 from uds_lsp.subjects.code.calls.values import Container, Value, several
+from uds_lsp.syntax.source.program import words
 
-
-def _words(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_GIVES_ITEM = _words(
+_GIVES_ITEM = words(
     "find findLast at pop shift get popleft setdefault getOrDefault remove poll peek getFirst getLast next "
     "computeIfAbsent orElse orElseGet orElseThrow join unwrap expect unwrap_or unwrap_or_else "
     "unwrap_or_default or_insert or_insert_with or_default borrow borrow_mut getValue result"
 )
-_GIVES_SAME = _words(
+_GIVES_SAME = words(
     "filter slice concat sort reverse toSorted toReversed splice copy catch finally iterator stream sorted "
     "distinct limit toList subList iter iter_mut into_iter rev skip take cloned copied clone collect chain "
     "peekable drain to_vec as_slice as_ref as_mut as_deref as_deref_mut ok ok_or ok_or_else map_err or "
     "or_else context with_context by_ref skip_while take_while"
 )
-_GIVES_OPTION = _words("findFirst findAny first last first_mut last_mut get_mut lock read write try_lock")
-_RUST_OPTIONS = _words("get pop next find peek remove pop_front pop_back nth")
-_GIVES_VALUES = _words("values values_mut into_values")
-_GIVES_PAIRS = _words("entries items entrySet")
-_MAPS = _words("map then thenApply")
-_MAPS_FLAT = _words("flatMap flat_map and_then filter_map")
-_TAKES_ITEM = _MAPS | _MAPS_FLAT | _words(
-    "forEach filter find findLast findIndex some every ifPresent anyMatch allMatch noneMatch removeIf "
-    "for_each any all position retain is_some_and sort_by_key find_map take_while skip_while inspect"
+_GIVES_OPTION = words("findFirst findAny first last first_mut last_mut get_mut lock read write try_lock")
+_RUST_OPTIONS = words("get pop next find peek remove pop_front pop_back nth")
+_GIVES_VALUES = words("values values_mut into_values")
+_GIVES_PAIRS = words("entries items entrySet")
+_MAPS = words("map then thenApply")
+_MAPS_FLAT = words("flatMap flat_map and_then filter_map")
+_TAKES_ITEM = (
+    _MAPS
+    | _MAPS_FLAT
+    | words(
+        "forEach filter find findLast findIndex some every ifPresent anyMatch allMatch noneMatch removeIf "
+        "for_each any all position retain is_some_and sort_by_key find_map take_while skip_while inspect"
+    )
 )
-_COMPARES = _words("sort toSorted sort_by")
+_COMPARES = words("sort toSorted sort_by")
 
 
 def item(container: Container, position: int = -1) -> Value | None:

@@ -31,7 +31,7 @@ class Evaluator:
     def __init__(self, files: Files, modules: Modules) -> None:
         self._files, self._modules = files, modules
         self._settled: dict[_Key, Value | None] = {}
-        # A value that rests on a cycle depends on where the cycle was entered, so it serves one question only.
+        # A value that rests on a cycle depends on where the cycle was entered, so it serves one question.
         self._provisional: dict[_Key, Value | None] = {}
         self._lineages: dict[Object, list[Object | Container]] = {}
         self._depth = self._cycles = self._steps = 0
@@ -68,7 +68,9 @@ class Evaluator:
             case Op.MODULE:
                 return self._modules.find(path, term.name)
             case Op.GLOBAL:
-                return self.member(self._modules.around(path), term.name) or self._modules.root(path, term.name)
+                return self.member(self._modules.around(path), term.name) or self._modules.root(
+                    path, term.name
+                )
             case Op.VARIABLE:
                 return dict(given).get(number) or self.value(path, term.parts[0], given)
             case Op.CONTAINER:
@@ -146,7 +148,11 @@ class Evaluator:
                 order.append(one)
             elif isinstance(one, Object) and (one.path, one.shape) not in seen and len(seen) < 5 * _DEEPEST:
                 seen.add((one.path, one.shape))
-                bases = [leaf for base in self.shape(one).bases for leaf in leaves(self.value(one.path, base, one.given))]
+                bases = [
+                    leaf
+                    for base in self.shape(one).bases
+                    for leaf in leaves(self.value(one.path, base, one.given))
+                ]
                 for base in reversed([*self._extensions(one), *bases]):
                     visit(base)
                 order.append(one)
@@ -174,7 +180,9 @@ class Evaluator:
 
     def _instance(self, value: Value, arguments: Sequence[Value | None]) -> Value | None:
         if isinstance(value, Object) and not value.instance and value.shape:
-            return Object(value.path, value.shape, _paired(self.shape(value).variables, arguments) or value.given, True)
+            return Object(
+                value.path, value.shape, _paired(self.shape(value).variables, arguments) or value.given, True
+            )
         if isinstance(value, Function):
             signature = self._files.program(value.path).signatures[value.signature]
             if signature.alias:
@@ -199,7 +207,9 @@ class Evaluator:
         if isinstance(callee, Object):
             if callee.instance:
                 method = self.member(callee, "__call__")
-                return self._result(method, types, arguments, language) if isinstance(method, Function) else None
+                return (
+                    self._result(method, types, arguments, language) if isinstance(method, Function) else None
+                )
             return self._instance(callee, types) if callee.shape and language != "javascript" else None
         if not isinstance(callee, Container):
             return None
@@ -250,7 +260,11 @@ class Evaluator:
         if not isinstance(callee, Function):
             return None
         parameters = self._files.program(callee.path).signatures[callee.signature].parameters
-        return self.value(callee.path, parameters[position], callee.given) if position < len(parameters) else None
+        return (
+            self.value(callee.path, parameters[position], callee.given)
+            if position < len(parameters)
+            else None
+        )
 
     def _inside(self, value: Value, term: Term, language: str) -> Value | None:
         """Return an element or an item of a container, or of a class that is one."""
@@ -258,11 +272,19 @@ class Evaluator:
             special = self.member(value, "__iter__" if term.op is Op.ELEMENT else "__getitem__")
             if isinstance(special, Function):
                 given = self._result(special, [], iter(()), language)
-                return containers.item(given) if term.op is Op.ELEMENT and isinstance(given, Container) else given
+                return (
+                    containers.item(given)
+                    if term.op is Op.ELEMENT and isinstance(given, Container)
+                    else given
+                )
             value = next((one for one in self.lineage(value) if isinstance(one, Container)), value)
         if not isinstance(value, Container):
             return None
-        return containers.element(value, language) if term.op is Op.ELEMENT else containers.item(value, term.number)
+        return (
+            containers.element(value, language)
+            if term.op is Op.ELEMENT
+            else containers.item(value, term.number)
+        )
 
 
 def _each(value: Value, function: Callable[[Value], Value | None]) -> Value | None:

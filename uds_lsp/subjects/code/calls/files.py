@@ -81,6 +81,7 @@ class Files:
 
 def nearest(paths: list[str], to: str) -> list[str]:
     """Return those of some paths that share the most folders with another."""
-    parts = to.split(os.sep)
-    shared = [len(os.path.commonprefix([path.split(os.sep), parts])) for path in paths]
+    if len(paths) < 2:
+        return paths
+    shared = [len(os.path.commonpath([path, to])) for path in paths]
     return [path for path, count in zip(paths, shared, strict=True) if count == max(shared)]

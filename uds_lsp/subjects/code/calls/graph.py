@@ -93,13 +93,17 @@ class CodeGraph:
 
     def definition_on_line(self, path: str, line: int) -> Symbol | None:
         """Return the innermost definition that has a line, which counts from 1."""
-        return next((one for one in reversed(self.definitions(path)) if one.line <= line <= one.end_line), None)
+        return next(
+            (one for one in reversed(self.definitions(path)) if one.line <= line <= one.end_line), None
+        )
 
     def named(self, name: str) -> list[Symbol]:
         """Return the definitions whose name is this one or ends with it, as `method` ends `Class.method`."""
         last = last_part(name)
         paths = (path for path, facts in self._files.facts.items() if last in facts.defined)
-        return [one for path in paths for one in self.definitions(path) if f".{one.name}".endswith(f".{name}")]
+        return [
+            one for path in paths for one in self.definitions(path) if f".{one.name}".endswith(f".{name}")
+        ]
 
     def _defined(self, symbol: Symbol) -> Defined:
         return self._files.program(symbol.path).definitions[self.definitions(symbol.path).index(symbol)]
@@ -168,7 +172,9 @@ class CodeGraph:
         if not isinstance(value, Function | Object):
             return None
         program = self._files.program(value.path)
-        owner = program.shapes[value.shape] if isinstance(value, Object) else program.signatures[value.signature]
+        owner = (
+            program.shapes[value.shape] if isinstance(value, Object) else program.signatures[value.signature]
+        )
         return None if owner.definition == NOBODY else self.definitions(value.path)[owner.definition]
 
     def _known_as(self, symbol: Symbol) -> set[str]:
@@ -248,7 +254,15 @@ class CodeGraph:
         ends = [symbol.path] if symbol else self._modules.files_of(value)
         targets = dict.fromkeys([*self._modules.files_of(self._evaluator.value(path, one.module)), *ends])
         return [
-            ImportEdge(path, target, one.name if symbol or target not in ends else "", symbol, one.offset, one.line, one.passes_on)
+            ImportEdge(
+                path,
+                target,
+                one.name if symbol or target not in ends else "",
+                symbol,
+                one.offset,
+                one.line,
+                one.passes_on,
+            )
             for target in targets
             if target != path
         ]

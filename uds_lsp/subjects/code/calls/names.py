@@ -20,7 +20,9 @@ def names_of(program: Program, number: int) -> set[str]:
         case Op.MEMBER | Op.GLOBAL:
             return {plain(term.name)}
         case Op.FUNCTION | Op.SHAPE:
-            definition = (program.shapes if term.op is Op.SHAPE else program.signatures)[term.number].definition
+            definition = (program.shapes if term.op is Op.SHAPE else program.signatures)[
+                term.number
+            ].definition
             return set() if definition == NOBODY else {last_part(program.definitions[definition].name)}
         case Op.EITHER | Op.BOTH | Op.FIRST:
             return {name for part in term.parts for name in names_of(program, part)}

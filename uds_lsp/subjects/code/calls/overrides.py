@@ -42,5 +42,9 @@ def _satisfied(files: Files, evaluator: Evaluator, receiver: Value, name: str) -
                 if shape.structural and name in shape.members:
                     interface = Object(path, number, instance=True)
                     parts = (one for one in evaluator.lineage(interface) if isinstance(one, Object))
-                    if all(evaluator.member(receiver, key) for one in parts for key in evaluator.shape(one).members):
+                    if all(
+                        evaluator.member(receiver, key)
+                        for one in parts
+                        for key in evaluator.shape(one).members
+                    ):
                         yield interface

@@ -59,7 +59,9 @@ def _draw_with_code(call: Call, asked: GraphQuery) -> Outcome[Picture]:
         nodes = []
     if not starts:  # An artifact brings the code that is marked as implementing it.
         marked = {node.id: node.path for node in nodes if node.origin is Origin.CODE}
-        inside = (one for path in set(marked.values()) for one in (code.module(path), *code.definitions(path)))
+        inside = (
+            one for path in set(marked.values()) for one in (code.module(path), *code.definitions(path))
+        )
         starts = [one for one in inside if code.id_of(one) in marked]
     return _printed(call, asked, with_code_around(picture(graph, nodes), code, starts, asked.max_hops), nodes)
 

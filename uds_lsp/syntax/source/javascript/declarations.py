@@ -54,7 +54,9 @@ class JavaScript(Modules):
         if scope is not scope.function and (parent := node.parent) and parent.type == "variable_declaration":
             home = scope.function
         value = node.child_by_field_name("value")
-        settled = field(node, "type") is not None or (value is not None and value.type not in ("null", "undefined"))
+        settled = field(node, "type") is not None or (
+            value is not None and value.type not in ("null", "undefined")
+        )
         self.take_apart(field(node, "name"), scope, whole, partial(home.bind, declared=settled))
 
     @visits("assignment_expression")
@@ -165,7 +167,9 @@ class JavaScript(Modules):
     def _implement(self, literal: Node, scope: Scope) -> None:
         """Note the interface that an object literal with methods stands for."""
         if not self.has_jsdoc and (expected := self.expected(literal, scope)):
-            self.program.shapes[self.program.terms[self.literal(literal, scope)].number].interfaces = [expected]
+            self.program.shapes[self.program.terms[self.literal(literal, scope)].number].interfaces = [
+                expected
+            ]
 
     def _method(self, node: Node, scope: Scope, term: Later, definition: int) -> None:
         if child(node, "get"):
@@ -209,7 +213,9 @@ class JavaScript(Modules):
         if value := first(node):
             scope.function.returns.append((value, scope))
 
-    @visits("class_declaration", "abstract_class_declaration", "class", "interface_declaration", "object_type")
+    @visits(
+        "class_declaration", "abstract_class_declaration", "class", "interface_declaration", "object_type"
+    )
     def _class(self, node: Node, scope: Scope) -> Scope:
         inner, shape, term = self.open_shape(node, scope, self.define(node, scope))
         self.made[node.id] = Binding(lambda: term)
@@ -232,7 +238,9 @@ class JavaScript(Modules):
             shape.variables = self.variables(variables, inner)
             bases = [self.type(one, inner) for one in children(child(node, "extends_type_clause"))]
             shape.bases += filter(None, [extended(), *bases])
-            shape.interfaces += [self.type(one, inner) for one in children(child(heritage, "implements_clause"))]
+            shape.interfaces += [
+                self.type(one, inner) for one in children(child(heritage, "implements_clause"))
+            ]
 
         inner.bind("super", extended)
         self.later(fill)
@@ -255,7 +263,9 @@ class JavaScript(Modules):
         value = field(node, "value")
         if value and value.type in _VALUES:
             shape, function = scope.shape, partial(self.value, value, scope)
-            self.later(lambda: self.add_member(shape, name, function, self.definition_of.get(value.id, NOBODY)))
+            self.later(
+                lambda: self.add_member(shape, name, function, self.definition_of.get(value.id, NOBODY))
+            )
         else:
             self.add_member(scope.shape, name, term)
 

@@ -53,7 +53,9 @@ class Types(Reader):
                 return self.value(first(node), scope)
             case "lookup_type":
                 whole, key = self.type(first(node), scope), text(children(node)[-1])
-                return self.member(whole, key[1:-1]) if key[:1] in "'\"" else self.of(Op.ITEM, whole, number=-1)
+                return (
+                    self.member(whole, key[1:-1]) if key[:1] in "'\"" else self.of(Op.ITEM, whole, number=-1)
+                )
             case "constructor_type":
                 made = self.type(field(node, "type"), scope)
                 return made and self.container("class", made)
@@ -66,7 +68,7 @@ class Types(Reader):
         return [self.type(one, scope) for one in children(field(node, "type_arguments"))]
 
     def generic(self, named: int, name: str, arguments: list[int]) -> int:
-        """Return the term of a value of a named type, which is a standard one if the file does not bind it."""
+        """Return the term of a value of a named type, which is a standard one unless the file binds it."""
         if named or not arguments:
             return self.of(Op.INSTANCE, named, *arguments)
         if name in CONTAINERS:
@@ -127,7 +129,9 @@ class Types(Reader):
             return UNKNOWN
         module, name, inside, array = found.groups()
         if module:
-            named = self.member(self.term(Op.MODULE, name=module), DEFAULT if name == DEFAULT else TYPE + name)
+            named = self.member(
+                self.term(Op.MODULE, name=module), DEFAULT if name == DEFAULT else TYPE + name
+            )
         else:
             named = self._dotted(name, scope, byte) or self.lookup(name, scope, byte)
         arguments = [self._doc_type(one, scope, byte) for one in inside.split(",")] if inside else []

@@ -7,15 +7,19 @@ from tree_sitter import Node
 
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.types import CONTAINERS, Types
-from uds_lsp.syntax.source.program import DEFAULT, NOBODY, UNKNOWN, Op
+from uds_lsp.syntax.source.program import DEFAULT, NOBODY, UNKNOWN, Op, words
 from uds_lsp.syntax.source.reader import children, field, first, text
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
 
 _MOST_ITEMS = 8  # Of a long array or object, the first items say enough about the rest.
 # Functions of the standard library and of React that give back what they are given, as far as calls go.
-_SAME = frozenset(
+_SAME = words(
     "Object.freeze Object.seal Object.create structuredClone vi.mocked jest.mocked memo React.memo "
-    "forwardRef React.forwardRef useCallback React.useCallback".split()
+    "forwardRef React.forwardRef useCallback React.useCallback"
+)
+_BUILT_IN = words(
+    "require import vi.importActual jest.requireActual Object.assign Object.values Object.entries "
+    "Promise.all Promise.resolve Array.from useMemo"
 )
 
 
@@ -63,7 +67,9 @@ class Values(Types):
             case "ternary_expression":
                 return self._either(scope, field(node, "consequence"), field(node, "alternative"))
             case "binary_expression" if (operator := text(field(node, "operator"))) in ("||", "??", "&&"):
-                return self._either(scope, field(node, "left") if operator != "&&" else None, field(node, "right"))
+                return self._either(
+                    scope, field(node, "left") if operator != "&&" else None, field(node, "right")
+                )
             case "subscript_expression":
                 whole, index = self.value(field(node, "object"), scope), field(node, "index")
                 if whole and index and index.type == "string":
@@ -157,7 +163,12 @@ class Values(Types):
                     shape.bases[:0] = filter(None, [self.value(first(one), scope)])
                 elif kind != "pair":
                     self._property(number, field(one, "name") or one, one, scope)
-                elif (value := field(one, "value")) and value.type not in ("string", "number", "true", "false"):
+                elif (value := field(one, "value")) and value.type not in (
+                    "string",
+                    "number",
+                    "true",
+                    "false",
+                ):
                     self._property(number, field(one, "key"), value, scope)
         return self._values[node.id]
 
@@ -193,7 +204,9 @@ class Values(Types):
                 return callee and self.of(Op.PARAMETER, callee, number=children(parent).index(node))
         return UNKNOWN
 
-    def take_apart(self, pattern: Node | None, scope: Scope, whole: Later, bind: Callable[[str, Later], None]) -> None:
+    def take_apart(
+        self, pattern: Node | None, scope: Scope, whole: Later, bind: Callable[[str, Later], None]
+    ) -> None:
         """Call `bind` with each name in a pattern and its part of the whole."""
         if pattern is None:
             return
@@ -202,7 +215,9 @@ class Values(Types):
             bind(text(pattern), whole)
         elif kind in ("assignment_pattern", "object_assignment_pattern"):
             default = partial(self.value, field(pattern, "right"), scope)
-            self.take_apart(field(pattern, "left"), scope, lambda: self.joined(Op.FIRST, [whole(), default()]), bind)
+            self.take_apart(
+                field(pattern, "left"), scope, lambda: self.joined(Op.FIRST, [whole(), default()]), bind
+            )
         elif kind == "rest_pattern":
             self.take_apart(first(pattern), scope, whole, bind)
         elif kind == "object_pattern":
@@ -225,10 +240,6 @@ class Values(Types):
         return self.of(Op.ITEM, whole(), number=position)
 
 
-_BUILT_IN = frozenset(
-    "require import vi.importActual jest.requireActual Object.assign Object.values Object.entries "
-    "Promise.all Promise.resolve Array.from useMemo".split()
-)
 
 
 def key_of(node: Node | None) -> str:

@@ -32,7 +32,11 @@ class GoFinder(Finder):
     def holders(self, package: Package, name: str) -> list[str]:
         facts, own = self.files.facts, package.seen_from
         beside = (one for one in self.files.by_folder[package.name] if one.endswith(".go"))
-        paths = [one for one in beside if facts[one].package == facts[own].package] if own else self.files_of(package)
+        paths = (
+            [one for one in beside if facts[one].package == facts[own].package]
+            if own
+            else self.files_of(package)
+        )
         return [one for one in paths if name in self.files.program(one).shapes[0].members]
 
     def files_of(self, package: Package) -> list[str]:

@@ -106,7 +106,9 @@ class JavaScriptFinder(Finder):
     def _options_in(self, folder: str) -> list[_Options]:
         """Return the options of the nearest tsconfig, and of those that it refers to."""
         if folder not in self._options:
-            configs = (os.path.join(folder, f"{name}.json") for name in ("tsconfig", "jsconfig", "tsconfig.base"))
+            configs = (
+                os.path.join(folder, f"{name}.json") for name in ("tsconfig", "jsconfig", "tsconfig.base")
+            )
             if config := next(filter(self._json, configs), None):
                 named = [os.path.join(folder, one) for one in strings(self._json(config).get("references"))]
                 paths = [config, *(os.path.normpath(one) for one in named if one.endswith(".json"))]

@@ -29,7 +29,9 @@ class RustFinder(Finder):
         else:
             owns_folder = file in ("mod.rs", "lib.rs", "main.rs", "build.rs")
             homes = [folder] if owns_folder else [path.removesuffix(".rs"), folder]
-            candidates = [os.path.join(home, name + ending) for home in homes for ending in (".rs", "/mod.rs")]
+            candidates = [
+                os.path.join(home, name + ending) for home in homes for ending in (".rs", "/mod.rs")
+            ]
         known = (one for one in map(os.path.normpath, candidates) if one in self.files.facts and one != path)
         return next(map(Object, known), None)
 
