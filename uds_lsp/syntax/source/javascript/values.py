@@ -240,8 +240,6 @@ class Values(Types):
         return self.of(Op.ITEM, whole(), number=position)
 
 
-
-
 def key_of(node: Node | None) -> str:
     """Return a name that may be written as a string."""
     return text(node)[1:-1] if node and node.type.endswith("string") else text(node)
