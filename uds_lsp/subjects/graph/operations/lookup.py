@@ -59,17 +59,6 @@ def lookup_artifact(call: Call, asked: Lookup) -> Outcome[ArtifactInPlace]:
     )
 
 
-def _as_artifact(project: Project, requirement: Requirement) -> Artifact:
-    return Artifact(
-        id=requirement.id,
-        kind=specs.KIND,
-        title=requirement.title,
-        path=project.workspace.relative(requirement.path),
-        confidence=requirement.spec.confidence,
-        stub=False,
-    )
-
-
 def _requirement_in_place(project: Project, requirement: Requirement) -> ArtifactInPlace:
     from uds_lsp.subjects.graph.requirements.features import TIES
     from uds_lsp.subjects.graph.requirements.navigation import places_citing
@@ -77,7 +66,7 @@ def _requirement_in_place(project: Project, requirement: Requirement) -> Artifac
     citing = {place.path for place in places_citing(TIES, project, requirement)} - {requirement.path}
     text = specs.text_of(project, requirement)
     return ArtifactInPlace(
-        **asdict(_as_artifact(project, requirement)),
+        **asdict(listing.as_artifact(project, requirement)),
         line=project.workspace.read(requirement.path).lines.position(requirement.span.start)[0] + 1,
         edges=[],
         mentioned_in=sorted(map(project.workspace.relative, citing)),
@@ -102,5 +91,8 @@ def search_artifacts(call: Call, asked: TitleSearch) -> Outcome[Matches]:
     stated = islice(
         listing.matching(call.project, asked.text, everywhere=not nodes), asked.limit - len(nodes)
     )
-    found = [*(artifact(graph, node) for node in nodes), *(_as_artifact(call.project, one) for one in stated)]
+    found = [
+        *(artifact(graph, node) for node in nodes),
+        *(listing.as_artifact(call.project, one) for one in stated),
+    ]
     return Outcome(Matches(found))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from uds_lsp.index.features import Landmark, Symbol
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.graph.artifacts import Artifact
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.requirements import specs
 from uds_lsp.subjects.graph.requirements.specs import Requirement
@@ -44,6 +45,17 @@ def matching(project: Project, query: str, *, everywhere: bool = False) -> Itera
         for one in specs.requirements_of(project, spec):
             if all(word in f"{one.local} {one.title}".lower() for word in words):
                 yield one
+
+
+def as_artifact(project: Project, requirement: Requirement) -> Artifact:
+    return Artifact(
+        id=requirement.id,
+        kind=specs.KIND,
+        title=requirement.title,
+        path=project.workspace.relative(requirement.path),
+        confidence=requirement.spec.confidence,
+        stub=False,
+    )
 
 
 def search(project: Project, query: str) -> Iterator[Landmark]:
