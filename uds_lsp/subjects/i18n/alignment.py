@@ -1,9 +1,14 @@
 """Which section of a variant translates which section of its canonical file."""
 
+import re
+from collections import Counter
+
 from msgspec import Struct
 
-from uds_lsp.subjects.i18n.outline import Outline
+from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.workspace.document import Document
+
+_HEADING = re.compile(r"\n(#{1,6}) ")
 
 
 class Alignment(Struct, frozen=True):
@@ -12,11 +17,14 @@ class Alignment(Struct, frozen=True):
     canonical: Outline
     variant: Outline
     pairs: dict[int, int]  # From the canonical's section to the variant's.
+    # The canonical's sections that the variant has inside a fence, with the section that holds that fence.
+    fenced: dict[int, int] = {}
 
     @property
     def missing(self) -> list[int]:
         """The canonical's sections that have no counterpart."""
-        return [index for index in range(len(self.canonical.sections)) if index not in self.pairs]
+        indexes = range(len(self.canonical.sections))
+        return [index for index in indexes if index not in self.pairs and index not in self.fenced]
 
     @property
     def extra(self) -> list[int]:
@@ -41,8 +49,40 @@ class Alignment(Struct, frozen=True):
 
 
 def align(canonical: Document, variant: Document) -> Alignment:
-    from uds_lsp.subjects.i18n.pairing import pair_sections
     from uds_lsp.subjects.i18n.read_outline import outline_of
 
-    source, target = outline_of(canonical), outline_of(variant)
-    return Alignment(source, target, pair_sections(source, target, canonical.text, variant.text))
+    return align_outlines(outline_of(canonical), outline_of(variant), canonical.text, variant.text)
+
+
+def align_outlines(source: Outline, target: Outline, source_text: str, target_text: str) -> Alignment:
+    from uds_lsp.subjects.i18n.pairing import pair_sections
+
+    pairs = pair_sections(source, target, source_text, target_text)
+    return Alignment(source, target, pairs, _fenced(source, target, pairs, source_text, target_text))
+
+
+def _fenced(source: Outline, target: Outline, pairs: dict[int, int], *texts: str) -> dict[int, int]:
+    """Find the sections whose headings only seem to be missing.
+
+    A fence within a fence of the same length ends the outer one. Where only one file has that fault, the
+    same line is a heading in one and an example in the other.
+    """
+
+    def levels(section: Section, text: str) -> Counter[int]:
+        return Counter(
+            len(marks) for span in section.blocks for marks in _HEADING.findall(text, span.start, span.end)
+        )
+
+    found: dict[int, int] = {}
+    before, spare = 0, None
+    for index, section in enumerate(source.sections if not source.by_keys else ()):
+        if index in pairs:
+            before, spare = index, None
+        elif (host := target.sections[pairs[before]]).blocks and section.level > 1:
+            if spare is None:
+                spare = levels(host, texts[1]) - levels(source.sections[before], texts[0])
+            if spare[section.level] > 0:
+                spare[section.level] -= 1
+                spare.subtract(levels(section, texts[0]))
+                found[index] = pairs[before]
+    return found

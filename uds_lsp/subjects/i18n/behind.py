@@ -7,6 +7,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.alignment import Alignment
 from uds_lsp.subjects.i18n.comparison import Changes
+from uds_lsp.subjects.i18n.edits import must_follow
 from uds_lsp.subjects.i18n.origins import Origin, Origins
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions
@@ -55,9 +56,8 @@ def changes_since(
         return None
     now, then, theirs = alignment.canonical.sections, earlier.outline.sections, alignment.variant.sections
     counterparts = earlier.counterparts
-    edited = [
-        at for at in alignment.pairs if at in counterparts and now[at].digest != then[counterparts[at]].digest
-    ]
+    places = alignment.pairs | alignment.fenced
+    edited = [at for at in places if at in counterparts and now[at].digest != then[counterparts[at]].digest]
     gone = set(range(len(then))).difference(counterparts.values())
     if not edited and not gone:
         return Changes()
@@ -68,9 +68,9 @@ def changes_since(
     changed = [
         at
         for at in edited
-        if alignment.pairs[at] not in done
-        and _needs_following(
-            earlier.text_of(at), _own(source, now[at]), _own(target, theirs[alignment.pairs[at]])
+        if places[at] not in done
+        and must_follow(
+            earlier.text_of(at), _own(source, now[at]), target, theirs[places[at]].own, variant.place.locale
         )
     ]
     removed = []
@@ -97,11 +97,6 @@ def _edited_since_commit(project: Project, variant: File, now: Outline, origin: 
     return {
         at for at, one in enumerate(now.sections) if at not in before or then[before[at]].digest != one.digest
     }
-
-
-def _needs_following(old: str, new: str, translation: str) -> bool:
-    """Say whether an edit to a section calls for one to its translation."""
-    return True
 
 
 def _own(text: str, section: Section) -> str:

@@ -25,6 +25,7 @@ _PROGRAM_NAMES = (
     "docker kubectl helm terraform curl wget brew apt apt-get sudo mvn gradle dotnet mkdir chmod uds"
 )
 _PROGRAMS = frozenset(_PROGRAM_NAMES.split())
+_WITH_VERBS = _PROGRAMS - {"mkdir", "node", "python", "python3", "pytest", "curl", "wget"}
 _OPENER = re.compile(r"[ \t>]*(?:`{3,}|~{3,})[ \t]*([\w+#-]*)")
 _STRING = r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\'|`[^`\n]*`'
 _COMMENT = r"(?<![^\s;])(?:#|//).*|(?<!\S)/\*(?s:.*?)\*/|<!--(?s:.*?)-->|(?<!\S)--[ \t]+(?!-).*"
@@ -40,6 +41,8 @@ _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,_]\d+)*|(?<=\bv)\d+(?:\.\d+)*", re.ASC
 _ITEM_NUMBER = re.compile(r"\d+[.)]\s")
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*", re.ASCII)
 _ANY = "\0"  # Stands for what may be translated.
+# The date in an example is as good as any other.
+_TEXT = re.compile(r"\0+|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
 _MOST_LINES = 400
 
 
@@ -108,16 +111,13 @@ def _paired(
     sources: list[_Block], targets: list[_Block], *, in_step: bool
 ) -> Iterator[tuple[_Block, _Block]]:
     """Yield the blocks that are two versions of one. Those with little in common are different examples."""
-    if in_step and len(sources) == len(targets) == 1:
-        yield sources[0], targets[0]
-        return
     ours, theirs = ([_ascii(one) for one in blocks[:30]] for blocks in (sources, targets))
     scores = [
         (-Indel.normalized_similarity(a, b), i, j) for i, a in enumerate(ours) for j, b in enumerate(theirs)
     ]
     used_sources, used_targets = set[int](), set[int]()
     for score, source, target in sorted(scores):
-        enough = -score >= 0.5 or (in_step and source == target and -score >= 0.25)
+        enough = -score >= 0.5 or (in_step and source == target and ours[source][:1] == theirs[target][:1])
         if enough and source not in used_sources and target not in used_targets:
             used_sources.add(source)
             used_targets.add(target)
@@ -129,14 +129,14 @@ def _lines(block: _Block) -> list[_Line]:
         # One word in quotes is a name or a value, and stays. The length stays too, for the positions.
         if found[1] and not re.search(r"\s", found[1]) and found[1].isascii():
             return found[0]
-        return (_ANY if found[1] else " ") + re.sub(r"[^\n]", " ", found[0][1:])
+        return _ANY * len(found[0]) if found[1] else re.sub(r"[^\n]", " ", found[0])
 
     text = (_IN_SHELL if block.language in _SHELLS else _IN_CODE).sub(masked, block.content)
     lines = list(re.finditer(r"[^\s>](?:\\\r?\n|[^\n])*(?<=\S)", text))[:_MOST_LINES]
     return [
         _Line(
             Span(block.start + line.start(), block.start + line.end()),
-            " ".join(word for word in line[0].split() if word != "\\"),
+            _TEXT.sub(_ANY, " ".join(word for word in line[0].split() if word != "\\")),
         )
         for line in lines
     ]
@@ -179,7 +179,9 @@ def _commands(
     strict = own_script(locale) is not None
 
     def agree(old: list[str], new: list[str]) -> bool:
-        return old == new or _agree(old, new, language, strict=strict)
+        return (old[:1] == new[:1] and sorted(old) == sorted(new)) or _agree(
+            old, new, language, strict=strict
+        )
 
     lacking = [one for one in wanted if not any(agree(one[1], words) for _, words in present)]
     spare = [one for one in present if lacking and not any(agree(words, one[1]) for _, words in wanted)]
@@ -192,7 +194,7 @@ def _commands(
             for new, other in spare
             if other[:1] == words[:1] or (len(words) > 1 and other[1:] == words[1:])
         ]
-        if near:
+        if near and (len(lacking) == len(spare) or max(score for score, _ in near) > 0.5):
             yield Difference("command", line.span, max(near, key=lambda one: one[0])[1].span, written)
         elif words[0] in _PROGRAMS or any(map(_OPTION.fullmatch, words)):
             yield Difference("absent", line.span, theirs[0].span, written)
@@ -220,15 +222,17 @@ def _agree(old: list[str], new: list[str], language: str, *, strict: bool) -> bo
         before, after = old[run.src_start : run.src_end], new[run.dest_start : run.dest_end]
         if run.tag == "equal":
             continue
-        if any(_OPTION.match(word) or _NUMBER.fullmatch(word) for word in set(before) ^ set(after)) and not (
-            {_ANY} in ({*before}, {*after}) and not any(map(_OPTION.match, before + after))
-        ):
+        if any(map(_OPTION.match, set(before) ^ set(after))):
             return False
-        near = (
+        around = (
             old[max(0, run.src_start - 1) : run.src_end + 1]
             + new[max(0, run.dest_start - 1) : run.dest_end + 1]
         )
+        if _ANY in (before + after if before and after else around):
+            continue
+        if strict or _NUMBER.findall(" ".join(before)) != _NUMBER.findall(" ".join(after)):
+            return False
         is_verb = run.src_start == 1 or (run.src_start == 2 and old[1] == "run")
-        if _ANY not in near and (strict or (is_verb and old[0] in _PROGRAMS - {"mkdir"})):
+        if (is_verb and old[0] in _WITH_VERBS) or (old[0] in _PROGRAMS and len(old) != len(new)):
             return False
     return True

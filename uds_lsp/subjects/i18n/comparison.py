@@ -9,7 +9,7 @@ from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
-from uds_lsp.subjects.i18n.alignment import Alignment
+from uds_lsp.subjects.i18n.alignment import Alignment, align_outlines
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.syntax.text import Span
 
@@ -34,6 +34,7 @@ class Changes(Struct, frozen=True, array_like=True, gc=False):
 class Comparison(Struct, array_like=True, gc=False):
     checksums: tuple[int, int]
     pairs: dict[int, int]
+    fenced: dict[int, int]
     differences: list[Difference]
     is_copy: bool
     # The changes are found later, and hold for as long as the same two committed texts are the start.
@@ -78,12 +79,13 @@ def compare(
     source: Outline, target: Outline, source_text: str, target_text: str, *, locale: str
 ) -> Comparison:
     from uds_lsp.subjects.i18n.own_text import is_copy
-    from uds_lsp.subjects.i18n.pairing import pair_sections
 
-    pairs = pair_sections(source, target, source_text, target_text)
-    found = differences_in(Alignment(source, target, pairs), source_text, target_text, locale)
+    alignment = align_outlines(source, target, source_text, target_text)
+    found = differences_in(alignment, source_text, target_text, locale)
     bodies = source_text[source.sections[0].own.start :], target_text[target.sections[0].own.start :]
-    return Comparison((source.checksum, target.checksum), pairs, found, is_copy(*bodies, locale))
+    return Comparison(
+        (source.checksum, target.checksum), alignment.pairs, alignment.fenced, found, is_copy(*bodies, locale)
+    )
 
 
 def differences_in(alignment: Alignment, source_text: str, target_text: str, locale: str) -> list[Difference]:

@@ -59,7 +59,7 @@ class Pair(Struct, frozen=True):
     def is_untranslated(self) -> bool:
         if not self.comparison.is_copy or self._is_ignored(UNTRANSLATED, self.top):
             return False
-        if self.variant.place.genre is not Genre.SKILL:
+        if self.variant.place.genre is not Genre.SKILL or not self.variant.place.carries_source:
             return True
         # The standard lets a skill keep its instructions in English, so its description is text enough.
         ours, theirs = (self.project.facts(LanguageFacts, file) for file in (self.canonical, self.variant))
@@ -106,7 +106,13 @@ def pair_of(project: Project, variant: File) -> Pair | None:
         comparison = Comparisons.of(project).between(canonical, variant, source, target)
     except UnreadableError:  # It has gone since it was outlined.
         return None
-    return Pair(project, canonical, variant, Alignment(source, target, comparison.pairs), comparison)
+    return Pair(
+        project,
+        canonical,
+        variant,
+        Alignment(source, target, comparison.pairs, comparison.fenced),
+        comparison,
+    )
 
 
 def ignores_of(suppressions: Iterable[Suppression], rule: str) -> list[Span]:
@@ -123,14 +129,16 @@ def unexcused_missing(alignment: Alignment, top: Span, ignores: Sequence[Span]) 
     ):
         return []
     excusing = {alignment.variant.section_at(one.start) for one in ignores}
-    missing, before = [], 0
-    for index in range(len(alignment.canonical.sections)):
-        before = alignment.pairs.get(index, before)
-        if index not in alignment.pairs and not (
-            excusing and {before, alignment.variant.section_at(alignment.place_for(index) - 1)} & excusing
-        ):
-            missing.append(index)
+    missing = alignment.missing
+    if excusing:
+        missing = [at for at in missing if not _around(alignment, at) & excusing]
     return alignment.canonical.outermost(missing)
+
+
+def _around(alignment: Alignment, missing: int) -> set[int]:
+    """Return the variant's sections at whose end a reader would look for a missing one."""
+    before = next(alignment.pairs[at] for at in range(missing, -1, -1) if at in alignment.pairs)
+    return {before, alignment.variant.section_at(alignment.place_for(missing) - 1)}
 
 
 def listed(sections: Sequence[Section], indexes: Sequence[int]) -> str:

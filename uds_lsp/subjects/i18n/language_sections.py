@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.i18n.alignment import Alignment
+from uds_lsp.subjects.i18n.alignment import Alignment, align_outlines
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.subjects.i18n.scripts import language_called
 from uds_lsp.workspace.document import Document
@@ -27,8 +27,6 @@ class LanguagePart(Struct, frozen=True):
 
 def align_languages(doc: Document, outline: Outline) -> list[LanguagePart]:
     """Align each language's part with the English one beside it, or else with the first."""
-    from uds_lsp.subjects.i18n.pairing import pair_sections
-
     groups: list[list[tuple[str, Outline]]] = []
     latest: dict[tuple[int, int], list[tuple[str, Outline]]] = {}
     sections = outline.sections
@@ -48,8 +46,7 @@ def align_languages(doc: Document, outline: Outline) -> list[LanguagePart]:
         source = next((part for language, part in group if language == "en"), group[0][1])
         for language, part in group:
             if part is not source:
-                pairs = pair_sections(source, part, doc.text, doc.text)
-                parts.append(LanguagePart(language, Alignment(source, part, pairs)))
+                parts.append(LanguagePart(language, align_outlines(source, part, doc.text, doc.text)))
     return parts
 
 

@@ -6,6 +6,7 @@ that both files have: names, code and numbers.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import log
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -33,7 +34,8 @@ def pair_sections(source: Outline, target: Outline, source_text: str, target_tex
     if len(ours) == 1 or len(theirs) == 1:
         return {0: 0}
     scores = _Scores(ours, theirs, source_text, target_text)
-    return dict(sorted(_with_moved(_best_in_order(scores), scores).items()))
+    pairs = _with_moved(_with_parents(_best_in_order(scores), ours, scores), scores)
+    return dict(sorted(_with_rewritten(pairs, ours, theirs, scores).items()))
 
 
 def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
@@ -151,6 +153,14 @@ class _Scores:
         self.shift = theirs[1].level - ours[1].level if _all_shifted(ours, theirs) else 0
         self.stretch = _stretch(ours, theirs)
 
+    def between(self, source: int, target: int) -> float:
+        return self.row(source, range(target, target + 1))[0]
+
+    def abridges(self, source: int, target: int) -> bool:
+        """Say whether the target has telling words, and most of them are the source's."""
+        words = self.theirs[target][3]
+        return 2 * len(words & self.ours[source][3]) > len(words)
+
     def row(self, source: int, targets: range) -> list[float]:
         level, shape, size, words, title = self.ours[source]
         level, size, count, alike = (
@@ -239,13 +249,63 @@ def _best_in_order(scores: _Scores) -> dict[int, int]:
     return pairs
 
 
+def _with_parents(pairs: dict[int, int], ours: Sequence[Section], scores: _Scores) -> dict[int, int]:
+    """Give a heading that fits either end of a gap to the end at which its subsections go on."""
+    order = sorted(pairs)
+    for first, after in pairwise(order[1:]):
+        last, target = after - 1, pairs.get(first)
+        if target is None or last == first or pairs[after] != target + 1:
+            continue
+        same_rank = ours[first].level == ours[last].level < ours[after].level
+        if same_rank and scores.between(last, target) > scores.between(first, target) - 2:
+            pairs[last] = pairs.pop(first)
+    return pairs
+
+
+def _with_rewritten(
+    pairs: dict[int, int], ours: Sequence[Section], theirs: Sequence[Section], scores: _Scores
+) -> dict[int, int]:
+    """Add the sections whose texts have nothing in common, but whose place shows that they are one.
+
+    Those are two titles, two headings above the same first subsection, and two in the same gap of which
+    one is only a heading for its subsections, or a part of the other.
+    """
+    free = set(range(len(theirs))).difference(pairs.values())
+    for source in range(len(ours) - 1, 0, -1) if free else ():
+        if source in pairs:
+            continue
+        section, before, after = ours[source], pairs.get(source - 1), pairs.get(source + 1)
+        candidates = []
+        if after is not None and ours[source + 1].level > section.level:
+            candidates.append(after - 1)
+        if before is not None and before + 1 in free:
+            other = theirs[before + 1]
+            is_title = source == 1 and section.level == 1
+            if (
+                is_title
+                or scores.abridges(source, before + 1)
+                or _only_holds(other)
+                or (_only_holds(section) and other.whole != other.own)
+            ):
+                candidates.append(before + 1)
+        for target in candidates:
+            if source not in pairs and target in free and theirs[target].level == section.level:
+                pairs[source] = target
+                free.remove(target)
+    return pairs
+
+
+def _only_holds(section: Section) -> bool:
+    return not section.shape and section.whole != section.own
+
+
 def _with_moved(pairs: dict[int, int], scores: _Scores) -> dict[int, int]:
     """Add the sections that the translation has in another place."""
     free = set(range(len(scores.theirs))).difference(pairs.values())
     missing = [at for at in range(len(scores.ours)) if at not in pairs]
     if len(free) * len(missing) > _MOST_CELLS:
         return pairs
-    candidates = [(scores.row(at, range(to, to + 1))[0], at, to) for at in missing for to in free]
+    candidates = [(scores.between(at, to), at, to) for at in missing for to in free]
     for score, source, target in sorted(candidates, reverse=True):
         if score >= _SURE and source not in pairs and target in free:
             pairs[source] = target

@@ -14,8 +14,8 @@ def untranslated(project: Project, file: File, outline: Outline) -> Iterator[Fin
     """A variant has no text of its own, or has sections that are marked as still to translate.
 
     It has none if it is empty or a copy of the canonical file, with no letters of the locale's script or, in
-    a language written in Latin letters, next to no words of its own. A skill may keep its instructions in
-    English, so its translated description is enough. English locales are exempt.
+    a language written in Latin letters, next to no words of its own. Under `locales/`, a skill may keep its
+    instructions in English, so its translated description is enough. English locales are exempt.
 
     The mark is the comment `uds-lsp: translate` under a heading or above a key. Delete it when done.
     """
@@ -29,4 +29,4 @@ def untranslated(project: Project, file: File, outline: Outline) -> Iterator[Fin
             f"Delete each `{TRANSLATE_MARK}` comment when done.",
         )
     elif pair and pair.is_untranslated():
-        yield Finding(pair.top, f"This variant has no {file.place.locale} text of its own. Translate it.")
+        yield Finding(pair.top, f"The body has no {file.place.locale} text of its own. Translate it.")
