@@ -146,6 +146,8 @@ After three tries.
 # SPEC-002: Logout
 - AC-1: Forgets
 - AC-2: Unlike SPEC-001 AC-2, or XSPEC-009 AC-1
+
+It needs AC-1 of SPEC-001. TC-01: AC-1 tests it.
 == docs/notes.md
 See SPEC-001:AC-2, [[SPEC-001#AC-2]], search:1.2 and cli-list:task-counting. A bare AC-1 means nothing.
 """
@@ -161,6 +163,8 @@ async def test_requirements_in_an_editor(editor):
         (("docs/notes.md", "search"), (".kiro/specs/search/requirements.md", "2")),
         (("docs/notes.md", "task-"), ("openspec/specs/cli-list/spec.md", "Task Counting")),
         (("docs/SPEC-002.md", "AC-2, or"), ("docs/SPEC-001.md", "AC-2")),
+        (("docs/SPEC-002.md", "AC-1 of"), ("docs/SPEC-001.md", "AC-1")),
+        (("docs/SPEC-002.md", "AC-1 tests"), ("docs/SPEC-002.md", "AC-1")),
         ((TASKS, "1.3"), (".kiro/specs/search/requirements.md", "3")),
         (("specs/001-pay/tasks.md", "US1"), ("specs/001-pay/spec.md", "1")),
         (("specs/001-pay/tasks.md", "FR-001"), ("specs/001-pay/spec.md", "FR-001")),

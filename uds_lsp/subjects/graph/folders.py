@@ -1,6 +1,5 @@
 """Read what a file adds to the graph by lying in a spec's folder."""
 
-import os
 import posixpath
 import re
 
@@ -20,6 +19,7 @@ _TEMPLATE_WORDS = re.compile(
     r"(?:bugfix )?requirements(?: document)?|(?:change )?proposal|change)"
     r"(?: *[:：]| [-–—]|$) *| specification$"
 )
+_MAYBE_TITLE, _TITLE_REACH = re.compile(r"^(?:#[ \t]|===)", re.MULTILINE), 2000
 _FIRST_WORDS = re.compile(r"^[# ]*(\S[^\r\n]*)", re.MULTILINE)
 
 
@@ -33,7 +33,9 @@ def identities(
 ) -> tuple[Node, ...]:
     """Return the identities of a file that can stand for its folder: its `own`, and then the folder's."""
     name = posixpath.basename(member.folder)
-    heading = None if member.changes else next(doc.markdown.headings(), None)
+    # Most changes have no title, and are spared the parse.
+    titled = not member.changes and _MAYBE_TITLE.search(doc.text, 0, doc.markdown.body_start + _TITLE_REACH)
+    heading = next(doc.markdown.headings(), None) if titled else None
     title = heading.text if heading and heading.level == 1 else ""
     folder = Node(
         name,
@@ -66,5 +68,5 @@ def delta_mention(doc: Document, member: Member) -> Mention:
     """Return the mention of the spec that a delta changes. It has no text, so the first line serves."""
     first = _FIRST_WORDS.search(doc.text, doc.markdown.body_start)
     start, end = first.span(1) if first else (0, 0)
-    link = os.path.relpath(member.changes, posixpath.dirname(doc.name))
+    link = "../" * doc.name.count("/") + member.changes
     return Mention(member.changes.split("/")[-2], start, end, DELTA, link=link)

@@ -12,18 +12,15 @@ from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, supers
 from uds_lsp.subjects.graph.layouts import member_of
 from uds_lsp.subjects.graph.layouts.shape import Member
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, field_named
-from uds_lsp.subjects.graph.requirements import local_ids
-from uds_lsp.subjects.graph.requirements.facts import Citation
+from uds_lsp.subjects.graph.requirements.checkable import checkable
 from uds_lsp.subjects.graph.scan import Scanner, plain_mentions
-from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import words_in_links
 from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
 
 _YAML_ID = re.compile(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
-_USUAL_STARTS = tuple(f"{prefix}-" for prefix in local_ids.USUAL)
-_KIRO_CITATION = r"_Requirements:|Validates: Requirements"
 
 
 def read_graph(doc: Document) -> GraphFacts | None:
@@ -43,36 +40,11 @@ def read_graph(doc: Document) -> GraphFacts | None:
         from uds_lsp.subjects.graph.code import read_code
 
         facts = read_code(doc, speaks)
-    if speaks and (cited := _checkable(doc, facts, member)):
+    if speaks and (cited := checkable(doc.text, facts, member)):
         facts = replace(facts, cited=cited)
     if member:
         return replace(facts, folder=folders.folder_of(doc, member), rank=member.rank)
     return facts if facts.candidates or facts.mentions or facts.linked else None
-
-
-def _checkable(doc: Document, facts: GraphFacts, member: Member | None) -> tuple[Citation, ...]:
-    """Return the qualified ids such as `SPEC-001:AC-2`, and the numbers that Kiro's files cite."""
-    text = doc.text
-    usual = (one for key, group in facts.mentions.items() if key.startswith(_USUAL_STARTS) for one in group)
-    lines = {line_at(text, one.start) for one in usual if text[one.start - 1 : one.start] == ":"}
-    if member and member.cites_numbers:
-        lines.update(line_at(text, found.start()) for found in re.finditer(_KIRO_CITATION, text))
-    if not lines:
-        return ()
-    from uds_lsp.subjects.graph.requirements.citations import citations
-
-    return tuple(
-        cited
-        for line in sorted(lines)
-        for cited in citations(text, line.start, line.end)
-        if not cited.implied
-        and (
-            local_ids.prefix(cited.local) in local_ids.USUAL
-            and f"{cited.spec}:" in text[line.start : line.end]
-            if cited.spec
-            else member and member.cites_numbers and cited.local.replace(".", "").isdecimal()
-        )
-    )
 
 
 def read_unreadable(doc: Document) -> GraphFacts | None:

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.requirements import local_ids
 from uds_lsp.subjects.graph.requirements.facts import Citation as Citation
 from uds_lsp.subjects.graph.requirements.local_ids import NUMBERED, PREFIXED, REQUIREMENT_WORD, STORY_WORD
+from uds_lsp.subjects.graph.requirements.qualifiers import spec_after, spec_before
 from uds_lsp.syntax.text import Span
 
 _USUAL = "|".join(local_ids.USUAL)
@@ -19,22 +22,15 @@ _CITED = re.compile(
     r"_?[0-9]{1,4}+(?:_[0-9]{1,3}+(?![A-Za-z]))?(?:[a-z](?![A-Za-z]))?)(?![a-z0-9])"
     rf"|{STORY_WORD} *(?P<story>[0-9]{{1,3}}[a-z]?)\b"
     rf"|(?<![A-Za-z])(?:{REQUIREMENT_WORD}|Reqs?\.?)[*_]*[ :：#_]*[*_]* *(?P<number>{NUMBERED}){_NUMBER_END}"
-    rf"|(?<![A-Za-z])Requirement[*_]*[:：][*_ \t]++(?!{PREFIXED})(?P<title>[^\r\n]*+)"
+    rf"|(?<![A-Za-z])Requirement[*_]*[:：][*_ \t]++(?!{PREFIXED})(?P<title>[^\r\n]{{0,300}}+)"
     # After a spec's name: `cli-list:task-counting`, `login:1.2`.
     rf"|(?<=\w:)(?:(?P<after_number>{NUMBERED}){_NUMBER_END}|(?P<slug>[^\W_A-Z]++(?:-[^\W_A-Z]++)*+)(?![\w:/(]))"
 )
 _RANGE = r" ?(?:[-–~～]|\.\.+|to|through) ?"
 _LIST = r" ?(?:[,，、/&+]|,? ?and) ?@?"
 _NEXT_NUMBER = re.compile(rf"(?: ?\([^()\n]{{0,80}}\))?(?:({_RANGE})|{_LIST})({NUMBERED}){_NUMBER_END}")
-_RANGE_GAP, _LIST_GAP = re.compile(_RANGE), re.compile(rf"{_RANGE}|{_LIST}| @")
-_NAME = r"[\w./-]*\w"
-_JOINED = re.compile(rf"(?<![\w./-])({_NAME})(?:\]\])?[:#]\Z")
-# Only an id, a file or a numbered folder is taken for a spec when a space follows it.
-_APART = re.compile(
-    rf"(?<![\w./-])(?:((?:{ids.SHAPE}|X?SPEC{ids.WORDS})(?:-[a-z][\w-]*)?|{_NAME}\.md|[0-9]{{3}}-[a-z][\w-]*)"
-    r"(?:\]\]|[`*]+|'s)?(?:[:：]? +[(（§@`]?|/| ?[的之] ?))\Z"
-)
-_IN_NAME = re.compile(r"(?i)(?<![a-z])(x?spec)_?([0-9]+)_\Z")
+_NEXT_ID = re.compile(rf"(?:({_RANGE})|{_LIST}| @)({PREFIXED})")
+_QUOTED = re.compile(r"[`\"'](?:#+ )?\Z")
 _LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
 _REACH, _LONGEST_RANGE = 200, 50
 
@@ -45,48 +41,42 @@ def citations(text: str, start: int = 0, end: int | None = None) -> list[Citatio
     found: list[Citation] = []
     at = start
     while match := _CITED.search(text, at, end):
-        part, at = match.lastgroup or "", match.end()
+        part = match.lastgroup or ""
         local, span = match[part], Span(*match.span(part))
+        at = span.end
         if part == "id" and ids.standard_kind(ids.prefix(local)):
-            continue
-        last = found[-1] if found else None
-        if last and part == "id" and _goes_on(text, last, local, span.start):
-            cited = Citation(local, span, last.spec)
-            found += _between(last, cited) if _RANGE_GAP.fullmatch(text, last.span.end, span.start) else ()
-            found.append(cited)
             continue
         spec = spec_before(text[max(start, match.start() - _REACH) : match.start()])
         if part == "title":
-            in_quotes = (
-                text[match.start() - 1 : match.start()] in ("`", '"', "'")
-                or "`#" in text[max(0, match.start() - 5) : match.start()]
+            if _QUOTED.search(text, max(start, match.start() - 6), match.start()):
+                local = re.split(r"[`\"']", local)[0]
+            local, span, at = (
+                local_ids.slug(local),
+                Span(span.start, span.start + len(local.rstrip())),
+                span.start,
             )
-            title = (re.split(r"[`\"']", local)[0] if in_quotes else local).rstrip()
-            local, span = local_ids.slug(title), Span(span.start, span.start + len(title))
-            at = span.start
-        if local and (spec or part not in ("slug", "after_number")):
-            found.append(Citation(f"US{local}" if part == "story" else local, span, spec))
-        while part == "number" and (more := _NEXT_NUMBER.match(text, at, end)):
-            cited, at = Citation(more[2], Span(*more.span(2)), spec), more.end()
-            found += [*(_between(found[-1], cited) if more[1] else ()), cited]
+        if not local or (not spec and part in ("slug", "after_number")):
+            continue
+        listed = [Citation(f"US{local}" if part == "story" else local, span, spec)]
+        if part in ("id", "number"):
+            listed += _rest_of_list(text, listed[0], end)
+            at = listed[-1].span.end
+        if not spec and (spec := spec_after(text, at, end)):
+            listed = [replace(cited, spec=spec) for cited in listed]
+        found += listed
     return found
 
 
-def _goes_on(text: str, last: Citation, local: str, offset: int) -> bool:
-    """Say whether an id continues a list, and so belongs to the same spec: `SPEC-001:AC-1, AC-2`."""
-    prefixes = {local_ids.prefix(last.local), local_ids.prefix(local)}
-    alike = len(prefixes) == 1 or prefixes.issubset(local_ids.USUAL)
-    return alike and _LIST_GAP.fullmatch(text, last.span.end, offset) is not None
-
-
-def spec_before(before: str) -> str:
-    """Return the name of the spec at the end of the text before a local id, or ""."""
-    before = before.rpartition("\n")[2]
-    if found := _JOINED.search(before) if before.endswith((":", "#")) else _APART.search(before):
-        is_local = local_ids.prefix(found[1]) in local_ids.USUAL and re.fullmatch(PREFIXED, found[1])
-        return "" if is_local else found[1]
-    found = _IN_NAME.search(before) if before.endswith("_") else None
-    return f"{found[1].upper()}-{found[2]}" if found else ""
+def _rest_of_list(text: str, last: Citation, end: int) -> Iterator[Citation]:
+    """Yield the ids that go on from one, and so belong to the same spec: `SPEC-001:AC-1, AC-2`."""
+    prefix = local_ids.prefix(last.local)
+    alike = local_ids.USUAL if prefix in local_ids.USUAL else (prefix,)
+    pattern = _NEXT_ID if prefix else _NEXT_NUMBER
+    while (more := pattern.match(text, last.span.end, end)) and local_ids.prefix(more[2]) in alike:
+        cited = Citation(more[2], Span(*more.span(2)), last.spec)
+        if more[1]:
+            yield from _between(last, cited)
+        yield (last := cited)
 
 
 def _between(first: Citation, last: Citation) -> Iterator[Citation]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from uds_lsp.index.features import Completion, Completions
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.requirements import local_ids, specs
-from uds_lsp.subjects.graph.requirements.citations import spec_before
 from uds_lsp.subjects.graph.requirements.local_ids import NUMBERED, PREFIXED, REQUIREMENT_WORD
 from uds_lsp.subjects.graph.requirements.navigation import Reading, Ties
+from uds_lsp.subjects.graph.requirements.qualifiers import spec_before
 from uds_lsp.subjects.graph.requirements.specs import Requirement
 from uds_lsp.syntax.markdown import fenced
 from uds_lsp.syntax.text import Span, line_at

@@ -11,8 +11,7 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import DELTA, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import local_ids
-from uds_lsp.subjects.graph.requirements.citations import Citation
-from uds_lsp.subjects.graph.requirements.facts import RequirementFacts, Statement
+from uds_lsp.subjects.graph.requirements.facts import Citation, RequirementFacts, Statement
 from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.text import Span
 
