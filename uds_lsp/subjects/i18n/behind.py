@@ -11,6 +11,7 @@ from uds_lsp.subjects.i18n.edits import must_follow
 from uds_lsp.subjects.i18n.origins import Origin, Origins
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions
+from uds_lsp.subjects.i18n.read_versions import hashes_of
 from uds_lsp.workspace.document import Document
 
 
@@ -62,7 +63,7 @@ def changes_since(
     if not edited and not gone:
         return Changes()
     source, target = (project.workspace.read(file.path).text for file in (canonical, variant))
-    done = _edited_since_commit(project, variant, alignment.variant, origin)
+    done = _edited_since_commit(project, variant, target, alignment.variant, origin)
     if done is None:
         return None
     changed = [
@@ -85,12 +86,13 @@ def changes_since(
     return Changes(tuple(sorted(changed)), tuple(alignment.variant.outermost(removed)))
 
 
-def _edited_since_commit(project: Project, variant: File, now: Outline, origin: Origin) -> set[int] | None:
+def _edited_since_commit(
+    project: Project, variant: File, text: str, now: Outline, origin: Origin
+) -> set[int] | None:
     """Return the variant's sections that are not as they were last committed."""
-    origins = Origins.of(project)
-    if origins.is_text_of(origin.variant_blob, variant):
+    if origin.variant_blob.startswith(hashes_of(text)[::2]):
         return set()
-    committed = origins.committed(origin.variant_blob, variant)
+    committed = Origins.of(project).committed(origin.variant_blob, variant)
     if committed is None:
         return None
     before, then = pair_versions(now, committed[1]), committed[1].sections

@@ -38,6 +38,9 @@ _PLACEHOLDER = re.compile(r"<[^<>\n]*>|\[[^\[\]\n]*\]|(?<!\$)\{[^{}\n]*\}")
 _PROMPT = re.compile(r"(?:\$|PS>|>)[ \t]+")
 _PROGRAM = re.compile(r"(?:\.{0,2}/)?[a-z][\w./:-]*|[A-Z][a-z]+-[A-Z]\w+|[A-Z_]+=\S*", re.ASCII)
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,_]\d+)*|(?<=\bv)\d+(?:\.\d+)*", re.ASCII)
+_PLAIN_COMMENT = re.compile(rb"(?:#(?<=\s#)|//(?<=\s//))[^\n]*")
+_MAYBE_COMMAND = re.compile(rf"(?m)^[ \t>]*(?:\$|{'|'.join(sorted(_PROGRAMS))})[ \t]")
+_ALL_BUT_DIGITS = bytes(byte for byte in range(128) if not chr(byte).isdigit())
 _ITEM_NUMBER = re.compile(r"\d+[.)]\s")
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*", re.ASCII)
 _ANY = "\0"  # Stands for what may be translated.
@@ -71,20 +74,23 @@ def differences(
     theirs = [target_text[span.start : span.end] for span in target.blocks]
     if ours == theirs:
         return []
-    sources = [
-        _block(text, span) for text, span in zip(ours, source.blocks, strict=True) if text not in theirs
-    ]
-    targets = [
-        _block(text, span) for text, span in zip(theirs, target.blocks, strict=True) if text not in ours
-    ]
+    sources, targets = (
+        [
+            block
+            for text, span in zip(texts, spans, strict=True)
+            if text not in others and (block := _block(text, span)).language not in _NOT_CODE
+        ]
+        for texts, spans, others in ((ours, source.blocks, theirs), (theirs, target.blocks, ours))
+    )
+    if list(map(_essence, sources)) == list(map(_essence, targets)):
+        return []
     found: list[Difference] = []
     for old, new in _paired(sources, targets, in_step=len(ours) == len(theirs)):
-        if old.language in _NOT_CODE or new.language in _NOT_CODE or _ascii(old) == _ascii(new):
-            continue
-        old_lines, new_lines = _lines(old), _lines(new)
-        everywhere = target_text[target.own.start : target.own.end]
-        first = next(_commands(old, old_lines, new_lines, locale, everywhere), None)
-        found += filter(None, [first or next(_numbers(old_lines, new_lines), None)])
+        if _essence(old) != _essence(new):
+            old_lines, new_lines = _lines(old), _lines(new)
+            everywhere = target_text[target.own.start : target.own.end]
+            first = next(_commands(old, old_lines, new_lines, locale, everywhere), None)
+            found += filter(None, [first or next(_numbers(old_lines, new_lines), None)])
     return found
 
 
@@ -97,14 +103,15 @@ def _block(text: str, span: Span) -> _Block:
 
 
 def _ascii(block: _Block) -> list[bytes]:
-    """Return the block's words in ASCII, without its whole lines of comment. Most translations keep these."""
-    lines = block.content.encode("ascii", "ignore").split(b"\n")
-    return [
-        word
-        for line in lines
-        if not line.lstrip().startswith((b"#", b"//"))
-        for word in line.split(b" # ")[0].split()
-    ]
+    """Return the block's words in ASCII, less the plainest comments."""
+    return _PLAIN_COMMENT.sub(b"", b"\n" + block.content.encode("ascii", "ignore")).split()
+
+
+def _essence(block: _Block) -> bytes:
+    """Return something that is quick to find, and differs wherever a command or a number does."""
+    if block.language in _SHELLS or (not block.language and _MAYBE_COMMAND.search(block.content)):
+        return b" ".join(_ascii(block))
+    return block.content.encode("ascii", "ignore").translate(None, _ALL_BUT_DIGITS)
 
 
 def _paired(
@@ -117,7 +124,10 @@ def _paired(
     ]
     used_sources, used_targets = set[int](), set[int]()
     for score, source, target in sorted(scores):
-        enough = -score >= 0.5 or (in_step and source == target and ours[source][:1] == theirs[target][:1])
+        kindred = {sources[source].language, targets[target].language} <= _SHELLS or ours[source][
+            :1
+        ] == theirs[target][:1]
+        enough = -score >= 0.5 or (in_step and source == target and kindred)
         if enough and source not in used_sources and target not in used_targets:
             used_sources.add(source)
             used_targets.add(target)

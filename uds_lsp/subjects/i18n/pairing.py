@@ -14,9 +14,10 @@ from rapidfuzz.distance import Indel, Levenshtein
 from uds_lsp.subjects.i18n.outline import Outline, Section
 
 _WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
-_SLACK = 8  # How many sections a pair may lie off the way that the two counts leave open.
+_SLACK = 5  # How many sections a pair may lie off the way that the two counts leave open.
 _MOST_CELLS = 250_000
 _SURE = 5.0  # A score that is proof enough of a pair, even out of order.
+_CERTAIN = 7.0  # A score that no other pair need be weighed against.
 
 
 def words_of(text: str) -> set[bytes]:
@@ -214,16 +215,55 @@ def _stretch(ours: Sequence[Section], theirs: Sequence[Section]) -> float:
     return log(ratios[len(ratios) // 2]) if ratios else 0.0
 
 
+def _bands(scores: _Scores) -> Iterator[range]:
+    """Yield for each source section the targets that are worth scoring: those between two sure pairs."""
+    rows, columns = len(scores.ours), len(scores.theirs)
+    widest = max(2 * _SLACK, _MOST_CELLS // rows)
+    for (top, left), (bottom, right) in pairwise([(0, 0), *_anchors(scores), (rows, columns)]):
+        surplus = (right - left) - (bottom - top)
+        for row in range(top + 1, bottom):
+            straight = left + row - top
+            start, stop = straight - _SLACK + min(0, surplus), straight + _SLACK + max(0, surplus) + 1
+            if stop - start > widest:
+                start = left + (row - top) * (right - left) // (bottom - top) - widest // 2
+                stop = start + widest
+            yield range(max(left + 1, start), min(right, stop))
+        if bottom < rows:
+            yield range(right, right + 1)
+
+
+def _anchors(scores: _Scores) -> list[tuple[int, int]]:
+    """Return sure pairs that keep their order. They share a word or a shape that no other section has."""
+    places = []
+    for side in (scores.ours, scores.theirs):
+        place: dict[object, int] = {}
+        for index, (_, shape, _, words, _) in enumerate(side):
+            for mark in (shape, *words):
+                place[mark] = 0 if mark in place else index
+        places.append(place)
+    hinted = {
+        (source, target) for mark, source in places[0].items() if source and (target := places[1].get(mark))
+    }
+    best: dict[int, tuple[float, int]] = {}
+    for source, target in hinted:
+        if (score := scores.between(source, target)) >= _CERTAIN:
+            best[source] = max(best.get(source, (score, target)), (score, target))
+    sources = sorted(best)
+    targets = [best[source][1] for source in sources]
+    runs = Indel.opcodes(targets, sorted(set(targets)))
+    return [
+        (sources[at], targets[at])
+        for run in runs
+        if run.tag == "equal"
+        for at in range(run.src_start, run.src_end)
+    ]
+
+
 def _best_in_order(scores: _Scores) -> dict[int, int]:
     """Return the pairs that keep their order and have the highest sum of scores."""
     rows, columns = len(scores.ours), len(scores.theirs)
-    behind, ahead = _SLACK + max(0, rows - columns), _SLACK + max(0, columns - rows)
-    narrow = rows * min(columns, behind + ahead) > _MOST_CELLS
     best, table = [0.0] * columns, []
-    for row in range(1, rows):
-        middle = row * columns // rows if narrow else row
-        reach = (_MOST_CELLS // rows // 2 + 1,) * 2 if narrow else (behind, ahead)
-        band = range(max(1, middle - reach[0]), min(columns, middle + reach[1] + 1))
+    for row, band in enumerate(_bands(scores), 1):
         above, best = best, best[: band.start]
         value = best[-1]
         for score, diagonal, up in zip(

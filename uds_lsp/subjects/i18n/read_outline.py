@@ -6,6 +6,7 @@ from zlib import crc32
 
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Tracing
 from uds_lsp.subjects.i18n.outline import NUMBER, TRANSLATE_MARK, Outline, Section
+from uds_lsp.syntax.markdown.plain_headings import outline_headings
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
@@ -63,7 +64,10 @@ def body_digest(doc: Document) -> int:
 def _markdown_sections(doc: Document) -> Iterator[Section]:
     markdown = doc.markdown
     text, start = markdown.text, markdown.body_start
-    heads = [("", 0, Span(start, start)), *((one.text, one.level, one.span) for one in markdown.headings())]
+    heads = [
+        ("", 0, Span(start, start)),
+        *((one.text, one.level, one.span) for one in outline_headings(markdown)),
+    ]
     starts = [span.start for _, _, span in heads] + [len(text)]
     ends = _ends([level for _, level, _ in heads])
     fences = [fence.span for fence in reversed(markdown.fences)]

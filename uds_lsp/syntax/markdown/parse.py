@@ -93,7 +93,9 @@ class Parse:
     @cached_property
     def headings(self) -> list[Heading]:
         offsets = _Offsets(self._parts)
-        found = (_heading(self._text, offsets.span(where), int(level[1])) for where, level in self._headings)
+        found = (
+            heading_in(self._text, offsets.span(where), int(level[1])) for where, level in self._headings
+        )
         return [one for one in found if not (self._html and covers(self.hidden, one.text_start))]
 
     @cached_property
@@ -210,7 +212,8 @@ def _fence(text: str, span: Span, info: str) -> Fence:
     return Fence(span, language, Span(start, last_line if closed else span.end))
 
 
-def _heading(text: str, span: Span, level: int) -> Heading:
+def heading_in(text: str, span: Span, level: int) -> Heading:
+    """Return the heading that is written in a span."""
     written = text[span.start : span.end].rstrip("\r\n")
     line = text.rfind("\n", 0, span.start) + 1
     in_outline = text[line : span.start] in ("", " ", "  ", "   ")
