@@ -1,6 +1,7 @@
 """Requirements: how they are read, checked, and used in an editor."""
 
 import pytest
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.harness.services import in_process
@@ -236,6 +237,10 @@ async def test_a_rename_carries_qualified_ids_and_refuses_requirements_and_folde
         # SPEC-001: Plan
         == specs/pay/spec.md
         # Pay
+        - FR-1: Takes cards
+        == pay.py
+        # implements pay
+        url = "pay:FR-1"  # pay:FR-1, but we pay:nothing
         == notes.md
         SPEC-001:AC-1, [[SPEC-001:AC-1]], [[SPEC-001#AC-1]], login:AC-1 and [[pay]]
         """
@@ -249,6 +254,14 @@ async def test_a_rename_carries_qualified_ids_and_refuses_requirements_and_folde
     )
     assert client.text("specs/login/plan.md") == "# SPEC-007: Plan\n"
     await client.eventually(lambda: client.definition("notes.md", "AC-1"), [("specs/login/spec.md", "AC-1")])
+
+    files = [types.FileRename(client.uri("specs/pay"), client.uri("specs/002-pay"))]
+    client.apply(await client.request("workspace/willRenameFiles", files=files))
+    assert client.text("notes.md").endswith("[[002-pay]]\n")
+    assert (
+        client.text("pay.py")
+        == '# implements 002-pay\nurl = "pay:FR-1"  # 002-pay:FR-1, but we pay:nothing\n'
+    )
 
 
 @pytest.mark.corpus

@@ -10,6 +10,7 @@ from uds_lsp.index.rules import Finding
 from uds_lsp.subjects.graph import authoring, completion, ids, landmarks, navigation
 from uds_lsp.subjects.graph.edges import edges_of, is_superseded
 from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.folder_moves import follow_folders
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.lookup import node_around, node_at, target_name
 from uds_lsp.subjects.graph.moves import follow_moves
@@ -77,7 +78,7 @@ FEATURES = Features(
     actions=[_actions],
     lenses=[_lenses],
     symbols=[navigation.symbols],
-    moves=[follow_moves],
+    moves=[follow_moves, follow_folders],
     implementations=[*REQUIREMENTS.implementations, navigation.implementations],
     highlights=[*REQUIREMENTS.highlights, navigation.highlights],
     links=[navigation.document_links],

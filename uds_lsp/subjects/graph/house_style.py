@@ -54,7 +54,7 @@ class Neighbour:
 
     @cached_property
     def title_lead(self) -> str:
-        """What stands before the title in its heading, such as `10. ` or `SPEC-003: `."""
+        """Return what stands before the title in its heading, such as `10. ` or `SPEC-003: `."""
         series = re.escape(ids.split(self.node.id)[0])
         lead = rf"(?i)[\[`*]*(?:{series}[ #-]*)?{self.number.pattern}{_SEPARATOR}"
         found = re.match(lead, self.title.text) if self.title else None
@@ -62,14 +62,14 @@ class Neighbour:
 
     @property
     def is_named_by_number(self) -> bool:
-        """Whether its file's name has only the id's number, and the folder or the text says the rest."""
+        """Say whether its file's name has only the id's number, and the folder or the text says the rest."""
         in_text = ids.prefix(self.node.id) in self.title_lead or self.node.origin is Origin.FRONTMATTER
         numbered = self.number.fullmatch(os.path.basename(self.doc.path).partition("-")[0])
         return self.node.origin is Origin.RECORD or bool(in_text and numbered)
 
     @property
     def shape(self) -> tuple[bool, ...]:
-        """What tells one style from another."""
+        """Return what tells one style from another."""
         in_section = bool(self.status and self.status.in_status)
         return bool(self.doc.header.items), bool(self.status), in_section, bool(self.title_lead)
 

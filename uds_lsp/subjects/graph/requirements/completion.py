@@ -36,7 +36,7 @@ def complete(ties: Ties, project: Project, doc: Document, offset: int) -> Comple
         name, typed = spec_before(before[: found.start()]), found[2]
         if name and not re.fullmatch(rf"\s*{re.escape(name)}:\s*", before):  # That is a key.
             among = specs.specs_named(project, name, doc.path)[:1]
-        elif pattern is not _AFTER_SPEC and reading.is_prose(offset - 1):
+        elif pattern is not _AFTER_SPEC and reading.prose.holds(offset - 1):
             among = reading.specs_at(offset - len(typed))
         else:
             continue
@@ -53,7 +53,7 @@ def complete(ties: Ties, project: Project, doc: Document, offset: int) -> Comple
             and not (one.path == doc.path and one.span.holds(offset))
             and _matches(one, typed, pattern)
         ]
-        if matching and reading.is_prose(offset - 1):
+        if matching and reading.prose.holds(offset - 1):
             rest = _REST.match(doc.text, offset, offset + 100)
             items = [_item(project, one, text, typed) for one, text in matching[:_SHOWN]]
             return Completions(Span(offset - len(typed), rest.end() if rest else offset), items, True)

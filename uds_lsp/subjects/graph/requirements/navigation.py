@@ -1,9 +1,7 @@
 """Go between a requirement and the places that cite it."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 
 from msgspec import Struct
 
@@ -18,9 +16,9 @@ from uds_lsp.subjects.graph.lookup import mention_at
 from uds_lsp.subjects.graph.rename.leftovers import files_holding
 from uds_lsp.subjects.graph.requirements import specs
 from uds_lsp.subjects.graph.requirements.citations import Citation, citations
+from uds_lsp.subjects.graph.requirements.prose import Prose
 from uds_lsp.subjects.graph.requirements.specs import Requirement
 from uds_lsp.syntax.markdown import escape, fenced
-from uds_lsp.syntax.source import Source, source_of
 from uds_lsp.syntax.text import Span, line_at, split_lines
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document, Location
@@ -28,11 +26,6 @@ from uds_lsp.workspace.roles import Form
 
 _LINES_SHOWN, _WIDTH_SHOWN = 25, 500
 _REACH = 2000  # How far from the cursor a list of citations can start.
-# For the languages whose definitions we do not parse, and for a title that is still being typed.
-_NAMES_TEST = re.compile(
-    r"(?:describe|context|it|test|TEST\w*|DisplayName|Run)(?:\.\w+)*[( ] ?[\"'`][^\"'`]*\Z"
-    r"|(?:fun|func|function|void|def|fn|Task) +`?[\w ]*\Z|^\s*(?:Scenario|Feature|Rule)\b"
-)
 
 
 class Ties(Struct, frozen=True):
@@ -47,6 +40,7 @@ class Reading:
 
     def __init__(self, project: Project, doc: Document, ties: Ties) -> None:
         self._project, self._doc, self._ties = project, doc, ties
+        self.prose = Prose(doc)
 
     def specs_at(self, offset: int) -> list[Node]:
         """Return the specs in which a bare local id is sought."""
@@ -54,26 +48,11 @@ class Reading:
             return self._ties.specs_at(self._project, self._doc.path, offset)
         return specs.specs_of_document(self._project, self._doc.path)
 
-    @cached_property
-    def _source(self) -> Source:
-        return source_of(self._doc.path, self._doc.text)
-
-    def is_prose(self, offset: int) -> bool:
-        """Say whether a person speaks at an offset: outside fences, or in a comment or a test's name."""
-        doc = self._doc
-        if doc.place.form is not Form.CODE:
-            return doc.place.form is not Form.MARKDOWN or not doc.markdown.in_fence(offset)
-        before = doc.text[max(line_at(doc.text, offset).start, offset - 300) : offset]
-        if _NAMES_TEST.search(before) or self._source.in_comment(offset):
-            return True
-        owner = self._source.owner(offset)
-        return owner is not None and owner.name_span.holds(offset)
-
     def meant_by(self, cited: Citation) -> Requirement | None:
         """Return the requirement that one of the file's citations means."""
         # Like an id, a qualified one is seen in a program's strings too.
         anywhere = self._doc.place.form is Form.CODE and ids.leading(cited.spec).isupper()
-        if not anywhere and not self.is_prose(cited.span.start):
+        if not anywhere and not self.prose.holds(cited.span.start):
             return None
         return specs.resolve(self._project, cited, self._doc.path, self.specs_at(cited.span.start))
 
