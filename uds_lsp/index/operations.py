@@ -155,6 +155,7 @@ class Operation(Struct, frozen=True, eq=False):
     editor_command: str = ""
     request: str = ""  # Our own LSP request, which answers with the result.
     each_project: bool = False  # The request answers with a list: one result for each project that has one.
+    whole_texts: bool = False  # An assistant works on the texts in its result, so none may be cut short.
 
     @property
     def takes(self) -> type[Arguments]:

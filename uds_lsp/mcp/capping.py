@@ -14,8 +14,9 @@ OMITTED_SCHEMA = {
 }
 
 
-def capped(result: object) -> dict[str, Any]:
-    data: dict[str, Any] = _clipped(msgspec.to_builtins(result))
+def capped(result: object, *, whole_texts: bool) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.to_builtins(result)
+    data = data if whole_texts else _clipped(data)
     omitted: dict[str, int] = {}
     while (excess := _size(data) - MAX_BYTES) > 0:
         # Single items stay as long as possible, so that paging always moves on.

@@ -8,7 +8,7 @@ This server knows the project's specs, decisions, translations and lessons learn
 from the project's root.
 
 Before changing a spec, a decision or code that implements one, call impact_analysis. After editing skills, \
-translations, specs or .memory/, call check_files.
+translations, specs or .memory/, call check_files. To update a translation, start with translation_sections.
 
 Call memory_surface when a task starts, when an error puzzles you, and before a commit. A memory is a lead, \
 not a fact: confirm that the files, functions, flags and versions it names are still there before you rely \

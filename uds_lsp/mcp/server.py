@@ -64,7 +64,7 @@ def serve(projects: Projects) -> None:
 def _called(live: LiveProject, operation: Operation, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
         asked = read_arguments(operation, Caller.SERVICE, arguments)
-        result = capped(live.run(operation, asked))
+        result = capped(live.run(operation, asked), whole_texts=operation.whole_texts)
     except UserError as error:
         return _failure(str(error)[:2000])
     except Exception:

@@ -30,6 +30,13 @@ def unified_diff(before: str, after: str, old_name: str, new_name: str) -> str:
     )
 
 
+def changed_lines(before: str, after: str) -> str:
+    """Return a short text's diff for a person, with no file names and no line numbers."""
+    old, new = (text and text.rstrip("\n") + "\n" for text in (before, after))
+    lines = split_lines(unified_diff(old, new, "", ""))
+    return "".join("…\n" if line.startswith("@@") else line for line in lines[3:])
+
+
 def _hunk(old: Sequence[str], new: Sequence[str], blocks: list[Block]) -> Iterator[str]:
     (first, _, new_first, _), (_, last, _, new_last) = blocks[0], blocks[-1]
     above, below = min(_CONTEXT, first), min(_CONTEXT, len(old) - last)

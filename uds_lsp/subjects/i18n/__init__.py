@@ -6,6 +6,7 @@ from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.workspace.roles import Role
 
 _LAYERS = (Role.CANONICAL, Role.VARIANT, Role.ROOT_INSTRUCTIONS)
+_DESK = [f"translation_{name}" for name in ("diff", "sync", "done", "create")]
 
 SUBJECT = Subject(
     "Languages and translations",
@@ -30,5 +31,5 @@ SUBJECT = Subject(
     judges=_LAYERS,
     features=f"{__name__}.features:FEATURES",
     follow_up=f"{__name__}.stamping:restamped",
-    operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift")],
+    operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift", *_DESK)],
 )

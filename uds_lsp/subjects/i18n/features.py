@@ -4,24 +4,28 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
+from uds_lsp.base.wording import count
 from uds_lsp.index.features import Action, Command, Features, Hover, Lens
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding
 from uds_lsp.subjects.i18n import drift, keys
 from uds_lsp.subjects.i18n.coverage import Translation, translations
+from uds_lsp.subjects.i18n.desk import features as sections
+from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL
 from uds_lsp.subjects.i18n.operations.coverage import show_variants
 from uds_lsp.subjects.i18n.operations.drift import show_drift
+from uds_lsp.subjects.i18n.operations.translation_diff import show_sections
 from uds_lsp.subjects.i18n.stamping import mark_as_synced
 from uds_lsp.subjects.i18n.tables import locale_list, tally
-from uds_lsp.subjects.i18n.translate import follow_moves, new_variant
+from uds_lsp.subjects.i18n.translate import follow_moves, new_variants
 from uds_lsp.subjects.i18n.variants import Variants
+from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.markdown import escape
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.document import Document, Location
 from uds_lsp.workspace.roles import Form, Role
 
 _TOP = Span(0, 0)
-_AWAITS_REVIEW = "This translation awaits review"  # What `drift.staleness` says if nothing else is amiss.
 
 
 def _in_head(doc: Document, offset: int) -> bool:
@@ -44,10 +48,16 @@ def _translations(project: Project, doc: Document) -> dict[str, Translation]:
 def _hover(project: Project, doc: Document, offset: int) -> Hover | None:
     file = project.files[doc.path]
     source = drift.tracing(project, file).source
-    if source and source.span.holds(offset) and (canonical := drift.canonical_of(project, file)):
-        state = drift.staleness(project, file).replace("`", "") or "This translation is current"
+    on_source = source is not None and source.span.holds(offset)
+    # A variant with no `source` has its state on its title.
+    is_asked = on_source or (
+        not source and not doc.in_yaml(offset) and file.place.mirror and _in_head(doc, offset)
+    )
+    if is_asked and (canonical := drift.canonical_of(project, file)):
+        verdict = verdict_of(project, file)
+        state = verdict.reason.replace("`", "") or f"This translation is current, {verdict.basis}"
         return Hover(
-            source.span,
+            source.span if source else line_at(doc.text, offset),
             f"Translates {escape(project.workspace.relative(canonical.path))}\n\n{escape(state)}.",
         )
     found = _translations(project, doc)
@@ -79,7 +89,7 @@ def _references(project: Project, doc: Document, offset: int, declaration: bool)
 
 def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]) -> Iterator[Action]:
     file = project.files[doc.path]
-    drifts = [finding for finding in touched if finding.rule.endswith("drift-warn")]
+    drifts = [finding for finding in touched if finding.rule.endswith(("drift-warn", BEHIND_CANONICAL))]
     if canonical := drift.canonical_of(project, file):
         if drifts or _in_head(doc, span.start):
             title = "Show what changed in the canonical since this was translated"
@@ -98,7 +108,7 @@ def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]
                 yield Action(
                     f"Create the {locale} variant",
                     "refactor",
-                    partial(new_variant, project, doc.path, one.path),
+                    partial(new_variants, project, {doc.path: one.path}, locale),
                 )
 
 
@@ -106,27 +116,33 @@ def _lenses(project: Project, doc: Document) -> Iterator[Lens]:
     file = project.files[doc.path]
     if found := _translations(project, doc):
         yield Lens(_TOP, _states(found), Command(show_variants, doc.path))
-    elif (canonical := drift.canonical_of(project, file)) and (reason := drift.staleness(project, file)):
-        if reason == _AWAITS_REVIEW:  # Nothing has changed in the canonical, so there is no diff to show.
+    elif (canonical := drift.canonical_of(project, file)) and (verdict := verdict_of(project, file)).reasons:
+        if verdict.awaits_review:  # Nothing has changed in the canonical, so there is no diff to show.
             yield Lens(_TOP, "Awaits review", Command(show_variants, canonical.path))
+        elif verdict.missing or verdict.pending or verdict.untranslated or verdict.differences:
+            yield Lens(
+                _TOP,
+                f"Drifted: show {count(verdict.work, 'section')} to do",
+                Command(show_sections, doc.path),
+            )
         else:
             yield Lens(_TOP, "Drifted: show what changed in the canonical", Command(show_drift, doc.path))
 
 
 def _states(found: dict[str, Translation]) -> str:
     """Return the lens of a canonical file. Unlike coverage, it does not call a new translation drifted."""
-    new = [locale for locale, one in found.items() if one.reason == _AWAITS_REVIEW]
+    new = [locale for locale, one in found.items() if one.awaits_review]
     others = tally({locale: one for locale, one in found.items() if locale not in new})
     waiting = f"{new[0]} awaits review" if len(new) == 1 else f"{len(new)} await review"
     return " · ".join(filter(None, (others, waiting))) if new else others
 
 
 FEATURES = Features(
-    hover=[keys.hover, _hover],
+    hover=[keys.hover, _hover, sections.hover],
     complete=[keys.complete],
-    definition=[_definition],
+    definition=[_definition, sections.counterparts],
     references=[_references],
-    actions=[_actions],
+    actions=[sections.actions, _actions],
     lenses=[_lenses],
     moves=[follow_moves],
 )

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import partial
 
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
@@ -10,14 +11,16 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Fix, Safety
 from uds_lsp.subjects.i18n import drift
-from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp
+from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing
 from uds_lsp.subjects.i18n.variants import Variants
+from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.syntax.yaml.values import Bare
-from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.changes import Change, combined, edited
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 FIRST_VERSION = "1.0.0"
+_SYNCED = "uds-lsp: synced"
 _SHA_256 = 1  # Its place in `Stamp.hashes`.
 _ORDER = ("id", "name", "source", "source_version", "translation_version", "source_hash", "last_synced")
 
@@ -51,7 +54,11 @@ def _has_own_status(doc: Document) -> bool:
 
 
 def hash_for(project: Project, current: Stamp) -> str:
-    """Return the hash in the form that most of the project's current translations use, or else SHA-256."""
+    return current.hashes[hash_form(project)]
+
+
+def hash_form(project: Project) -> int:
+    """Return which of a file's hashes most of the project's current translations use, or else SHA-256."""
     votes: Counter[int] = Counter({_SHA_256: 0})
     for path in Variants.of(project).all():
         file = project.files[path]
@@ -59,10 +66,13 @@ def hash_for(project: Project, current: Stamp) -> str:
             stamp = project.facts(Stamp, drift.canonical_of(project, file))
             if stamp and (used := drift.convention(recorded.text, stamp.hashes)) is not None:
                 votes[used % 2] += 1
-    return current.hashes[votes.most_common(1)[0][0]]
+    return votes.most_common(1)[0][0]
 
 
-def synced_keys(project: Project, path: str, canonical: File, own_version: str = "") -> dict[str, str]:
+def synced_keys(
+    project: Project, path: str, canonical: File, own_version: str = "", form: int | None = None
+) -> dict[str, str]:
+    """Return the keys of a current variant. Giving the hash's `form` spares a pass over the project."""
     current = project.facts(Stamp, canonical)
     if current is None:
         raise UserError(
@@ -73,7 +83,7 @@ def synced_keys(project: Project, path: str, canonical: File, own_version: str =
         "source": source_for(path, canonical.path),
         "source_version": version,
         "translation_version": version,
-        "source_hash": hash_for(project, current),
+        "source_hash": hash_for(project, current) if form is None else current.hashes[form],
         "last_synced": today().isoformat(),
     }
 
@@ -82,22 +92,48 @@ def mark_as_synced(project: Project, file: File, canonical: File | None) -> tupl
     """Return the one fix that says a translation is current. Only a person may claim that."""
     if canonical is None:
         return ()
+    return (
+        Fix(
+            "Mark as synced with the canonical file", Safety.MANUAL, partial(synced, project, file, canonical)
+        ),
+    )
 
-    def plan() -> Change:
-        had = drift.tracing(project, file)
-        own = drift.filled(had.source_version) or drift.filled(had.translation_version) or had.stated_version
-        keys = synced_keys(project, file.path, canonical, own.text if own else "")
-        if drift.filled(had.source):
-            del keys["source"]
-        translated = release_of(had.translation_version.text if had.translation_version else "")
-        if translated > release_of(keys["source_version"]):
-            del keys["translation_version"]  # A translation's own revisions may run ahead.
-        if had.status and had.status.text.lower() in (*drift.STALE_STATUSES, drift.NEEDS_REVIEW):
-            copied = project.workspace.read(canonical.path).header.text_at("status") == had.status.text
-            keys[TRANSLATION_STATUS if copied else "status"] = drift.CURRENT
-        return with_keys(project.workspace.read(file.path), keys)
 
-    return (Fix("Mark as synced with the canonical file", Safety.MANUAL, plan),)
+def synced(project: Project, file: File, canonical: File) -> Change:
+    """Return the change that records a variant as following its canonical file as it is now."""
+    had, doc = drift.tracing(project, file), project.workspace.read(file.path)
+    own = drift.filled(had.source_version) or drift.filled(had.translation_version) or had.stated_version
+    keys = synced_keys(project, file.path, canonical, own.text if own else "")
+    if not (file.place.carries_source or had.source_version or had.translation_version or had.source_hash):
+        return _with_comment(doc, keys["source_hash"], had)
+    if drift.filled(had.source) or not file.place.carries_source:
+        del keys["source"]
+    translated = release_of(had.translation_version.text if had.translation_version else "")
+    if translated > release_of(keys["source_version"]):
+        del keys["translation_version"]  # A translation's own revisions may run ahead.
+    if _awaits(had):
+        copied = project.workspace.read(canonical.path).header.text_at("status") == doc.header.text_at(
+            "status"
+        )
+        keys[TRANSLATION_STATUS if copied else "status"] = drift.CURRENT
+    return with_keys(doc, keys)
+
+
+def _awaits(keys: Tracing) -> bool:
+    return keys.status is not None and keys.status.text.lower() in (*drift.STALE_STATUSES, drift.NEEDS_REVIEW)
+
+
+def _with_comment(doc: Document, digits: str, had: Tracing) -> Change:
+    """Record the hash in a last line, for a page whose site or reader would show any frontmatter."""
+    from uds_lsp.subjects.i18n.desk.copying import comment, comment_lines
+
+    line, text = comment(doc, f"{_SYNCED} {digits}") + doc.newline, doc.text
+    if old := comment_lines(doc, _SYNCED, Span(0, len(text))):
+        edit = Edit(old[-1].start, old[-1].end, line)
+    else:
+        edit = Edit(len(text), len(text), doc.newline * (1 if text.endswith(("\r", "\n")) else 2) + line)
+    change = edited(doc, [edit] * (text[edit.start : edit.end] != line))
+    return combined(change, with_keys(doc, {TRANSLATION_STATUS: drift.CURRENT}) if _awaits(had) else [])
 
 
 def restamped(project: Project, change: Change) -> Change:

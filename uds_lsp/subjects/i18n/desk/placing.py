@@ -1,0 +1,191 @@
+"""Put sections into a variant where they belong, and leave every other byte alone."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Collection, Sequence
+from urllib.parse import unquote
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.subjects.i18n.desk.copying import comment, has_prose, marks_of, relinking
+from uds_lsp.subjects.i18n.desk.job import Job
+from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline, Section
+from uds_lsp.subjects.i18n.read_outline import outline_of
+from uds_lsp.syntax.markdown.anchors import anchors_in
+from uds_lsp.syntax.text import Edit, apply_edits, line_at, with_line_ending
+from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.document import Document
+
+_DEEPEST_HEADING = 6
+
+
+def copies_of(job: Job, indexes: Sequence[int]) -> list[str]:
+    """Return the canonical's sections as they would stand in the variant, before they are translated."""
+    edits = relinking(job.project, job.source, job.doc.path, job.doc.place.locale) + _reanchoring(job)
+    copies = []
+    for index in indexes:
+        section = job.sources[index]
+        start, end = (span := section.whole if section.keys else section.own).start, span.end
+        own = [
+            Edit(one.start - start, one.end - start, one.text) for one in edits if start <= one.start < end
+        ]
+        text = with_line_ending(apply_edits(job.source.text[start:end], own))
+        if section.keys:  # The first key of a list item shares its line with the dash.
+            text = textwrap.dedent(" " * (start - line_at(job.source.text, start).start) + text)
+        elif section.level:
+            text = re.sub(r"^( *)#+", r"\1" + "#" * level_for(job, index), text, count=1)
+        copies.append(text.strip("\n") + "\n")
+    return copies
+
+
+def _reanchoring(job: Job) -> list[Edit]:
+    """Return the edits that make the canonical's links to its own headings lead to the translated ones."""
+    inner = [] if job.by_keys else [one for one in job.source.markdown.links if one.url.startswith("#")]
+    if not inner:
+        return []
+    ours, theirs = (
+        {
+            outline.section_at(one.span.start): one.names[0].lower()
+            for one in anchors_in(doc.markdown)
+            if one.title
+        }
+        for doc, outline in ((job.source, job.alignment.canonical), (job.doc, job.alignment.variant))
+    )
+    names = {
+        ours[old]: theirs[new] for old, new in job.alignment.pairs.items() if old in ours and new in theirs
+    }
+    return [
+        Edit(link.destination.start, link.destination.end, "#" + names[name])
+        for link in inner
+        if link.kind != "reference" and (name := unquote(link.url[1:]).lower()) in names
+    ]
+
+
+def level_for(job: Job, index: int) -> int:
+    """Return a section's level in the variant, whose headings may all be deeper than the canonical's."""
+    if counterpart := job.counterpart(index):
+        return counterpart.level
+    level, pairs = job.sources[index].level, job.alignment.pairs
+    alike = [job.targets[pairs[at]].level for at in pairs if job.sources[at].level == level]
+    return min(Counter(alike).most_common(1)[0][0], _DEEPEST_HEADING) if alike else level
+
+
+def with_missing_sections(job: Job) -> tuple[Change, list[int]]:
+    """Return the change that copies in the missing sections with their marks, and those that it copies."""
+    missing, mark = job.verdict.missing, comment(job.doc, TRANSLATE_MARK)
+    texts = {}
+    for index, text in zip(missing, copies_of(job, missing), strict=True):
+        section = job.sources[index]
+        if section.keys:
+            texts[index] = f"{mark}\n{text}" if has_prose(job.source, section) else text
+        else:
+            lines = job.source.text[section.heading.start : section.heading.end].strip().count("\n") + 1
+            *heading, rest = text.split("\n", lines if section.level else 0)
+            texts[index] = "\n".join([*heading, mark, rest])
+    if not _fit(job, texts):  # As where the variant has plain text in place of a list.
+        texts = {index: text for index, text in texts.items() if _fit(job, {index: text})}
+        if not (texts and _fit(job, texts)):
+            raise UserError(f"Copying into {job.name} would change its other sections, so do that by hand.")
+    return edited(job.doc, placing(job, texts)), list(texts)
+
+
+def _fit(job: Job, new: dict[int, str]) -> bool:
+    after = job.doc.with_edits(placing(job, new))
+    return len(outline_of(after).sections) >= len(job.targets) + len(new) and others_stay(job, after, [])
+
+
+def placing(job: Job, texts: dict[int, str]) -> list[Edit]:
+    """Return the edits that give these sections of the canonical their text in the variant."""
+    doc, edits, new = job.doc, [], dict[int, list[str]]()
+    for index, text in sorted(texts.items()):
+        text = with_line_ending(text).strip("\n").rstrip()
+        target = job.counterpart(index)
+        if target is None:
+            placed = textwrap.indent(text, _margin(job, index)) if job.by_keys else text
+            new.setdefault(_place_for(job, index), []).append(placed)
+        elif job.by_keys:
+            start = target.whole.start
+            column = start - line_at(doc.text, start).start
+            margin = " " * column or _margin_at(doc.text, start)
+            indented = textwrap.indent(text, margin)[column:]
+            edits += [Edit(mark.start, mark.end, "") for mark in marks_of(doc, target)]
+            edits.append(_keeping_gaps(doc, start, target.whole.end, indented))
+        elif doc.text[target.own.start : target.own.end].strip():
+            edits.append(_keeping_gaps(doc, target.own.start, target.own.end, text))
+        else:
+            new.setdefault(target.own.end, []).append(text)
+    gap = "\n" if job.by_keys else "\n\n"
+    for at, added in new.items():
+        before = with_line_ending(doc.text[max(0, at - 4) : at])
+        lead = gap[len(before) - len(before.rstrip("\n")) :] if at else ""
+        text = lead + gap.join(added) + (gap if at < len(doc.text) else "\n")
+        edits.append(Edit(at, at, with_line_ending(text, doc.newline)))
+    return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+def removing(job: Job, target: Section) -> Edit:
+    span = target.whole if target.keys else target.own
+    return Edit(span.start, span.end, "")
+
+
+def others_stay(job: Job, after: Document, texts: Collection[int], gone: Section | None = None) -> bool:
+    """Say whether a new text of the variant reads as before, but for the sections that were to change."""
+    touched = [target for target in (gone, *map(job.counterpart, texts)) if target]
+
+    def kept(one: Section) -> bool:
+        return not any(
+            one is other or (one.keys and one.keys[: len(other.keys)] == other.keys) for other in touched
+        )
+
+    left = iter(_prints(outline_of(after)))
+    in_order = all(
+        mark in left
+        for one, mark in zip(job.targets, _prints(job.alignment.variant), strict=True)
+        if kept(one)
+    )
+    same_head = job.by_keys or _frontmatter(after) == _frontmatter(job.doc)
+    return in_order and same_head and len(after.yaml.problems) <= len(job.doc.yaml.problems)
+
+
+def _prints(outline: Outline) -> list[tuple[str, int, int]]:
+    return [(one.title, one.level, one.digest) for one in outline.sections]
+
+
+def _frontmatter(doc: Document) -> str:
+    return doc.text[: doc.markdown.body_start].rstrip()
+
+
+def _keeping_gaps(doc: Document, start: int, end: int, text: str) -> Edit:
+    """Return the edit that replaces some lines, but not the blank ones around them."""
+    old = doc.text[start:end]
+    first = start + len(old) - len(old.lstrip("\r\n"))
+    return Edit(first, start + len(old.rstrip()), with_line_ending(text, doc.newline))
+
+
+def _place_for(job: Job, index: int) -> int:
+    """Return where a missing section goes: after the one before it, and that one's subsections."""
+    if job.by_keys:
+        at, text = job.alignment.place_for(index), job.doc.text
+        if text[line_at(text, at).start : at].strip() and at < len(text):  # After a list item's dash.
+            return job.targets[job.alignment.variant.section_at(at)].whole.end
+        following = job.targets[job.alignment.variant.section_at(at)]
+        return min([at, *(mark.start for mark in marks_of(job.doc, following) if mark.end == at)])
+    pairs, level = job.alignment.pairs, level_for(job, index)
+    later = {target for source, target in pairs.items() if source > index}
+    at = next((pairs[before] for before in reversed(range(index)) if before in pairs), 0)
+    while at + 1 < len(job.targets) and job.targets[at + 1].level > level and at + 1 not in later:
+        at += 1
+    return job.targets[at].own.end
+
+
+def _margin(job: Job, index: int) -> str:
+    """Return the indentation of a missing key: that of the keys beside it, or else the canonical's."""
+    above = job.sources[index].keys[:-1]
+    beside = [one for one in job.targets if one.keys and one.keys[:-1] == above]
+    doc, start = (job.doc, beside[-1].own.start) if beside else (job.source, job.sources[index].own.start)
+    return " " * (start - line_at(doc.text, start).start) or _margin_at(doc.text, start)
+
+
+def _margin_at(text: str, start: int) -> str:
+    line = text[start : line_at(text, start).end]
+    return line[: len(line) - len(line.lstrip(" "))]

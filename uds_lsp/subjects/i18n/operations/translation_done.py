@@ -1,0 +1,30 @@
+"""`uds-lsp translation done`: the statement that a variant is up to date."""
+
+from msgspec import Struct
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.wording import printable_line
+from uds_lsp.index.operations import Call, Outcome, operation
+from uds_lsp.subjects.i18n.desk.tasks import states_of
+from uds_lsp.subjects.i18n.judging import listed
+from uds_lsp.subjects.i18n.operations.common import OneVariant, job_for
+from uds_lsp.subjects.i18n.stamping import synced
+
+
+class Standing(Struct, frozen=True):
+    path: str
+    state: str
+    reason: str
+
+
+@operation("Mark a translation as up to date", "writes", command="translation done", tool="translation_done")
+def translation_done(call: Call, asked: OneVariant) -> Outcome[Standing]:
+    """Record that a translation follows its source as it is now. Call it only once every section that
+    translation_sections lists is written or needs no change."""
+    job = job_for(call, asked.path)
+    if undone := [at for at, state in states_of(job).items() if state != "changed"]:
+        raise UserError(f"{job.name} is not done. These still need work: {listed(job.sources, undone)}.")
+    change = synced(job.project, job.file, job.canonical)
+    verdict = job.after(change).verdict
+    text = f"{printable_line(job.name)} is {verdict.state}." + f" {verdict.reason}." * bool(verdict.reason)
+    return Outcome(Standing(job.name, verdict.state, verdict.reason), lambda: text, change, job.project)
