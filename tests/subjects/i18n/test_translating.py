@@ -166,7 +166,7 @@ async def test_creating_a_variant(editor):
         "needs-review",
     )
     assert post.content.endswith("[b](b.md) [c](../../../c.md)")
-    assert await ed.problems("locales/de/core/a.md") == []
+    assert await ed.problems("locales/de/core/a.md") == [("locale:untranslated", "# A")]
     assert ed.tree.json("coverage")["files"][0]["variants"]["de"]["state"] == "drifted"
 
 
