@@ -15,7 +15,7 @@ from tests.harness.tree import EXECUTABLE
 
 SKILL, ASCII = "skills/a/SKILL.md", "canonical:description-must-be-ascii"
 DASH = "---\ndescription: a — b\n---\n"
-MIXED = f"== {SKILL}\n{DASH}== n.md\n中文 [[SPEC-001]]\n== DEC-001.md\n---\nconfidence: 2\n---\n"
+MIXED = f"== .uds-source-repo\n== {SKILL}\n{DASH}== n.md\n中文 [[SPEC-001]]\n== DEC-001.md\n---\nconfidence: 2\n---\n"
 
 
 def test_text_shows_the_line_and_sums_up_the_infos(tree):

@@ -1,6 +1,15 @@
 """The list of subjects. A new one takes a folder and a place here."""
 
-from uds_lsp.subjects import adopter, files, graph, i18n, memory, skills
+from uds_lsp.subjects import adopter, files, graph, i18n, instructions, links, memory, skills
 
 # From the lowest to the highest: each may import those before it.
-SUBJECTS = [i18n.SUBJECT, adopter.SUBJECT, skills.SUBJECT, graph.SUBJECT, memory.SUBJECT, files.SUBJECT]
+SUBJECTS = [
+    i18n.SUBJECT,
+    adopter.SUBJECT,
+    skills.SUBJECT,
+    instructions.SUBJECT,
+    graph.SUBJECT,
+    links.SUBJECT,
+    memory.SUBJECT,
+    files.SUBJECT,
+]

@@ -42,7 +42,9 @@ def register(server: LanguageServer, session: Session) -> None:
             return types.Hover(contents, view.mapper.range(found.span))
         return None
 
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["[", "-", ",", " ", "/"]))
+    @server.feature(
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["[", "-", ",", " ", "/", "(", "#"])
+    )
     @about_document(session)
     def completion(view: View, params: types.CompletionParams) -> types.CompletionList | None:
         if found := view.features.complete(view.doc, view.offset(params.position)):

@@ -69,6 +69,14 @@ def has_bom(path: str) -> bool:
         return file.read(3) == codecs.BOM_UTF8
 
 
+def names_in(folder: str) -> list[str]:
+    """Return what a folder holds, in order, or nothing if it cannot be listed."""
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
 def is_under(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 

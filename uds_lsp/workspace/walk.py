@@ -20,6 +20,7 @@ _NEVER = (".git", "node_modules/", "site-packages/", ".venv/", "__pycache__/")
 class Listing(Struct):
     files: dict[str, Signature] = {}
     folders: set[str] = set()
+    unindexed: set[str] = set()  # Images and the like, which a link may lead to.
     nested_projects: list[str] = []
     truncated: bool = False
 
@@ -62,6 +63,8 @@ def walk(
                     if len(listing.files) > MAX_FILES:
                         listing.truncated = True
                         return
+                else:
+                    listing.unindexed.add(path)
             elif stat.S_ISDIR(info.st_mode) and (root.depth is None or path == top):
                 if path != top and starts_project(path):
                     nested.add(path)

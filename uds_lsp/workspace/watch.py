@@ -29,6 +29,7 @@ class Watcher:
     def __init__(self, workspace: Workspace, listing: Listing, report: Report) -> None:
         self._workspace, self._listing, self._report = workspace, listing, report
         self._known, self._folders = dict(listing.files), set(listing.folders)
+        self._unindexed = listing.unindexed
         self._events: Events | None = None
         self._git_files: dict[str, object] | None = None  # Each with its signature; git's index is first.
         self._baseline_path = os.path.join(workspace.root, BASELINE_FILE)
@@ -143,6 +144,12 @@ class Watcher:
         for path in changed:
             self._known.pop(path, None)
         self._known |= listing.files
+        # A link's finding rests on such a file. Where there is a watch, only a new folder's have no event.
+        if tops is None:
+            changed |= listing.unindexed ^ self._unindexed
+            self._unindexed = listing.unindexed
+        else:
+            changed |= listing.unindexed
         gone = folders - listing.folders
         for shared in (self._folders, self._listing.folders):
             shared -= gone

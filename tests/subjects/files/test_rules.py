@@ -78,7 +78,7 @@ def test_a_frontmatter_that_is_never_closed(tree):
         "---\ndescription: >-\n  Plans\n  trips\n---\n",
         "---\ndescription: |+\n  Plans\n\n  trips\n\n---\n",
         '---  \ndescription: "a --- b"\n--- \n',
-        "---\ndescription: x # a comment\ncontext: fork\nname: other-than-the-folder\n---",
+        "---\ndescription: x # a comment\ncontext: fork\nname: trip\n---",
         "---\ndescription: x\nnote: a\u2028b\x85c\n---\n",
         "---\nbase: &a {x: 1}\ndescription: x\nmore: {<<: *a}\n---\n",
     ],
@@ -120,7 +120,9 @@ def test_a_description_is_counted_in_characters(tree):
     [("a", True), ("a" * 64, True), ("a" * 65, False), ("a--b", False), ("-a", False), ("a_b", False)],
 )
 def test_skill_names(tree, name, valid):
-    assert skill(tree, f"name: {name}\ndescription: x").rules() == ([] if valid else ["skill:name"])
+    assert skill(tree, f"name: {name}\ndescription: x").rules() == [
+        "skill:name-unlike-folder" if valid else "skill:name"
+    ]
 
 
 def test_a_sites_other_pages_are_not_ours_to_judge(tree):
@@ -208,6 +210,10 @@ def test_files_as_people_save_them_give_the_same_result(examples, form):
     for name, data in examples.snapshot().items():
         if not name.startswith(("adopter/", "src/")):
             examples.write(name, (FORMS | SPELLINGS)[form](data.decode()))
+    # We read these two forms as well as any other, but the tools that load skills do not.
+    if rule := {"blank lines first": "skill:frontmatter", "capital keys": "skill:mistyped-key"}.get(form):
+        assert examples.rules("--select", rule)
+        examples.write(".uds/lsp.yaml", f"rules:\n  {rule}: off\n")
     assert _results(examples) == expected
 
 
@@ -228,7 +234,7 @@ def test_a_fix_keeps_the_form_of_the_file(examples, form):
 def test_roles_hold_in_any_letter_case_and_at_any_depth(tree):
     tree.add("""
         == a/b/Skills/trip/skill.md
-        ---
+        «---»
         description: «旅程»
         ---
         == a/X.AI.YAML
@@ -239,7 +245,7 @@ def test_roles_hold_in_any_letter_case_and_at_any_depth(tree):
         ---
         == docs/skill.md
         A page about skills.
-    """).expect("canonical:description-must-be-ascii")
+    """).expect("skill:file-name", *["canonical:description-must-be-ascii"] * 3)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")

@@ -392,6 +392,8 @@ def test_the_wrong_chinese_script_is_reported_once_and_converted_outside_code(tr
         用户可以跟着指示設定温度。
         == locales/zh-TW/docs/b.md
         [简体中文](../../zh-CN/docs/b.md) 台灣的皇后，裡面。
+        == .uds/lsp.yaml
+        rules: {"link:broken": off}
     """).expect("locale:script-must-match")
     assert tree.fix("--unsafe-fixes") == []
     assert "这是测试，还有说明。`測試` [链接](測試.md)\n\n| Choose | 請選擇 |" in tree.read(

@@ -8,7 +8,8 @@ from uds_lsp.subjects.adopter.catalogue import catalogue
 from uds_lsp.subjects.adopter.evidence import Evidence, is_exempt
 from uds_lsp.subjects.adopter.facts import InstalledFacts
 from uds_lsp.subjects.adopter.layout import Slot, slot_of
-from uds_lsp.subjects.adopter.originals import at_hand
+from uds_lsp.subjects.adopter.originals import Originals, at_hand
+from uds_lsp.subjects.i18n.signs import follows_uds
 
 
 def is_own(project: Project, file: File) -> bool:
@@ -29,8 +30,11 @@ def in_own_skill(project: Project, slot: Slot) -> bool:
     if _has_released_text(project, known):
         return False
     if known.upstream is None:
-        # Our record lists all that we put into a folder. With none, the name is all there is to go by.
-        return slot.folder in known.record.folders or not _has_original(project, main)
+        # Our record lists all that we put into a folder. With none, the name is all there is to go by,
+        # and people also copy their own skills into a tool's folder by hand.
+        return slot.folder in known.record.folders or not (
+            _has_original(project, main) and _may_have_install(project, main)
+        )
     released, version = catalogue(), known.upstream.version
     if slot.skill in released.support_folders and not os.path.lexists(main.path):
         return False
@@ -48,6 +52,12 @@ def _has_released_text(project: Project, known: Evidence) -> bool:
     file = project.file(known.slot.path) if known.slot.name in catalogue().skills else None
     installed = project.facts(InstalledFacts, file)
     return installed is not None and known.is_released(installed.fingerprint)
+
+
+def _may_have_install(project: Project, main: Slot) -> bool:
+    """Say whether the project follows UDS, or names a further root that has this skill to install."""
+    further = (Originals(project, root) for root in project.workspace.further_roots)
+    return any(map(follows_uds, {main.tree, project.root})) or any(tree.source_of(main) for tree in further)
 
 
 def _has_original(project: Project, main: Slot) -> bool:

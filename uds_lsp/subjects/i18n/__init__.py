@@ -1,7 +1,7 @@
 """The i18n standard: canonical files, their locale variants, chimeras and drift."""
 
 from uds_lsp.index.subject import Reader, Subject
-from uds_lsp.subjects.i18n.facts import LanguageFacts, Stamp, Tracing
+from uds_lsp.subjects.i18n.facts import LanguageFacts, SkillLanguage, Stamp, Tracing
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.workspace.roles import Role
 
@@ -12,6 +12,12 @@ SUBJECT = Subject(
     "Languages and translations",
     readers=[
         Reader(LanguageFacts, f"{__name__}.read:read_language", _LAYERS),
+        Reader(
+            SkillLanguage,
+            f"{__name__}.read_prevailing:read_skill_language",
+            (Role.CANONICAL,),
+            along_with=LanguageFacts,
+        ),
         Reader(Tracing, f"{__name__}.read_versions:read_tracing", (Role.VARIANT,)),
         # Any file may have a translation, but few do that are not canonical.
         Reader(

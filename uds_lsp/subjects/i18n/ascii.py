@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from uds_lsp.subjects.i18n.facts import NonAscii, Remedy, Value
+from uds_lsp.subjects.i18n.read_prevailing import has_foreign_words
 from uds_lsp.subjects.i18n.scripts import ascii_letters, first_foreign
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.tree import Node
@@ -51,9 +52,10 @@ def inspect(doc: Document, node: Node) -> NonAscii | None:
         return None
     written = doc.text[node.start : node.end]
     foreign = not typography(node.value).isascii()
-    odd = next(
-        (found for found in _NON_ASCII.finditer(written) if not foreign or _is_foreign(found[0])), None
-    )
+    is_words = foreign and has_foreign_words(node.value)
+    # An emoji before the foreign words is the lesser fault.
+    marks = (found for found in _NON_ASCII.finditer(written) if not is_words or found[0].isalpha())
+    odd = next((found for found in marks if not foreign or _is_foreign(found[0])), None)
     run = odd and (_FOREIGN_TEXT.match(written, odd.start()) if foreign else odd)
     # With no such character in the source, it was written as an escape.
     span = Span(node.start + run.start(), node.start + run.end()) if run else node.span
@@ -61,7 +63,7 @@ def inspect(doc: Document, node: Node) -> NonAscii | None:
     if foreign:
         english = english_only(node.value)
         remedy = Remedy.REMOVAL if english.isascii() and ascii_letters(english) >= 8 else Remedy.NONE
-    return NonAscii(Value(doc.text[span.start : span.end][:200], span), foreign, remedy)
+    return NonAscii(Value(doc.text[span.start : span.end][:200], span), foreign, remedy, is_words)
 
 
 def typography(text: str) -> str:

@@ -48,6 +48,7 @@ class NonAscii(Struct, frozen=True, array_like=True, gc=False):
     found: Value
     foreign: bool
     remedy: Remedy
+    is_words: bool = False  # Another language, and not just symbols or the accent of a name.
 
 
 class Description(Struct, frozen=True, array_like=True, gc=False):
@@ -97,6 +98,12 @@ class LanguageFacts(Facts, frozen=True):
     wrong_script: WrongScript | None = None
     settings: tuple[Setting, ...] = ()
     regional_terms: tuple[WrongTerm, ...] = ()
+
+
+class SkillLanguage(Facts, frozen=True):
+    """The language of a canonical skill that is not in English."""
+
+    tag: str
 
 
 def value_of(node: Node | None) -> Value | None:

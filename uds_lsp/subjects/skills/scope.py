@@ -1,13 +1,38 @@
-"""Which skills we answer for, and the fix that several rules share."""
+"""Which skills we answer for, and what several rules share."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Fix, Safety
+from uds_lsp.index.rules import Finding, Fix, Rule, Safety, Severity, rule
 from uds_lsp.subjects.adopter.ownership import is_own
+from uds_lsp.subjects.skills.facts import SkillFacts
 from uds_lsp.syntax.text import Edit, Span
-from uds_lsp.syntax.yaml.write import scalar
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.roles import Form, Role
+
+_SkillCheck = Callable[[Project, File, SkillFacts], Iterable[Finding]]
+_SAMPLE_FOLDER = re.compile(
+    r"(?i)[._]*(?:(?:skill[-_])?templates?|(?:test[-_]?)?fixtures?|testdata)_*|.*[{<$].*"
+)
+
+
+def skill_rule(id: str, severity: Severity) -> Callable[[_SkillCheck], Rule]:
+    """Declare a rule for each SKILL.md that is written in this project, wherever it lies."""
+
+    def declare(check: _SkillCheck) -> Rule:
+        @wraps(check)
+        def if_authored(project: Project, file: File, skill: SkillFacts) -> Iterator[Finding]:
+            # Telling whose an installed skill is costs more than the check.
+            found = list(check(project, file, skill))
+            yield from found if found and is_authored(project, file) else ()
+
+        return rule(id, severity, Role.CANONICAL, Role.VARIANT, Role.INSTALLED)(if_authored)
+
+    return declare
 
 
 def is_authored(project: Project, file: File) -> bool:
@@ -16,8 +41,31 @@ def is_authored(project: Project, file: File) -> bool:
     return place.role is not Role.INSTALLED or (place.form is Form.MARKDOWN and is_own(project, file))
 
 
+def is_sample(project: Project, file: File) -> bool:
+    """Say whether a skill is a template or a test's fixture, whose name and folder mean nothing."""
+    *folders, _ = project.workspace.relative(file.path).split("/")
+    if folders[-2:-1] == ["skills"] and folders[-1].isalpha():
+        folders.pop()  # A skill may be about templates.
+    return any(map(_SAMPLE_FOLDER.fullmatch, folders))
+
+
+def is_skills_template(name: str) -> bool:
+    """Say whether a path from a skill's folder is that of a file to copy into other projects and fill in."""
+    parts = re.split(r"[/\\]", name.lower())
+    return (
+        parts[0] in ("assets", "examples")
+        or re.search(r"templates?[/\\]|template\.\w+$", name.lower()) is not None
+    )
+
+
+def folder_name(file: File) -> str:
+    return os.path.basename(os.path.dirname(file.path))
+
+
 def quoting(project: Project, path: str, span: Span, safety: Safety) -> Fix:
     def plan() -> Change:
+        from uds_lsp.syntax.yaml.write import scalar
+
         doc = project.workspace.read(path)
         lines = doc.text[span.start : span.end].replace("\r", "\n").split("\n")
         text = " ".join(line.strip() for line in lines if line.strip())

@@ -29,6 +29,9 @@ _MAYBE_ADDRESS = re.compile(
     r"""=(?i:(?<=href=)|(?<=src=)|(?<=srcset=)|(?<=poster=)|(?<=data=)|(?<=\s=))"""
     r"""\s*+(?=("[^"]{0,2000}|'[^']{0,2000}|[^\s>]{1,2000}))"""
 )
+_PLAIN_URL = re.compile(r"""[^\s()<>\\&"']*+(?=\)|\s|\Z)""")
+_ADDRESS = re.compile(r"""(?i)\s(href|src|srcset|poster|data)\s*=\s*(?:"([^"&]*)"|'([^'&]*)'|)""")
+_BEFORE_DEFINITION = re.compile(r"[ \t>*+\d.-]*\[(?!\^)[^\]]*|[^\[\]]*")
 _REACH = 2000
 _START = attrgetter("span.start")
 
@@ -191,6 +194,30 @@ class Markdown:
         """Return, with no parse, pieces of the text among which is every destination but web addresses."""
         found = _MAYBE_DESTINATION.findall(self.text) if "]" in self.text else []
         return found + _MAYBE_ADDRESS.findall(self.text) if self._has_tags else found
+
+    def likely_urls(self) -> Iterator[str | None]:
+        """Yield, with no full parse, URLs among which is that of each link in the body but web addresses.
+
+        None stands for one that is so written that only the parser can read it.
+        """
+        text = self.text
+        for found in _MAYBE_DESTINATION.finditer(text, self.body_start) if "]" in text else ():
+            at = found.start()
+            is_link = text[at + 1] == "(" or _BEFORE_DEFINITION.fullmatch(
+                text, text.rfind("\n", 0, at) + 1, at
+            )
+            if is_link and not self.in_fence(at):
+                plain = _PLAIN_URL.match(text, found.start(1))
+                yield plain[0] if plain else None
+        for found in _ADDRESS.finditer(text, self.body_start) if self._may_have_addresses() else ():
+            if not self.in_fence(found.start()):
+                url = found[2] or found[3]
+                yield url.strip() if url and found[1].lower() != "srcset" else None
+
+    def _may_have_addresses(self) -> bool:
+        """Say whether an attribute that holds an address may stand outside the fences."""
+        found = _MAYBE_ADDRESS.finditer(self.text, self.body_start) if self._has_tags else ()
+        return any(not self.in_fence(one.start()) for one in found)
 
 
 def _follows_word(text: str, offset: int) -> bool:

@@ -22,6 +22,11 @@ class Anchor(Struct, frozen=True, array_like=True, gc=False):
     span: Span
     title: str = ""  # A heading's text.
 
+    @property
+    def as_written(self) -> str:
+        """The name that a new link should use."""
+        return self.names[0].lower() if self.title else self.names[0]
+
 
 def anchors_in(markdown: Markdown) -> Iterator[Anchor]:
     """Yield a file's explicit anchors, and those that GitHub, MkDocs and wikis make from each heading."""

@@ -5,8 +5,10 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.files.scope import is_ours
-from uds_lsp.subjects.skills.scope import quoting
+from uds_lsp.subjects.skills.agents import is_agent_or_command
+from uds_lsp.subjects.skills.scope import is_skills_template, quoting
 from uds_lsp.syntax.yaml.tree import Problem
+from uds_lsp.workspace.roles import Genre
 
 
 @rule("yaml:invalid", Severity.ERROR)
@@ -14,7 +16,8 @@ def invalid_yaml(project: Project, file: File, syntax: SyntaxFacts) -> Iterator[
     """A YAML file or a frontmatter does not parse, or repeats a key.
 
     Tools skip such a skill, mostly without a word. The other keys are still checked. This rule and
-    `file:unreadable` apply to files with a role, Markdown under `skills/` and graph documents.
+    `file:unreadable` apply to files with a role, Markdown under `skills/` and graph documents. This one
+    also applies to the agents and commands of a tool's folder or a plugin, and not to a skill's templates.
 
     ```yaml
     description: Plans trips. Use when: asked
@@ -23,10 +26,20 @@ def invalid_yaml(project: Project, file: File, syntax: SyntaxFacts) -> Iterator[
 
     **Fix.** Quotes a value that is plainly text, and that YAML 1.2 cannot read as it stands (safe).
     """
-    if is_ours(project, file):
+    if _is_template(project, file):
+        return
+    if is_agent_or_command(project, file) or is_ours(project, file):
         for problem in syntax.problems:
             if not problem.past_limit:
                 yield Finding(problem.span, problem.message, _fixes(project, file, problem))
+
+
+def _is_template(project: Project, file: File) -> bool:
+    """Say whether a file is a skill's template, whose frontmatter holds placeholders and is never loaded."""
+    if file.place.genre is not Genre.OTHER or not file.place.under_skills:
+        return False
+    below = f"/{project.workspace.relative(file.path)}".rpartition("/skills/")[2]
+    return is_skills_template(below.partition("/")[2])
 
 
 def _fixes(project: Project, file: File, problem: Problem) -> tuple[Fix, ...]:

@@ -5,7 +5,10 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
-from uds_lsp.subjects.i18n.facts import LanguageFacts, Remedy
+from uds_lsp.subjects.i18n.facts import LanguageFacts, Remedy, Value
+from uds_lsp.subjects.i18n.prevailing import advice_on_language, in_other_script, is_english
+from uds_lsp.subjects.i18n.signs import follows_uds
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.roles import Genre, Role
 
@@ -24,6 +27,10 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
     Other languages belong in the locale variants. Guides are exempt. In an `.ai.yaml` file the
     description is the one at the top level, or under `meta`, `standard` or `standard.meta`.
 
+    Words of another language are an error everywhere. Typography, emoji and the accent of a name are an
+    error in a project that follows UDS, and an info elsewhere. Where the `language` setting is not English,
+    only text in a third script is reported.
+
     ```yaml
     description: Plans trips — fast. Keywords: travel, 旅行
     ```
@@ -37,6 +44,9 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
     for number, description in enumerate(language.descriptions):
         if (odd := description.non_ascii) is None:
             continue
+        if not is_english(project):
+            yield from _in_third_script(project, file, description.value)
+            continue
         quoted = shorten(odd.found.text, 24) or ascii(odd.found.text)
         if not odd.foreign:
             message = f'A canonical description must be ASCII, and "{quoted}" is typography that is not.'
@@ -47,9 +57,27 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
             )
         else:
             message = f'A canonical description must be ASCII. Replace or remove "{quoted}".'
+        if odd.is_words:
+            message += advice_on_language(project, file)
         plan = partial(_plan, project, file.path, number, odd.remedy)
+        fixes = (Fix(*_FIXES[odd.remedy], plan),) if odd.remedy in _FIXES else ()
+        is_error = odd.is_words or _is_under_the_standard(project, file)
+        yield Finding(odd.found.span, message, fixes, grade=None if is_error else Severity.INFO)
+
+
+def _is_under_the_standard(project: Project, file: File) -> bool:
+    """Say whether a file is in UDS's own format, or in a project or a part of one that follows UDS."""
+    trees = {project.root, file.place.tree}
+    return file.place.genre is Genre.STANDARD or any(map(follows_uds, trees))
+
+
+def _in_third_script(project: Project, file: File, value: Value) -> Iterator[Finding]:
+    if run := in_other_script(project, value.text):
+        at = project.workspace.read(file.path).text.find(run, value.span.start)
         yield Finding(
-            odd.found.span, message, (Fix(*_FIXES[odd.remedy], plan),) if odd.remedy in _FIXES else ()
+            Span(at, at + len(run)) if at >= 0 else value.span,
+            f"A canonical description must be in {project.workspace.settings.language}, but this one holds "
+            f'"{shorten(run, 24)}". Move that text to a locale variant.',
         )
 
 

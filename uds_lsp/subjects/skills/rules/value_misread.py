@@ -2,14 +2,13 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Safety, Severity, rule
+from uds_lsp.index.rules import Finding, Safety, Severity
 from uds_lsp.subjects.skills.facts import SkillFacts
-from uds_lsp.subjects.skills.scope import is_authored, quoting
+from uds_lsp.subjects.skills.scope import quoting, skill_rule
 from uds_lsp.syntax.text import Span
-from uds_lsp.workspace.roles import Role
 
 
-@rule("skill:value-misread", Severity.WARN, Role.CANONICAL, Role.VARIANT, Role.INSTALLED)
+@skill_rule("skill:value-misread", Severity.WARN)
 def value_misread(project: Project, file: File, skill: SkillFacts) -> Iterator[Finding]:
     """A skill's value is valid YAML, but not what was meant.
 
@@ -20,7 +19,7 @@ def value_misread(project: Project, file: File, skill: SkillFacts) -> Iterator[F
 
     **Fix.** Quotes the value: safe for the list, unsafe for the `#`.
     """
-    for value in skill.misread if skill.misread and is_authored(project, file) else ():
+    for value in skill.misread:
         if value.cut_at is None:
             fix = quoting(project, file.path, value.span, Safety.SAFE)
             yield Finding(
