@@ -253,9 +253,8 @@ class Index:
 
     def _is_misplaced(self, file: File) -> bool:
         """Say whether other files or the settings have changed a file's place since it was read."""
-        workspace = self.workspace
-        in_doubt = file.place.layout is not None or workspace.layouts.may_be_variant(file.path)
-        return in_doubt and workspace.place_of(file.path) != file.place
+        path, workspace = file.path, self.workspace
+        return not workspace.layouts.is_settled(path, file.place) and workspace.place_of(path) != file.place
 
     def _read(self, file: File, readers: Sequence[Reader]) -> None:
         from uds_lsp.index.reading import read_file, read_into  # A run from the cache needs no parser.

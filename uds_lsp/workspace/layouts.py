@@ -2,23 +2,21 @@
 
 import os
 import re
-from collections import deque
-from collections.abc import Collection, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from uds_lsp.workspace import locale_names as names
-from uds_lsp.workspace.disk import UnreadableError, read_text, relative, signature
+from uds_lsp.workspace.disk import is_under, relative
+from uds_lsp.workspace.layout_evidence import PAGE_ENDINGS, LayoutEvidence
 from uds_lsp.workspace.locale_names import locale_named
 from uds_lsp.workspace.path_patterns import NAME, PATH, TAG, filled, parts_in
 from uds_lsp.workspace.roles import Layout, Place, Role, is_locale, place_of
 from uds_lsp.workspace.settings import Settings
 
-_ENDINGS = (".md", ".mdx", ".markdown", ".ai.yaml", ".ai.yml")
-_PAGE_ENDINGS = (*_ENDINGS, ".MD")
 _SUFFIX = re.compile(r"[._-](?=([A-Za-z]{2,4}(?:[-_][A-Za-z0-9]{2,4}){0,2})$)")
+_SHORT_END = re.compile(r"[._-]\w{2,4}\.")
 # Folders that gather translations of what lies above them.
 _HOLDERS = frozenset(
     re.findall(
@@ -29,7 +27,7 @@ _HOLDERS = frozenset(
 )
 # Any folder may have these, so that two folders share one says little.
 _COMMON_PAGE = re.compile(r"(?i)(?:readme|_?index|skill|claude|agents|changelog|license|overview)\.\w+")
-_SAMPLED_PAGES, _SAMPLED_FOLDERS, _READ_PAGES = 100, 200, 3
+_READ_PAGES, _COMPARED_PAGES = 3, 25
 _OWN_ROLES = (Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
 
 
@@ -42,42 +40,47 @@ class _Origin(Struct, frozen=True):
 
 
 class Layouts:
-    """Gives each file its place. It looks at the few files that bear on one, and never lists the project.
-
-    It judges by the disk and not by an editor's buffers, so that the editor and the command line agree.
-    """
+    """Gives each file its place. It looks at the few files that bear on one, and never lists the project."""
 
     def __init__(self, settings: Settings, root: str) -> None:
         self._root, self._patterns, self._language = root, settings.translations, settings.language
         self._tagged: dict[str, bool] = {}  # By folder, whether its path has a locale's name.
         self._places: dict[str, Place] = {}
         self._origins: dict[str, list[_Origin]] = {}  # By folder with a locale's name, the likeliest first.
-        # What those two rest on: files that were there or not, files that were read, and folders in which
-        # any new file may matter.
-        self._present: dict[str, bool] = {}
-        self._read: set[str] = set()
-        self._searched: set[str] = set()
+        self._disk = LayoutEvidence(self._language)  # What those two rest on.
 
-    def may_be_variant(self, path: str) -> bool:
-        """Say, from the path alone and quickly, whether other files have a say in a file's place."""
-        if not path.endswith(_PAGE_ENDINGS):
+    def is_settled(self, path: str, place: Place) -> bool:
+        """Say, quickly, whether the path alone gave a file this place, and nothing else can change that."""
+        if place.role in _OWN_ROLES or (place.carries_source and not self._patterns):
+            return True
+        return place.layout is None and not self._may_be_variant(path)
+
+    def _may_be_variant(self, path: str) -> bool:
+        if not path.endswith(PAGE_ENDINGS):
             return False
         folder, _, name = path.rpartition(os.sep)
         if folder not in self._tagged:
             self._tagged[folder] = any(map(locale_named, folder.removeprefix(self._root).split(os.sep)))
-        return self._tagged[folder] or bool(self._patterns) or any(_suffixes(name))
+        return (
+            self._tagged[folder]
+            or bool(self._patterns)
+            or bool(_SHORT_END.search(name[-14:]) and any(_suffixes(name)))
+        )
 
     def place_of(self, path: str, base: str, top: str) -> Place:
         """Return a file's place. Its role counts from `base`, and its canonical file lies below `top`."""
         if known := self._places.get(path):
             return known
         place = place_of(path, base)
-        if place.role in _OWN_ROLES or not self.may_be_variant(path):
+        if self.is_settled(path, place):
             return place
-        self._exists(path)
+        self._disk.exists(path)
         found = self._by_setting(path, place) if top == self._root else None
         if found is None and place.role is not Role.VARIANT:
             found = self._by_suffix(path, place, top) or self._by_folder(path, place, top)
+        if found and os.path.islink(found.mirror):  # As when `docs/index.md` leads to the README.
+            real = os.path.realpath(found.mirror)
+            found = replace(found, mirror=real) if real != path and is_under(real, top) else None
         if found:
             original = place_of(found.mirror, base)
             place = replace(found, genre=original.genre, under_skills=original.under_skills)
@@ -86,17 +89,9 @@ class Layouts:
 
     def forget_if_outdated(self, paths: Collection[str]) -> bool:
         """Drop every verdict if a change to one of these files may alter any, and say whether it did."""
-        searched = tuple(folder + os.sep for folder in self._searched)
-
-        def matters(path: str) -> bool:
-            if path not in self._present:
-                return path.endswith(_PAGE_ENDINGS) and path.startswith(searched)
-            return path in self._read or self._present[path] != os.path.isfile(path)
-
-        if not any(map(matters, paths)):
+        if not self._disk.rests_on(paths):
             return False
-        for known in (self._places, self._origins, self._present, self._read, self._searched):
-            known.clear()
+        self._places, self._origins, self._disk = {}, {}, LayoutEvidence(self._language)
         return True
 
     # The three ways to be a variant
@@ -108,7 +103,7 @@ class Layouts:
             if parts is not None and (locale := locale_named(tag) or (tag if is_locale(tag) else "")):
                 mirror = os.path.normpath(os.path.join(self._root, filled(pattern.canonical, parts)))
                 # A pattern may fit by chance, as `<tag>/<path>` does `ui/README.md`.
-                if mirror != path and (locale_named(tag) or pattern.locale or self._exists(mirror)):
+                if mirror != path and (locale_named(tag) or pattern.locale or self._disk.exists(mirror)):
                     layout = Layout(pattern.canonical, pattern.variant, tag)
                     return _variant(place, self._root, locale, mirror, layout)
         return None
@@ -122,7 +117,9 @@ class Layouts:
                     mirror = f"{tree}{os.sep}{stem}{own}{ending}"
                     # `setup-eu.md` and `user_id.md` are more often pages of their own than `setup.eu.md` is.
                     telling = mark == "." or (stem.isupper() and not names.has_other_meanings(tag))
-                    if self._exists(mirror) and self._translates(tag, [(path, mirror)], telling=telling):
+                    if self._disk.exists(mirror) and self._disk.translates(
+                        tag, [(path, mirror)], telling=telling
+                    ):
                         inner = _inner(folder, tree, tag)
                         layout = Layout(f"{NAME}{own}{ending}", f"{inner}{NAME}{mark}{TAG}{ending}", tag)
                         return _variant(place, tree, locale_named(tag), mirror, layout)
@@ -130,11 +127,13 @@ class Layouts:
 
     def _original_suffixes(self, stem: str, mark: str, tag: str, ending: str) -> Iterator[str]:
         """Yield what the original's name may have in place of a tag: the project's language, or nothing."""
-        for name in () if self._is_own_language(tag) else (*names.spellings(self._language), "EN"):
+        for name in () if self._disk.is_own_language(tag) else (*names.spellings(self._language), "EN"):
             marked, plain = f"{stem}{mark}{name}{ending}", stem + ending
-            if not (self._is_own_language(name) and self._exists(marked)):
+            if not (self._disk.is_own_language(name) and self._disk.exists(marked)):
                 continue
-            if not (self._exists(plain) and self._translates(name, [(marked, plain)], telling=True)):
+            if not (
+                self._disk.exists(plain) and self._disk.translates(name, [(marked, plain)], telling=True)
+            ):
                 yield mark + name
         yield ""
 
@@ -145,29 +144,39 @@ class Layouts:
             folder += os.sep + name
             if locale_named(name) and (origins := self._origins_of(folder, top, path)):
                 rest = path[len(folder) :]
-                having = (one for one in origins if len(origins) == 1 or self._exists(one.folder + rest))
+                having = (one for one in origins if len(origins) == 1 or self._disk.exists(one.folder + rest))
                 origin = next(having, origins[0])
                 return _variant(place, origin.tree, locale_named(name), origin.folder + rest, origin.layout)
         return None
 
-    # The evidence
+    # Which folder a locale's folder mirrors
 
     def _origins_of(self, folder: str, top: str, asking: str = "") -> list[_Origin]:
         """Return the folders whose files a folder mirrors. Before it has any, the `asking` file stands in."""
         if folder not in self._origins:
-            self._searched.add(folder)
-            pages = list(_sample(folder))
-            self._present.update((folder + page, True) for page in pages)
+            pages = self._disk.pages_in(folder)
             if not pages:
-                return self._weigh(folder, top, [asking[len(folder) :]]) if asking else []
-            self._origins[folder] = self._weigh(folder, top, pages)
+                return (
+                    self._weigh(folder, self._candidates(folder, top), [asking[len(folder) :]])
+                    if asking
+                    else []
+                )
+            origins = self._weigh(folder, self._candidates(folder, top), pages)
+            if not origins and len(pages) > _READ_PAGES and names.is_unmistakable(os.path.basename(folder)):
+                origins = self._weigh(
+                    folder,
+                    [*self._candidates(folder, top), *self._neighbour(folder, pages[:_COMPARED_PAGES])],
+                    pages,
+                )
+            self._origins[folder] = origins
         return self._origins[folder]
 
-    def _weigh(self, folder: str, top: str, pages: list[str]) -> list[_Origin]:
+    def _weigh(self, folder: str, candidates: Iterable[_Origin], pages: list[str]) -> list[_Origin]:
+        """Return the candidates by how many of a folder's pages they have, or none if too few are mirrored."""
         tag = os.path.basename(folder)
         mirrored = {
-            origin: [page for page in pages if self._exists(origin.folder + page)]
-            for origin in self._candidates(folder, top)
+            origin: [page for page in pages if self._disk.exists(origin.folder + page)]
+            for origin in candidates
         }
         origins = sorted(mirrored, key=lambda origin: -len(mirrored[origin]))
         if not origins or not (most := mirrored[origins[0]]):
@@ -176,22 +185,22 @@ class Layouts:
         if len(most) <= _READ_PAGES and len(tied := [one for one in origins if mirrored[one] == most]) > 1:
             from uds_lsp.workspace.resemblance import likeness
 
-            text = self._text(folder + most[0])
-            best = max(tied, key=lambda one: likeness(text, self._text(one.folder + most[0])))
+            text = self._disk.text(folder + most[0])
+            best = max(tied, key=lambda one: likeness(text, self._disk.text(one.folder + most[0])))
             origins.sort(key=lambda origin: origin != best)
         pairs = {page: origin.folder + page for origin in reversed(origins) for page in mirrored[origin]}
         telling = [page for page in pages if page in pairs and not _COMMON_PAGE.fullmatch(page[1:])]
         sample = [(folder + page, pairs[page]) for page in (telling or most)[:_READ_PAGES]]
         # Translations outlive their originals, so a folder that is plainly a locale's needs fewer.
         enough = len(pairs) * (4 if names.is_unmistakable(tag) else 2) >= len(pages)
-        return origins if enough and self._translates(tag, sample, telling=bool(telling)) else []
+        return origins if enough and self._disk.translates(tag, sample, telling=bool(telling)) else []
 
     def _candidates(self, folder: str, top: str) -> Iterator[_Origin]:
         """Yield where a locale folder's originals may be, the nearest first."""
         holder, tag = os.path.split(folder)
-        for name in () if self._is_own_language(tag) else names.spellings(self._language):
-            self._searched.add(sibling := holder + os.sep + name)
-            if os.path.isdir(sibling) and not os.path.islink(sibling) and not self._origins_of(sibling, top):
+        for name in () if self._disk.is_own_language(tag) else names.spellings(self._language):
+            sibling = holder + os.sep + name
+            if self._disk.is_folder(sibling) and not self._origins_of(sibling, top):
                 yield _Origin(sibling, holder, Layout(f"{name}/{PATH}", f"{TAG}/{PATH}", tag))
         for tree in _trees(holder, top):
             variant = f"{_inner(holder, tree)}{TAG}/{PATH}"
@@ -199,37 +208,17 @@ class Layouts:
             if tree != holder and not variant.startswith("docs/"):
                 yield _Origin(tree + os.sep + "docs", tree, Layout(f"docs/{PATH}", variant, tag))
 
-    def _translates(self, tag: str, pairs: list[tuple[str, str]], *, telling: bool) -> bool:
-        """Say whether files are translations of those that they mirror, by their text if names leave doubt.
-
-        Their names are `telling` if they would hardly mirror others by chance.
-        """
-        own = self._is_own_language(tag)
-        if not own and (names.is_unmistakable(tag) or (telling and not names.has_other_meanings(tag))):
-            return True
-        from uds_lsp.workspace.resemblance import in_another_language, is_copy
-
-        english = names.language_of(locale_named(tag)) == "en"
-        texts = [(self._text(page), self._text(original)) for page, original in pairs]
-        verdicts = [in_another_language(*pair, english=english) for pair in texts]
-        if own or any(verdicts):
-            return any(verdicts)
-        return any(is_copy(*pair) for pair in texts) or (telling and False not in verdicts)
-
-    def _is_own_language(self, tag: str) -> bool:
-        locale, own = locale_named(tag), locale_named(self._language) or self._language
-        return locale in (own, names.language_of(own)) or (own == "en" and locale in ("en-US", "en-GB"))
-
-    def _exists(self, path: str) -> bool:
-        if path not in self._present:
-            self._present[path] = os.path.isfile(path)
-        return self._present[path]
-
-    def _text(self, path: str) -> str:
-        self._read.add(path)
-        with suppress(UnreadableError):
-            return read_text(path) if signature(path) else ""
-        return ""
+    def _neighbour(self, folder: str, pages: list[str]) -> Iterator[_Origin]:
+        """Yield the folder beside a locale's, such as `common` or `src`, that has nearly all these pages."""
+        holder, tag = os.path.split(folder)
+        shared = {
+            name: sum(self._disk.exists(holder + os.sep + name + page) for page in pages)
+            for name in self._disk.folders_in(holder)
+            if not locale_named(name)
+        }
+        name = max(shared, key=shared.__getitem__, default="")
+        if name and shared[name] * 4 >= len(pages) * 3:
+            yield _Origin(holder + os.sep + name, holder, Layout(f"{name}/{PATH}", f"{TAG}/{PATH}", tag))
 
 
 def tree_around(path: str, top: str) -> str:
@@ -244,7 +233,7 @@ def _variant(place: Place, tree: str, locale: str, mirror: str, layout: Layout) 
 
 def _suffixes(name: str) -> Iterator[tuple[str, str, str, str]]:
     """Yield each way to read a file's name as a stem, a mark, a locale's name and an ending."""
-    ending = next(one for one in _PAGE_ENDINGS if name.endswith(one))
+    ending = next(one for one in PAGE_ENDINGS if name.endswith(one))
     for found in _SUFFIX.finditer(name, max(1, len(name) - 24), len(name) - len(ending)):
         if locale_named(found[1]):
             yield name[: found.start()], found[0], found[1], ending
@@ -263,21 +252,3 @@ def _trees(folder: str, top: str, tag: str = "") -> Iterator[str]:
 def _inner(folder: str, tree: str, tag: str = "") -> str:
     """Return the start of a pattern: the way from a tree down to a folder."""
     return "".join(f"{TAG if name == tag else name}/" for name in folder[len(tree) :].split(os.sep) if name)
-
-
-def _sample(folder: str) -> Iterator[str]:
-    """Yield a folder's first pages, the least deep first, each as the rest of its path."""
-    pending, pages = deque([folder]), 0
-    for _ in range(_SAMPLED_FOLDERS):
-        if not pending:
-            return
-        entries: list[os.DirEntry[str]] = []
-        with suppress(OSError), os.scandir(pending.popleft()) as listed:
-            entries = sorted(listed, key=lambda entry: entry.name)
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                pending += [entry.path] if entry.name[0] != "." and entry.name != "node_modules" else []
-            elif entry.name.endswith(_PAGE_ENDINGS) and entry.is_file(follow_symlinks=False):
-                yield entry.path[len(folder) :]
-                if (pages := pages + 1) == _SAMPLED_PAGES:
-                    return

@@ -54,9 +54,8 @@ def has_other_meanings(name: str) -> bool:
 
 def is_unmistakable(name: str) -> bool:
     """Say whether a locale's name is hardly ever anything else, as `zh`, `ja` and `pt-BR` are."""
-    return (
-        name.lower() in ("zh", "ja") or (len(name) > 3 and not name.islower()) or name[:3] in ("zh-", "zh_")
-    )
+    is_well_formed = len(name) > 3 and name.replace("_", "-") == locale_named(name)
+    return is_well_formed or language_of(name) in ("zh", "ja")
 
 
 def spellings(locale: str) -> list[str]:

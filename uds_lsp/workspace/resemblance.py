@@ -42,6 +42,12 @@ def in_another_language(text: str, original: str, *, english: bool) -> bool | No
     return own != other and not english
 
 
+def is_only_english(text: str) -> bool:
+    """Say whether a text has several of the frequent words of English, and no sign of another language."""
+    words = set(_WORD.findall(text.lower()))
+    return len(words & _ENGLISH_WORDS) > 2 and words.isdisjoint(_OTHER_WORDS) and all(map(str.isascii, words))
+
+
 def is_copy(text: str, original: str) -> bool:
     """Say whether a text is mostly its original's lines, as a translation is when it has just been begun."""
     own, other = (

@@ -79,6 +79,22 @@ class WrongTerm(Struct, frozen=True, array_like=True, gc=False):
     region: str = ""  # Where the word belongs, or "" if it is a glossary that rules it out.
 
 
+class Hint(Struct, frozen=True, array_like=True, gc=False):
+    """A variant's `argument-hint` that has words for people."""
+
+    value: Value
+    is_phrase: bool  # False for single words, which two languages may share.
+    lacks_script: bool
+
+
+class VersionClash(Struct, frozen=True, array_like=True, gc=False):
+    """A version line that no version in the frontmatter agrees with."""
+
+    line: Value
+    key: str
+    declared: Value
+
+
 class Setting(Struct, frozen=True, array_like=True, gc=False):
     """A key of a skill that is the same in every language."""
 
@@ -98,6 +114,8 @@ class LanguageFacts(Facts, frozen=True):
     wrong_script: WrongScript | None = None
     settings: tuple[Setting, ...] = ()
     regional_terms: tuple[WrongTerm, ...] = ()
+    hint: Hint | None = None
+    version_clash: VersionClash | None = None
 
 
 class SkillLanguage(Facts, frozen=True):

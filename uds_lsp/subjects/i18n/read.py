@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from uds_lsp.subjects.i18n import ascii, chinese, scripts, templates, terms
+from uds_lsp.subjects.i18n.argument_hint import argument_hint
 from uds_lsp.subjects.i18n.facts import Description, LanguageFacts, Value, value_of
+from uds_lsp.subjects.i18n.read_versions import version_clash
 from uds_lsp.subjects.i18n.skill_keys import settings_of
 from uds_lsp.syntax.text import Span, first_line, line_at
 from uds_lsp.syntax.yaml.tree import Node
@@ -13,6 +15,7 @@ from uds_lsp.workspace.roles import Form, Genre, Role
 
 
 def read_language(doc: Document) -> LanguageFacts:
+    """Return what the language rules take of a canonical file, a variant or a root instruction file."""
     role = doc.place.role
     settings = tuple(settings_of(doc.header)) if doc.place.genre is Genre.SKILL else ()
     if role is Role.CANONICAL:
@@ -24,6 +27,7 @@ def read_language(doc: Document) -> LanguageFacts:
             foreign_metadata=tuple(_foreign_metadata(doc)),
             foreign_body=_foreign_body(doc),
             settings=settings,
+            version_clash=version_clash(doc),
         )
     if role is Role.VARIANT:
         script = scripts.own_script(doc.place.locale)
@@ -37,8 +41,10 @@ def read_language(doc: Document) -> LanguageFacts:
                 for node in descriptions(doc)
             ),
             has_keys=bool(doc.header.items),
-            templates=tuple(templates.in_variant(doc)) if doc.place.genre is Genre.SKILL else (),
+            templates=tuple(templates.in_variant(doc)),
             wrong_script=chinese.wrong_script(doc),
+            hint=argument_hint(doc),
+            version_clash=version_clash(doc),
             regional_terms=tuple(terms.regional_terms(doc)),
             settings=settings,
         )
@@ -60,6 +66,7 @@ def _described(doc: Document, node: Node) -> Value:
 
 
 def _foreign_metadata(doc: Document) -> Iterator[Value]:
+    """Yield the keys that every user sees and that hold non-Latin letters, each with where those are."""
     for key in ("argument-hint", "allowed-tools"):
         node = doc.header.get(key)
         if node and (runs := scripts.foreign_runs(doc.text[node.start : node.end])):

@@ -2,8 +2,9 @@
 
 import hashlib
 import re
+from itertools import islice
 
-from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing, Value, value_of
+from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing, Value, VersionClash, value_of
 from uds_lsp.syntax.text import Span, first_line, with_line_ending
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
@@ -19,10 +20,12 @@ _VERSION_LINE = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _ONLY_OF_TRANSLATIONS = ("source_version", "translation_version", "source_hash")
+_NUMBER = re.compile(r"[vV]?\d+(?:\.\d[\w.+-]*)?")
 _FIRST_LINES = re.compile(r"(?:[^\n]*+\n?){0,30}")
 
 
 def stamp_of(doc: Document) -> Stamp:
+    """Return the version and the hashes that a translation of this file would record."""
     stated = _stated_version(doc)
     return Stamp(stated.text if stated else doc.header.text_at("source_version"), hashes_of(doc.text))
 
@@ -39,6 +42,7 @@ def hashes_of(text: str) -> tuple[str, ...]:
 
 
 def read_tracing(doc: Document) -> Tracing:
+    """Return a variant's traceability keys."""
     if not doc.place.carries_source and not any(map(doc.header.get, _ONLY_OF_TRANSLATIONS)):
         # Here `source` and `status` are the page's own, and were copied from its canonical file.
         status = value_of(doc.header.get(TRANSLATION_STATUS))
@@ -52,7 +56,35 @@ def read_tracing(doc: Document) -> Tracing:
     )
 
 
+def version_clash(doc: Document) -> VersionClash | None:
+    """Return the version line under the title if the frontmatter has versions and it is none of them."""
+    if doc.place.form is not Form.MARKDOWN or not doc.header.items:
+        return None
+    traced = (("source_version",), ("translation_version",)) if doc.place.role is Role.VARIANT else ()
+    nodes = ((keys, doc.header.get(*keys)) for keys in (*traced, *VERSION_KEYS))
+    declared = {
+        ".".join(keys): Value(node.text, node.span)
+        for keys, node in nodes
+        if node and _NUMBER.fullmatch(node.text)
+    }
+    line = version_line(doc) if declared else None
+    if line is None or _plain(line.text) in (_plain(value.text) for value in declared.values()):
+        return None
+    # In a section or an example, the version is that of something else.
+    markdown, start = doc.markdown, line.span.start
+    headings = [heading for heading in islice(markdown.headings(), 2) if heading.span.start < start]
+    if start < markdown.body_start or len(headings) > 1 or markdown.is_inert(start):
+        return None
+    return VersionClash(line, *next(iter(declared.items())))
+
+
+def _plain(version: str) -> str:
+    """Return one spelling of a version, which is the same for `v1.2` and `1.2.0`."""
+    return re.sub(r"^v|(?:\.0+)+$", "", version.lower())
+
+
 def _stated_version(doc: Document) -> Value | None:
+    """Return the version that a file gives itself, in its keys or else in a line."""
     for keys in VERSION_KEYS:
         if (node := doc.header.get(*keys)) and node.text:
             return value_of(node)

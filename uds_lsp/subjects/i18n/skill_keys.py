@@ -14,6 +14,15 @@ _TRACING = ("source", "source_version", "translation_version", "source_hash", "l
 _STATUSES = ("status", "translation_status")
 # `uds` takes these from the canonical file too, so a variant loses nothing by leaving them out.
 COPIED_BY_UPSTREAM = ("name", "allowed-tools", "scope", "argument-hint", "disable-model-invocation")
+# The keys that tools are known to act on, where others such as `license` and `author` only describe.
+_ACTED_ON = (
+    "allowed_tools", "disallowed_tools", "tools", "hooks", "model", "effort", "context", "agent", "shell",
+    "paths", "globs", "arguments", "user_invocable", "disable_model_invocation", "permissions",
+)  # fmt: skip
+
+
+def is_acted_on(key: str) -> bool:
+    return same_key(key) in _ACTED_ON
 
 
 def is_for_people(key: str) -> bool:

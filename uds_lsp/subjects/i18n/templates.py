@@ -10,7 +10,9 @@ from uds_lsp.subjects.i18n.facts import Template
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Form
+from uds_lsp.workspace.locale_names import language_of
+from uds_lsp.workspace.resemblance import is_only_english
+from uds_lsp.workspace.roles import Form, Genre, Role, place_of
 
 PROSE = frozenset(
     [
@@ -30,6 +32,16 @@ PROSE = frozenset(
         "reply",
     ]
 )
+# In a manual, a fence with one of these tags shows what a program prints, which stays as it is.
+_PROGRAM_OUTPUT = frozenset(["text", "txt", "plain", "plaintext", "output", "response", "message", "example"])
+_FOR_AI = frozenset(["agents", "commands", "rules", "prompts", "instructions", "contexts", "workflows"])
+_ABOUT_ENGLISH = re.compile(r"(?i)(?:^|[-_.])(?:english|bilingual)[-_.]")
+# What stays English inside a template: its own frontmatter and fences, and a tool's messages.
+_QUOTED = re.compile(
+    r"(?m)\A\s*---[ \t]*\r?\n(?:[\w-]+:.*\n(?:[ \t].*\n)*)+---|^[ \t]*\\?```\w(?s:.*?)(?:```|\Z)"
+    r"|^[ \t]*(?:\$ |(?i:error|warning|panic|fatal)(?:\[\w+\])?: (?:[A-Z]+\d|[a-z])"
+    r"|(?:\w: )?\S{1,200}\.\w+:\d+:).*"
+)
 _TEMPLATE_KEY = re.compile(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _NOT_WORDS = re.compile(r"`[^`\n]*`|https?://\S+")
@@ -39,6 +51,7 @@ _MOSTLY_FOREIGN_LINES = 3
 
 
 def in_canonical(doc: Document) -> Iterator[Template]:
+    """Yield a canonical file's templates that are not in English."""
     if doc.text.isascii() or not _may_have_templates(doc) or not scripts.first_foreign(doc.text):
         return
     folder, name = os.path.split(doc.name)
@@ -53,10 +66,21 @@ def in_canonical(doc: Document) -> Iterator[Template]:
 
 
 def in_variant(doc: Document) -> Iterator[Template]:
-    if _may_have_templates(doc):
-        for span in _templates(doc):
-            if at := _untranslated(doc.text, span, doc.place.locale):
-                yield Template(at, doc.place.locale)
+    """Yield a variant's templates that are still in English."""
+    if not _may_have_templates(doc) or _ABOUT_ENGLISH.search(os.path.basename(doc.path)):
+        return
+    for span in _templates(doc, PROSE if _instructs(doc) else PROSE - _PROGRAM_OUTPUT):
+        if at := _untranslated(doc.text, span, doc.place.locale):
+            yield Template(at, doc.place.locale)
+
+
+def _instructs(doc: Document) -> bool:
+    """Say whether a variant is written for an AI, and is not a page of a manual."""
+    place = doc.place
+    if place.carries_source or place.under_skills or place.genre is not Genre.OTHER:
+        return True
+    folders = os.path.dirname(place.mirror).removeprefix(doc.base).lower().split(os.sep)
+    return place_of(place.mirror, doc.base).role is Role.ROOT_INSTRUCTIONS or not _FOR_AI.isdisjoint(folders)
 
 
 def in_sections(doc: Document) -> Iterator[Template]:
@@ -81,18 +105,18 @@ def in_sections(doc: Document) -> Iterator[Template]:
 
 
 def _may_have_templates(doc: Document) -> bool:
-    """Spares the Markdown parse for the many files with no tagged prose fence."""
+    """Say whether a file may have a template. The many with no tagged prose fence are spared a parse."""
     if doc.place.form is Form.YAML:
         return True
     tags = re.findall(r"```[ \t]*([A-Za-z]+)", doc.text) + re.findall(r"~~~[ \t]*([A-Za-z]+)", doc.text)
     return any(tag.lower() in PROSE for tag in tags)
 
 
-def _templates(doc: Document) -> Iterator[Span]:
+def _templates(doc: Document, languages: frozenset[str] = PROSE) -> Iterator[Span]:
     if doc.place.form is Form.YAML:
         yield from _blocks(doc, doc.header, wanted=False)
     else:
-        yield from (fence.content for fence in doc.markdown.fences if fence.language in PROSE)
+        yield from (fence.content for fence in doc.markdown.fences if fence.language in languages)
 
 
 def _blocks(doc: Document, node: Node, *, wanted: bool) -> Iterator[Span]:
@@ -169,11 +193,15 @@ def _bilingual(line: str) -> bool:
 
 
 def _untranslated(text: str, span: Span, locale: str) -> Span | None:
-    """Return the first sentence of a template that has sentences and none of the locale's script."""
+    """Return the first sentence of a template that has English sentences and no word of the locale's."""
     script = scripts.own_script(locale)
-    if script is None or script.search(text, span.start, span.end):
+    if language_of(locale) == "en" or (script and script.search(text, span.start, span.end)):
         return None
-    block = _NOT_WORDS.sub(lambda found: "\0" * len(found[0]), text[span.start : span.end])
+    block = text[span.start : span.end]
+    for pattern in (_QUOTED, _NOT_WORDS):
+        block = pattern.sub(lambda found: "\0" * len(found[0]), block)
+    if script is None and not is_only_english(block):
+        return None
     for found in _SENTENCE.finditer(block):
         if _FUNCTION_WORD.search(found[0]):
             line = line_at(text, span.start + found.start())

@@ -5,6 +5,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity, rule
 from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.workspace.locale_names import language_of
 from uds_lsp.workspace.roles import Role
 
 
@@ -23,7 +24,11 @@ def canonical_templates(project: Project, file: File, language: LanguageFacts) -
 
     In a root instruction file such as `CLAUDE.md`, a template under a heading that names a language
     (`## English`, `## 中文`) must be in that language.
+
+    Canonical files are not checked where the `language` setting is not English.
     """
+    if file.place.role is Role.CANONICAL and language_of(project.workspace.settings.language) != "en":
+        return
     for template in language.templates:
         if file.place.role is Role.CANONICAL:
             advice = "Write it in English, and move this text to a locale variant."

@@ -8,6 +8,8 @@ from uds_lsp.subjects.i18n.facts import Description, LanguageFacts, Remedy
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.workspace.roles import Genre, Role
 
+_LONGEST_NAME = 3  # In words.
+
 
 @rule("locale:description-must-match-language", Severity.ERROR, Role.VARIANT)
 def description_must_match_language(
@@ -18,6 +20,7 @@ def description_must_match_language(
     It is reported when the locale has a script of its own (zh, ja, ko, ru, th, ar and others) and the
     description has none of it. In any locale it is also reported when it equals the canonical
     description, or when a skill has none although its canonical has one. English locales are exempt.
+    So is a page outside `locales/` whose description is only a name, such as `Kubernetes API`.
     """
     locale = file.place.locale
     if subtags(locale)[0] == "en":
@@ -26,6 +29,9 @@ def description_must_match_language(
     originals = canonical.descriptions if canonical else ()
     for description in language.descriptions:
         words = description.value.text.split()
+        is_page = file.place.genre is Genre.OTHER and not file.place.carries_source
+        if is_page and len(words) <= _LONGEST_NAME and not any(word.islower() for word in words[1:]):
+            continue
         if description.lacks_script:
             yield Finding(description.value.span, f"This description has no {locale} text. Translate it.")
         elif any(words == original.value.text.split() and not _foreign(original) for original in originals):

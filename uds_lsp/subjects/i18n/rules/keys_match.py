@@ -6,7 +6,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Related, Severity, rule
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import LanguageFacts
-from uds_lsp.subjects.i18n.skill_keys import COPIED_BY_UPSTREAM
+from uds_lsp.subjects.i18n.skill_keys import COPIED_BY_UPSTREAM, is_acted_on
 from uds_lsp.workspace.document import Location
 from uds_lsp.workspace.roles import Genre, Role
 
@@ -20,14 +20,19 @@ def keys_must_match_canonical(project: Project, file: File, language: LanguageFa
 
     A variant has its own `description`, `argument-hint`, `when_to_use`, `title` and `summary`, and the
     keys that trace the translation. It may leave out `allowed-tools`, `scope` and
-    `disable-model-invocation`, which `uds` also takes from the canonical file.
+    `disable-model-invocation`, which `uds` also takes from the canonical file. Outside `locales/`, only
+    the keys that tools are known to act on count, and not those such as `license` and `author`.
     """
     canonical = drift.canonical_of(project, file) if file.place.genre is Genre.SKILL else None
     original = project.facts(LanguageFacts, canonical)
     if canonical is None or original is None:
         return
-    wanted = {setting.key: setting for setting in original.settings}
-    for setting in language.settings:
+    own, theirs = (
+        [setting for setting in facts.settings if file.place.carries_source or is_acted_on(setting.key)]
+        for facts in (language, original)
+    )
+    wanted = {setting.key: setting for setting in theirs}
+    for setting in own:
         name, model = shorten(setting.key), wanted.get(setting.key)
         if model is None:
             yield Finding(

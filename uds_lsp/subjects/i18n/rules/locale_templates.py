@@ -9,11 +9,15 @@ from uds_lsp.workspace.roles import Role
 
 @rule("locale:l3-language-consistency", Severity.WARN, Role.VARIANT)
 def locale_templates(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
-    """An output template in a translated skill is still in English.
+    """An output template in a variant is still in English.
 
     Templates alone decide the language of an AI's answers, so this is the part of a translation that
-    matters most. A prose fence is reported when it has English sentences and no letter of the locale's
-    script. Locales written in Latin letters are not checked.
+    matters most. A prose fence, or a block under a template or example key of an `.ai.yaml` file, is
+    reported when it has English sentences and no letter of the locale's script. In a locale that is
+    written in Latin letters, it is reported when it has no sign of another language than English.
+
+    A tool's messages and a file about English (`english.ai.yaml`) pass. So does a `text` or `output`
+    fence in a manual outside `locales/`, which shows what a program prints.
     """
     for template in language.templates:
         yield Finding(
