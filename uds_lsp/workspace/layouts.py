@@ -172,7 +172,7 @@ class Layouts:
         return self._origins[folder]
 
     def _weigh(self, folder: str, candidates: Iterable[_Origin], pages: list[str]) -> list[_Origin]:
-        """Return the candidates by how many of a folder's pages they have, or none if too few are mirrored."""
+        """Return the candidates by how many of a folder's pages they have, or none if that is too few."""
         tag = os.path.basename(folder)
         mirrored = {
             origin: [page for page in pages if self._disk.exists(origin.folder + page)]
@@ -219,6 +219,11 @@ class Layouts:
         name = max(shared, key=shared.__getitem__, default="")
         if name and shared[name] * 4 >= len(pages) * 3:
             yield _Origin(holder + os.sep + name, holder, Layout(f"{name}/{PATH}", f"{TAG}/{PATH}", tag))
+
+
+def may_hold_variants(folder_name: str) -> bool:
+    """Say whether a folder's name is a locale's, or that of one which gathers translations."""
+    return folder_name.lower() in _HOLDERS or bool(locale_named(folder_name))
 
 
 def tree_around(path: str, top: str) -> str:
