@@ -43,6 +43,11 @@ def test_templates_are_checked_in_every_kind_of_variant(tree):
         ```text
         The server is now listening for requests.
         ```
+        ```md
+        ::: tip
+        This is how a tip is shown.
+        :::
+        ```
     """)
     tree.expect(TEMPLATE, select=TEMPLATE)
 

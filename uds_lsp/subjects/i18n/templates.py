@@ -34,6 +34,7 @@ PROSE = frozenset(
 )
 # In a manual, a fence with one of these tags shows what a program prints, which stays as it is.
 _PROGRAM_OUTPUT = frozenset(["text", "txt", "plain", "plaintext", "output", "response", "message", "example"])
+_SHOWS_SYNTAX = re.compile(r":::|\{[{%]|</?[!A-Za-z][^<>]*[-/\"]>|</\w|\$[^$\n]+\$|\]\(|\[[!^]")
 _FOR_AI = frozenset(["agents", "commands", "rules", "prompts", "instructions", "contexts", "workflows"])
 _ABOUT_ENGLISH = re.compile(r"(?i)(?:^|[-_.])(?:english|bilingual)[-_.]")
 # What stays English inside a template: its own frontmatter and fences, and a tool's messages.
@@ -69,7 +70,10 @@ def in_variant(doc: Document) -> Iterator[Template]:
     """Yield a variant's templates that are still in English."""
     if not _may_have_templates(doc) or _ABOUT_ENGLISH.search(os.path.basename(doc.path)):
         return
-    for span in _templates(doc, PROSE if _instructs(doc) else PROSE - _PROGRAM_OUTPUT):
+    is_manual = not _instructs(doc)
+    for span in _templates(doc, PROSE - _PROGRAM_OUTPUT if is_manual else PROSE):
+        if is_manual and _SHOWS_SYNTAX.search(doc.text, span.start, span.end):
+            continue
         if at := _untranslated(doc.text, span, doc.place.locale):
             yield Template(at, doc.place.locale)
 

@@ -16,8 +16,8 @@ def locale_templates(project: Project, file: File, language: LanguageFacts) -> I
     reported when it has English sentences and no letter of the locale's script. In a locale that is
     written in Latin letters, it is reported when it has no sign of another language than English.
 
-    A tool's messages and a file about English (`english.ai.yaml`) pass. So does a `text` or `output`
-    fence in a manual outside `locales/`, which shows what a program prints.
+    A tool's messages and a file about English (`english.ai.yaml`) pass. In a manual outside
+    `locales/`, so does a fence that shows what a program prints (`text`, `output`) or how markup is written.
     """
     for template in language.templates:
         yield Finding(
