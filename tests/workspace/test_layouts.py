@@ -69,6 +69,8 @@ description: 原文のないスキルです。
 ---
 == docs/tr/skills/trip/SKILL.md
 {skill("«Plans trips.»")}
+== docs/pt-BR/skills/trip/SKILL.md
+{skill("«Plans trips and books hotels for a team.»")}
 == skills/trip/SKILL.ko.md
 {skill("«Plans journeys.»")}""")
     before = tree.snapshot()

@@ -8,9 +8,7 @@ _LANGUAGES = (
     "jv ka kk km kn ko ku ky lo lt lv mk ml mn mr ms my nb ne nl nn no pa pl ps pt ro ru si sk sl sq sr sv "
     "sw ta te tg th tk tl tr tt ug uk ur uz vi yo zh zu ckb fil yue"
 )
-_LOCALE = re.compile(
-    rf"({_LANGUAGES.replace(' ', '|')})(?:[-_](hans|hant|latn|cyrl|arab))?(?:[-_]([a-z]{{2}}|419))?"
-)
+_SCRIPTS = ("hans", "hant", "latn", "cyrl", "arab")
 # People often write a country, or a shorthand of their own, for its language.
 _NICKNAMES = {
     **dict.fromkeys(("cn", "chs", "zhcn", "zh-chs"), "zh-CN"),
@@ -36,11 +34,13 @@ _DOUBTFUL = frozenset(
 @lru_cache(maxsize=4096)
 def locale_named(name: str) -> str:
     """Return the BCP 47 tag that a name stands for, as `zh-CN` for `zh_cn` and `CN`, or ""."""
-    lower = name.lower()
-    if found := _LOCALE.fullmatch(lower):
-        language, script, region = found.groups("")
-        return "-".join(filter(None, (language, script.title(), region.upper())))
-    return _NICKNAMES.get(lower.replace("_", "-"), "")
+    lower = name.lower().replace("_", "-")
+    language, *rest = lower.split("-")
+    if len(language) in (2, 3) and language.isalpha() and f" {language} " in f" {_LANGUAGES} ":
+        script = [rest.pop(0).title()] if rest and rest[0] in _SCRIPTS else []
+        if not rest or (len(rest) == 1 and re.fullmatch("[a-z]{2}|419", rest[0])):
+            return "-".join((language, *script, *map(str.upper, rest)))
+    return _NICKNAMES.get(lower, "")
 
 
 def language_of(locale: str) -> str:

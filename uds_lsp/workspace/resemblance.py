@@ -45,7 +45,11 @@ def in_another_language(text: str, original: str, *, english: bool) -> bool | No
 def is_only_english(text: str) -> bool:
     """Say whether a text has several of the frequent words of English, and no sign of another language."""
     words = set(_WORD.findall(text.lower()))
-    return len(words & _ENGLISH_WORDS) > 2 and words.isdisjoint(_OTHER_WORDS) and all(map(str.isascii, words))
+    # Words such as `is`, `of` and `for` are also those of other languages.
+    enough = 2 if words & {"the", "and", "with"} else 4
+    return (
+        len(words & _ENGLISH_WORDS) >= enough and words.isdisjoint(_OTHER_WORDS) and "".join(words).isascii()
+    )
 
 
 def is_copy(text: str, original: str) -> bool:

@@ -11,6 +11,7 @@ from uds_lsp.subjects.i18n.skill_keys import settings_of
 from uds_lsp.syntax.text import Span, first_line, line_at
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.resemblance import is_only_english
 from uds_lsp.workspace.roles import Form, Genre, Role
 
 
@@ -30,14 +31,11 @@ def read_language(doc: Document) -> LanguageFacts:
             version_clash=version_clash(doc),
         )
     if role is Role.VARIANT:
-        script = scripts.own_script(doc.place.locale)
         return LanguageFacts(
             top=first_line(doc.text),
             name=value_of(doc.header.get("name")),
             descriptions=tuple(
-                Description(
-                    _described(doc, node), lacks_script=bool(script and not script.search(node.value))
-                )
+                Description(_described(doc, node), lacks_script=_lacks_language(node.value, doc.place.locale))
                 for node in descriptions(doc)
             ),
             has_keys=bool(doc.header.items),
@@ -55,6 +53,12 @@ def descriptions(doc: Document) -> list[Node]:
     """Return the document's own descriptions, not those of the things that it lists."""
     places = ((), ("meta",), ("standard",), ("standard", "meta")) if doc.place.form is Form.YAML else ((),)
     return [node for keys in places if (node := doc.header.get(*keys, "description")) and node.text]
+
+
+def _lacks_language(text: str, locale: str) -> bool:
+    """Say whether a text has none of a locale's script or, where that is Latin, is plainly all English."""
+    script = scripts.own_script(locale)
+    return not script.search(text) if script else is_only_english(text)
 
 
 def _described(doc: Document, node: Node) -> Value:

@@ -18,7 +18,8 @@ def description_must_match_language(
     """A variant's description is not translated.
 
     It is reported when the locale has a script of its own (zh, ja, ko, ru, th, ar and others) and the
-    description has none of it. In any locale it is also reported when it equals the canonical
+    description has none of it, or in a locale with Latin letters is plainly all English.
+    In any locale it is also reported when it equals the canonical
     description, or when a skill has none although its canonical has one. English locales are exempt.
     So is a page outside `locales/` whose description is only a name, such as `Kubernetes API`.
     """
@@ -32,9 +33,10 @@ def description_must_match_language(
         is_page = file.place.genre is Genre.OTHER and not file.place.carries_source
         if is_page and len(words) <= _LONGEST_NAME and not any(word.islower() for word in words[1:]):
             continue
+        is_copy = any(words == one.value.text.split() and not _foreign(one) for one in originals)
         if description.lacks_script:
             yield Finding(description.value.span, f"This description has no {locale} text. Translate it.")
-        elif any(words == original.value.text.split() and not _foreign(original) for original in originals):
+        elif is_copy:
             yield Finding(
                 description.value.span, f"This description is the canonical one. Translate it to {locale}."
             )
@@ -46,5 +48,5 @@ def description_must_match_language(
 
 
 def _foreign(original: Description) -> bool:
-    """A canonical description written in another language is that file's fault, not the variant's."""
+    """Say whether a canonical description is in another language, which is no fault of its variant."""
     return original.non_ascii is not None and original.non_ascii.remedy is Remedy.NONE
