@@ -3,9 +3,10 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 # path alone does not give that.
 Order = tuple[str, str, Sequence[Reader], Place | None]
 
+T = TypeVar("T")
 _CHUNK = 48
 _YOUNG_OBJECTS = 100_000  # So that one large answer does not set off collection after collection.
 _FILES_PER_PROCESS = 150  # With fewer, starting a process costs more than it saves.
@@ -55,6 +57,13 @@ def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:
 
     for function in {reader.function for _, _, readers, _ in orders for reader in readers}:
         imported(function)  # Once here, and not in each forked worker.
+    yield from in_chunks(read_file, orders, list[File])
+
+
+def in_chunks(
+    work: Callable[..., T], orders: Sequence[tuple[Any, ...]], kind: type[list[T]]
+) -> Iterator[list[T]]:
+    """Yield the results of a module's function for each tuple of arguments, in order and some at a time."""
     chunks = [orders[start : start + _CHUNK] for start in range(0, len(orders), _CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     processes = min(cores, 8, len(orders) // _FILES_PER_PROCESS)
@@ -64,13 +73,13 @@ def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:
 
         try:
             with ProcessPoolExecutor(processes, process_context(), initializer=follow_parent) as pool:
-                for packed in pool.map(_read_packed, chunks):
-                    yield msgspec.msgpack.decode(packed, type=list[File])
+                for packed in pool.map(partial(_packed, work), chunks):
+                    yield msgspec.msgpack.decode(packed, type=kind)
                     done += 1
         except (OSError, BrokenExecutor):
-            pass  # A sandbox that allows no more processes: read the rest here.
+            pass  # A sandbox that allows no more processes: do the rest here.
     for chunk in chunks[done:]:
-        yield [read_file(*order) for order in chunk]
+        yield [work(*order) for order in chunk]
 
 
 def follow_parent() -> None:
@@ -88,7 +97,5 @@ def follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _read_packed(orders: Sequence[Order]) -> bytes:
-    from uds_lsp.index.reading import read_file
-
-    return msgspec.msgpack.encode([read_file(*order) for order in orders])
+def _packed(work: Callable[..., object], orders: Sequence[tuple[Any, ...]]) -> bytes:
+    return msgspec.msgpack.encode([work(*order) for order in orders])

@@ -4,6 +4,7 @@ import os
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.workspace.disk import Signature, signature
@@ -37,6 +38,8 @@ class Commit(Struct, frozen=True, array_like=True, gc=False):
     touches: list[Touch]
     # The oldest commit of a shallow clone, which seems to add every file, however old that is.
     cut_off: bool = False
+    # In a partial clone, a file that it seems to add may be one that it moved and edited.
+    hides_moves: bool = False
 
 
 class Head(Struct, frozen=True):
@@ -72,6 +75,12 @@ def head_of(root: str) -> Head | None:
     return Head(commit, lines[-2], cut_off, marks)
 
 
+def is_thin(root: str, head: Head) -> bool:
+    """Say whether a clone is shallow or partial, and so may lack the earlier texts of its files."""
+    promises = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+    return bool(head.cut_off or run_git(root, "config", "--get-regexp", promises))
+
+
 def is_ancestor(root: str, older: str, newer: str) -> bool:
     return run_git(root, "merge-base", older, newer).decode().strip() == older
 
@@ -87,7 +96,8 @@ def read_commits(root: str, head: Head, after: str = "") -> list[Commit]:
     try:
         log = run_git(root, *command, "-M", *span, failure="git cannot read the history")
     except UserError:  # A partial clone lacks the texts by which git tells a file that was moved and edited.
-        log = run_git(root, *command, "-M100%", *span)
+        commits = _parsed(run_git(root, *command, "-M100%", *span).decode(errors="replace"), head)
+        return [replace(one, hides_moves=not all(touch.blob for touch in one.touches)) for one in commits]
     return _parsed(log.decode(errors="replace"), head)
 
 

@@ -1,7 +1,8 @@
 """A project's files: where they may be, and their text, with the editor's buffer over the disk's."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from uds_lsp.base.errors import UserError
@@ -122,6 +123,15 @@ class Workspace:
                 walk(Root(self.root), exclude, listing, wanted=filter_for([path]), git_ignores=False)
             self._excluded[path] = path in reached[0].files and path not in reached[1].files
         return self._excluded[path]
+
+    @contextmanager
+    def unconsulted(self) -> Iterator[None]:
+        """Mark work that is done ahead for other files, and that the present answer does not rest on."""
+        consulted, self.consulted = self.consulted, None
+        try:
+            yield
+        finally:
+            self.consulted = consulted
 
     def resolve(self, path: str) -> str | None:
         """Return the real path, unless it leads out of the project and its further roots."""

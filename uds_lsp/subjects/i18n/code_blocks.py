@@ -193,11 +193,14 @@ def _commands(
             old, new, language, strict=strict
         )
 
-    lacking = [one for one in wanted if not any(agree(one[1], words) for _, words in present)]
-    spare = [one for one in present if lacking and not any(agree(words, one[1]) for _, words in wanted)]
+    here, there = ({tuple(words) for _, words in side} for side in (wanted, present))
+    unlike = [one for one in present if tuple(one[1]) not in here]
+    lacking = [one for one in wanted if tuple(one[1]) not in there]
+    lacking = [one for one in lacking if not any(agree(one[1], words) for _, words in unlike)]
+    spare = [one for one in unlike if lacking and not any(agree(words, one[1]) for _, words in wanted)]
     for line, words in lacking:
-        if " ".join(words) in section:
-            continue
+        if re.search(rf"(?m)(?:^|`|\$ )[ \t]*{re.escape(' '.join(words))}[ \t\r]*(?:$|`|#)", section):
+            continue  # The translation has it in another block, or in its text.
         written = block.content[line.span.start - block.start : line.span.end - block.start]
         near = [
             (Indel.normalized_similarity(words, other), new)

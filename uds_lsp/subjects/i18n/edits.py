@@ -1,13 +1,13 @@
 """Which edits to a canonical file's section call for one to its translation."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from uds_lsp.subjects.i18n.scripts import ascii_letters, language_called, own_script
 from uds_lsp.syntax.text import Span
 
 # What is the same in every language: a code span, the file that a link names, a number.
-_LITERAL = re.compile(r"`([^`\n]+)`|([^/()\s#]+)(?:#[^()\s]*)?\)(?<=\.md\))|(\d+(?:[.-]\d+)*)")
+_LITERAL = re.compile(r"`([^`\n]+)`|\]\((?:[^()\s#]*/)?([^/()\s#]+)|(\d+(?:[.-]\d+)*)")
 _CODE = re.compile(r"(?ms)(^[ \t]*(?:```|~~~).*?^[ \t]*(?:```|~~~)|`[^`\n]+`)")
 _STYLE = re.compile(
     r"(?m)<!--[ \t]*uds-lsp:[^>]*-->|^[ \t]*[-+](?= )|[*\"'“”‘’]|(?<!\w)_+|_+(?!\w)|--+|[—–]| - |\s+"
@@ -16,6 +16,7 @@ _FIELD = re.compile(r"\*\*[^*]+\*\*: (\S{4,})")
 _LINK_TEXT = re.compile(r"\[([^\[\]]{2,30})\]\(|>([^<>]{2,30})</a>")
 
 
+@lru_cache(maxsize=128)  # An editor asks about each changed section again at every keystroke.
 def must_follow(old: str, new: str, variant: str, section: Span, locale: str) -> bool:
     """Say whether the section of a variant that translates an `old` text is out of date by the `new` one."""
     before, after = _lines(old, locale), _lines(new, locale)
@@ -29,12 +30,12 @@ def must_follow(old: str, new: str, variant: str, section: Span, locale: str) ->
     translation = variant[section.start : section.end]
     if not added or any(line in translation for line in dropped):
         return True
-    had, has, translated = _literals(old), _literals(new), _literals(translation)
-    if (had - has) & translated:
+    lacking = [_literals(line) for line in added if not _is_there(line, translation, variant)]
+    if not all(lacking):
         return True
-    return not all(
-        _is_there(line, translation, variant) or set() < _literals(line) - had <= translated for line in added
-    )
+    had, translated = _literals(old), _literals(translation)
+    is_followed = all(set() < literals - had <= translated for literals in lacking)
+    return not is_followed or bool((had - _literals(new)) & translated)
 
 
 def _is_there(line: str, translation: str, variant: str) -> bool:

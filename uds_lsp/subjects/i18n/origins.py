@@ -1,6 +1,6 @@
 """For each variant, the text that its canonical file had when the variant's body last changed in git."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 
 from msgspec import Struct
@@ -12,12 +12,12 @@ from uds_lsp.index.history import History, Log
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.i18n import drift
+from uds_lsp.subjects.i18n.comparison import outlined_pairs
 from uds_lsp.subjects.i18n.facts import Stamp
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.workspace.commits import Touch, Version
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import blobs_at, object_texts
-from uds_lsp.workspace.roles import Role
 
 _FEW = 4  # After this many single reads from git, the rest are read together.
 _MOST_REVISIONS = 100  # How many versions of a canonical file are tried against a hash.
@@ -79,7 +79,7 @@ class Origins(Store):
         question = self._question(variant, canonical)
         if question not in known.origins:
             self._searches += 1
-            questions = {question, *(self._all_questions() if self._searches == 2 else ())}
+            questions = {question, *(self._all_questions() if self._searches > 1 else ())}
             questions -= known.origins.keys()
             found: dict[Question, Origin] = {}
             with suppress(UserError):
@@ -119,20 +119,14 @@ class Origins(Store):
             relative(variant.path), relative(canonical.path), recorded_hashes(self.project, variant)
         )
 
-    def _all_questions(self) -> Iterator[Question]:
-        project = self.project
-        if not project.is_listed:
-            return
-        # The answer for one file does not rest on the others, so an edit to them is no cause to ask again.
-        consulted, project.workspace.consulted = project.workspace.consulted, None
-        try:
-            variants = [file for file in project.files.values() if file.place.role is Role.VARIANT]
-            for variant in variants:
-                canonical = drift.canonical_of(project, variant)
-                if canonical and not is_stamped_current(project, variant, canonical):
-                    yield self._question(variant, canonical)
-        finally:
-            project.workspace.consulted = consulted
+    def _all_questions(self) -> list[Question]:
+        with self.project.workspace.unconsulted():
+            pairs = outlined_pairs(self.project)
+            return [
+                self._question(variant, canonical)
+                for canonical, variant in pairs
+                if not is_stamped_current(self.project, variant, canonical)
+            ]
 
 
 class _Search:
@@ -192,8 +186,10 @@ class _Search:
                 if same and (step := self._making(same[0], index + 1)):
                     earlier[path] = step
                 else:
-                    seen = all(one.blob in self._bodies for one in touch.before)
-                    found[path] = index, seen and not same and not self._log.commits[index].cut_off
+                    commit = self._log.commits[index]
+                    is_read = all(one.blob in self._bodies for one in touch.before)
+                    may_be_older = commit.cut_off or (commit.hides_moves and not touch.before)
+                    found[path] = index, is_read and not same and not may_be_older
             steps = earlier
         return found
 

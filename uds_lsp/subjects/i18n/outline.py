@@ -1,6 +1,7 @@
 """A file as a list of sections: the unit in which a variant is compared with its canonical file."""
 
 from bisect import bisect_right
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -11,6 +12,10 @@ from uds_lsp.syntax.text import Span
 TRANSLATE_MARK = "uds-lsp: translate"
 OPENING = "(opening text)"
 NUMBER = "0"
+
+
+def checksum_of(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 class Section(Struct, frozen=True, array_like=True, gc=False):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Tracing
-from uds_lsp.subjects.i18n.outline import NUMBER, TRANSLATE_MARK, Outline, Section
+from uds_lsp.subjects.i18n.outline import NUMBER, TRANSLATE_MARK, Outline, Section, checksum_of
 from uds_lsp.syntax.markdown.plain_headings import outline_headings
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node
@@ -30,7 +30,7 @@ _DEEPEST = 12
 
 
 def outline_of(doc: Document) -> Outline:
-    checksum = crc32(doc.text.encode(errors="replace"))
+    checksum = checksum_of(doc.text)
     by_keys = doc.place.form is Form.YAML
     sections = tuple(_yaml_sections(doc) if by_keys else _markdown_sections(doc))
     stamps = _SYNCED.finditer(doc.text) if "uds-lsp: synced" in doc.text else ()

@@ -5,6 +5,7 @@ from functools import cache
 import regex
 
 from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.workspace.locale_names import language_of, locale_named
 
 # A letter of a script other than Latin. Single Greek letters are symbols in English text (α, Δ, μs).
 _LETTER = r"[\p{L}--[\p{Latin}\p{Common}\p{Greek}]]"
@@ -52,6 +53,24 @@ _NAMES = {
     "th": "thai ไทย",
     "el": "greek ελληνικά",
 }
+_LATIN_NAMES = {
+    "es": "spanish español",
+    "fr": "french français",
+    "de": "german deutsch",
+    "pt": "portuguese português",
+    "it": "italian italiano",
+    "nl": "dutch nederlands",
+    "pl": "polski",
+    "tr": "turkish türkçe",
+    "vi": "vietnamese tiếng việt",
+    "id": "indonesian bahasa indonesia",
+    "sv": "swedish svenska",
+    "cs": "czech čeština",
+}
+_LANGUAGE_BY_NAME = {name: code for code, names in (_NAMES | _LATIN_NAMES).items() for name in names.split()}
+_BESIDE_A_NAME = {"traditional", "simplified", "brazilian", "brasil", "version", "versión", "versão", "版本"}
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_TAG = regex.compile(r"(?:^(?=\w\w-)|[(（])([a-z]{2}(?:-[A-Za-z]{2,4})?)(?:[)）]|$)")
 
 
 @cache
@@ -81,9 +100,13 @@ def ascii_letters(text: str) -> int:
 
 
 def language_called(name: str) -> str:
-    """Return the language whose name is all that a heading says, or ""."""
-    words = set(regex.findall(r"[\p{L}\p{M}]+", name.lower())) - {"traditional", "simplified", "version"}
-    return next((code for code, names in _NAMES.items() if words and words <= set(names.split())), "")
+    """Return the language that a heading names, as `Español` and `中文版 (zh-TW)` do, if it says no more."""
+    tag = _TAG.search(name)
+    tagged = language_of(locale_named(tag[1])) if tag else ""
+    words = set(_WORD.findall((name.replace(tag[0], " ") if tag and tagged else name).lower()))
+    words = {word.removesuffix("版") for word in words - _BESIDE_A_NAME}
+    languages = {_LANGUAGE_BY_NAME.get(word, "") for word in words} or {tagged}
+    return languages.pop() if len(languages) == 1 else ""
 
 
 def subject_language(file_name: str) -> str:

@@ -78,7 +78,7 @@ def as_markdown(report: Coverage) -> str:
 
 
 def with_kept_drift(report: Coverage, kept: str) -> Coverage:
-    """Return the coverage with the drift that a kept table has and that a shallow clone cannot see."""
+    """Return the coverage with the drift that a kept table has and that a thin clone cannot see."""
     lines = ([cell.strip() for cell in line.strip(" |").split(" | ")] for line in kept.splitlines())
     cells = {name: states for name, *states in lines}
     rows = []

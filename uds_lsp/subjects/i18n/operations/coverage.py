@@ -13,6 +13,7 @@ from uds_lsp.subjects.i18n import tables
 from uds_lsp.subjects.i18n.coverage import STATES, Coverage, State, coverage_of, narrowed, translations
 from uds_lsp.syntax.text import line_ending, with_line_ending
 from uds_lsp.workspace.changes import Binary, FileChange
+from uds_lsp.workspace.commits import is_thin
 from uds_lsp.workspace.disk import read_bytes, relative
 from uds_lsp.workspace.tracked import TrackedWorkspace
 
@@ -93,7 +94,7 @@ def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverag
         if asked.check:
             return Outcome(report, warnings=[f"{foreign} not compared. Keep ours elsewhere with --output."])
         raise UserError(f"{foreign} left alone. Name another file, or delete it first.")
-    if (head := History.of(call.project).head()) and head.cut_off:
+    if (head := History.of(call.project).head()) and is_thin(root, head):
         report = tables.with_kept_drift(report, text)
     table = tables.as_markdown(report) + "\n"
     if text.split() == table.split():

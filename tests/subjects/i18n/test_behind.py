@@ -1,0 +1,138 @@
+"""Drift that only git's history shows."""
+
+import hashlib
+
+from tests.harness.tree import Tree
+
+BEHIND = "locale:behind-canonical"
+SOURCE = "# Tea\n\n## Water\n\nHeat it.\n\n## Leaves\n\n- Add them.\n\n## Cups\n\n> Warm them.\n"
+TARGET = "# お茶\n\n## 水\n\n温める。\n\n## 茶葉\n\n- 入れる。\n\n## 茶碗\n\n> 温めておく。\n"
+HOTTER = SOURCE.replace("Heat it.", "Boil it.")
+LATER = HOTTER.replace("Add them.", "Weigh them.")
+
+
+def ja(name):
+    return f"locales/ja/core/{name}.md"
+
+
+def start(tree, *names):
+    for name in names:
+        tree.write(f"core/{name}.md", SOURCE)
+        tree.write(ja(name), TARGET)
+    tree.commit()
+
+
+def states(tree):
+    return {row["path"][5:-3]: row["variants"]["ja"] for row in tree.json("coverage")["files"]}
+
+
+def changed(tree):
+    return {name: one["sections"]["changed"] for name, one in states(tree).items()}
+
+
+def stamped(text):
+    return f"---\nsource_hash: {hashlib.sha256(text.rstrip().encode()).hexdigest()[:12]}\n---\n{TARGET}"
+
+
+def test_the_sections_that_changed_since_the_body_did_are_named(tree):
+    # The canonical's next text, the variant's after that, the canonical's last, and what is then behind.
+    cases = {
+        "plain": (HOTTER, TARGET, HOTTER, ["Water"]),
+        "followed": (HOTTER, TARGET.replace("温める", "沸かす"), LATER, ["Leaves"]),
+        "relabelled": (
+            HOTTER,
+            "---\nstatus: current\n---\n" + TARGET.replace("\n", " \r\n"),
+            HOTTER,
+            ["Water"],
+        ),
+        "spaced": ("---\nowner: me\n---\n" + SOURCE.replace("Heat it", "Heat\nit"), TARGET, None, []),
+        "styled": (SOURCE.replace("- Add them", "* Add **them**"), TARGET, None, []),
+        "linked": (SOURCE.replace("Tea\n", f"Tea\n\n[JA](../{ja('linked')})\n"), TARGET, None, []),
+        "undone": (HOTTER, TARGET, SOURCE, []),
+        "synced": (HOTTER, stamped(HOTTER), HOTTER, []),
+        "synced-once": (HOTTER, stamped(HOTTER), LATER, ["Leaves"]),
+        "retitled": (SOURCE.replace("## Cups", "## Mugs"), TARGET, None, ["Mugs"]),
+        "cut": (SOURCE.partition("\n## Cups")[0], TARGET, None, []),
+        "ahead": (
+            SOURCE,
+            TARGET.replace("温める", "80 度に温める"),
+            SOURCE.replace("it.", "it to 80 degrees."),
+            [],
+        ),
+    }
+    start(tree, *cases, "unsaved")
+    for step, day in enumerate(("2026-02-01", "2026-03-01", "2026-04-01")):
+        for name, texts in cases.items():
+            if texts[step]:
+                tree.write(ja(name) if step == 1 else f"core/{name}.md", texts[step])
+        tree.commit(day)
+    tree.write("core/unsaved.md", LATER.replace("Warm them", "Rinse them"))
+    tree.write(ja("unsaved"), TARGET.replace("入れる", "量る"))
+    expected = {name: case[3] for name, case in cases.items()} | {"unsaved": ["Water", "Cups"]}
+    found = states(tree)
+    assert {name: one["sections"]["changed"] for name, one in found.items()} == expected
+    assert {name for name, one in found.items() if one["state"] == "current"} == {
+        name for name, sections in expected.items() if not sections and name != "cut"
+    }
+    assert (found["undone"]["evidence"], found["synced"]["evidence"]) == (
+        ["history", "outline"],
+        ["hash", "outline"],
+    )
+    messages = {one["file"]: one["message"] for one in tree.findings("--select", BEHIND)}
+    assert len(messages) == 7
+    assert messages[ja("plain")].startswith("Since 2026-01-10")
+    assert 'changed "Water".' in messages[ja("plain")]
+    assert 'dropped the source of "茶碗".' in messages[ja("cut")]
+    assert tree.rules("--select", BEHIND, ja("followed")) == [BEHIND]
+
+
+def test_history_is_followed_through_renames_and_merges_and_a_thin_clone_raises_no_alarm(tree, tmp_path):
+    start(tree, "old", "merged", "fine")
+    tree.git("checkout", "-qb", "translator")
+    tree.write(ja("merged"), TARGET.replace("入れる", "加える"))
+    tree.commit("2026-06-01")  # It is the later by the clock, but was made without the edit below.
+    tree.git("checkout", "-q", "main")
+    for name in ("old", "merged", "fine"):
+        tree.write(f"core/{name}.md", HOTTER)
+    tree.commit("2026-02-01")
+    assert changed(tree) == {"old": ["Water"], "merged": ["Water"], "fine": ["Water"]}
+    tree.write(ja("fine"), TARGET.replace("温める", "沸かす"))
+    tree.git("mv", "core/old.md", "core/new.md")
+    tree.git("mv", ja("old"), ja("new"))
+    tree.write(ja("new"), "---\na: b\n---\n" + TARGET)
+    tree.commit("2026-03-01")
+    tree.git("merge", "-q", "--no-edit", "translator", date="2026-07-01")
+    assert changed(tree) == {"new": ["Water"], "merged": ["Water"], "fine": []}
+
+    tree.run("coverage", "--output", "locales/COVERAGE.md", status=0)
+    tree.commit("2026-08-01")
+    tree.git("config", "uploadpack.allowFilter", "true")
+    for option in ("--depth=1", "--filter=blob:none"):
+        clone = Tree(tmp_path / option.strip("-")[:5])
+        tree.git("clone", "-q", option, tree.root.as_uri(), clone.root)
+        found = states(clone)
+        assert all(one["state"] == "current" for one in found.values())
+        assert found["merged"]["evidence"] == ["outline"]
+        clone.run("coverage", "--check", status=0)
+
+
+async def test_an_unsaved_edit_shows_in_the_variant_until_it_is_followed(tree, editor):
+    start(tree, "a")
+    ed = await editor("")
+    behind = [(BEHIND, "# お茶")]
+
+    async def drift():
+        return [one for one in await ed.problems(ja("a")) if one[0] == BEHIND]
+
+    assert await drift() == []
+    ed.open("core/a.md")
+    ed.change("core/a.md", HOTTER)
+    await ed.eventually(drift, behind)
+    ed.change(ja("a"), TARGET.replace("温める", "沸かす"))
+    await ed.eventually(drift, [])
+    ed.save_all()
+    tree.commit("2026-02-01")
+    ed.change("core/a.md", HOTTER.replace("Boil", "Chill"))
+    await ed.eventually(drift, behind)
+    await ed.act("Mark as synced", ja("a"), "# お茶")
+    await ed.eventually(drift, [])
