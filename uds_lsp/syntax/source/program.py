@@ -18,6 +18,7 @@ TYPE, STATIC, FIELD = "<", "^", "."
 ARITY = "/"  # After a Java method's name, and before the number of its parameters.
 CONSTRUCTOR = "()"  # The member that runs when a class is instantiated.
 DEFAULT = "default"  # The member that is a JavaScript module's default export, or its `module.exports`.
+CONFTEST = "conftest.py"  # In place of a module: all the files that give pytest fixtures to a test.
 
 
 class Op(IntEnum):
@@ -79,6 +80,7 @@ class Defined(Struct, array_like=True, gc=False):
     local: bool = False  # It is inside a function, which may hand it out under any name.
     shape: int = NOBODY  # The shape that it is a method of, under the name `member`.
     member: str = ""
+    in_interface: bool = False  # An interface or a trait declares it, and it has no body.
 
 
 class Site(Struct, frozen=True, array_like=True, gc=False):

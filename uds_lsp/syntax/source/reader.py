@@ -30,6 +30,7 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope, reaching
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_ALTERNATIVES = 12
+_SIGNATURES = ("method_signature", "method_elem", "function_signature_item", "method_declaration")
 
 
 def visits(*kinds: str) -> Callable[[F], F]:
@@ -160,9 +161,10 @@ class Reader:
             return NOBODY
         lines = node.start_point.row + 1, node.end_point.row + 1
         local = scope.function is not self.top
-        self.program.definitions.append(
-            Defined(found.name, found.kind, found.span, found.name_span, *lines, local)
-        )
+        defined = Defined(found.name, found.kind, found.span, found.name_span, *lines, local)
+        if node.type in _SIGNATURES and not field(node, "body") and node.parent:
+            defined.in_interface = node.parent.type not in ("class_body", "enum_body_declarations")
+        self.program.definitions.append(defined)
         return len(self.program.definitions) - 1
 
     def new_shape(self, definition: int = NOBODY) -> tuple[int, Shape]:
@@ -213,7 +215,7 @@ class Reader:
         """Make every name of a scope a member of its shape."""
         shape = self.program.shapes[scope.shape]
         for name, bindings in scope.names.items():
-            found = reaching(bindings, self.source.tree.root_node.end_byte) or bindings
+            found = reaching(bindings, scope.end - 1) or bindings
             shape.members[name] = self.joined(Op.EITHER, [binding.term() for binding in found])
         shape.bases += filter(None, (binding.term() for binding in scope.wildcards))
 

@@ -21,11 +21,12 @@ def unknown() -> int:
 class Binding:
     """One value of a name. It holds from the start of `reach`, and within that it hides earlier values."""
 
-    __slots__ = ("_later", "_term", "declared", "reach")
+    __slots__ = ("_later", "_term", "declared", "narrows", "reach")
 
     def __init__(self, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
         self._later, self.reach = later, reach
         self.declared = declared  # It has a declared type, which later assignments do not change.
+        self.narrows = False  # It does not hold past its reach.
         self._term: int | None = None
 
     def term(self) -> int:
@@ -51,6 +52,11 @@ class Scope:
     def bind(self, name: str, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
         self.names.setdefault(name, []).append(Binding(later, reach, declared=declared))
 
+    def narrow(self, name: str, later: Later, reach: range) -> None:
+        """Give a name another type within `reach` only, as a test of its class does."""
+        self.bind(name, later, reach)
+        self.names[name][-1].narrows = True
+
     def holder(self, name: str) -> "Scope | None":
         """Return the nearest scope that binds a name."""
         scope: Scope | None = self
@@ -63,7 +69,7 @@ def reaching(bindings: list[Binding], byte: int) -> list[Binding]:
     """Return the values that a name can have at a place, the latest first."""
     found = []
     for binding in reversed(bindings):
-        if binding.reach.start <= byte:
+        if byte in binding.reach if binding.narrows else binding.reach.start <= byte:
             found.append(binding)
             if byte in binding.reach:
                 break

@@ -20,7 +20,7 @@ from uds_lsp.subjects.code.calls.values import (
     several,
 )
 from uds_lsp.syntax.source import language_of
-from uds_lsp.syntax.source.program import ARITY, CONSTRUCTOR, DEFAULT, NOBODY, STATIC, Op, Shape, Term, plain
+from uds_lsp.syntax.source.program import ARITY, CONSTRUCTOR, DEFAULT, FIELD, NOBODY, STATIC, TYPE, Op, Shape, Term, plain
 
 _DEEPEST = 100
 _MOST_STEPS = 20_000  # For one question. Generic types can expand without end.
@@ -107,11 +107,14 @@ class Evaluator:
         if isinstance(value, Object):
             return self._member_of_object(value, name)
         if isinstance(value, Package):
-            for path in self._modules.holders(value, name):
-                if found_here := self.value(path, self._files.program(path).shapes[0].members.get(name, 0)):
-                    return found_here
-            return self._modules.below(value, name)
+            # Go may define a function once for each platform.
+            holders = (Object(path) for path in self._modules.holders(value, name))
+            return several([self.member(one, name) for one in holders]) or self._modules.below(value, name)
         if isinstance(value, Container) and not value.method:
+            if value.kind == "class" and (static := self.member(value.items[0], name)):
+                return static
+            if name.startswith((FIELD, TYPE)):
+                return None
             return value.items[-1] if value.kind == "record" else replace(value, method=plain(name))
         if isinstance(value, Function) and self._files.program(value.path).signatures[value.signature].alias:
             return self.member(self._instance(value, []), name)

@@ -15,7 +15,7 @@ def names_of(program: Program, number: int) -> set[str]:
     """Return the names by which a term reaches a function or a class."""
     term = program.terms[number]
     match term.op:
-        case Op.MEMBER if term.name == CONSTRUCTOR:
+        case Op.MEMBER if term.name.startswith(CONSTRUCTOR):
             return type_names(program, term.parts[0])
         case Op.MEMBER | Op.GLOBAL:
             return {plain(term.name)}
@@ -44,7 +44,7 @@ def aliases_in(program: Program) -> Iterator[tuple[str, str]]:
     """Yield each name that the file passes on under another, with that other name."""
     for shape in program.shapes:
         for member, term in shape.members.items():
-            if term and member != CONSTRUCTOR:
+            if term and not member.startswith(CONSTRUCTOR):
                 other = plain(member)
                 yield from ((name, other) for name in names_of(program, term) if name != other)
         if shape.definition != NOBODY:  # A class is made by its base's constructor if it has none.

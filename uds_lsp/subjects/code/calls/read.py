@@ -13,6 +13,10 @@ from uds_lsp.workspace.document import Document
 _READERS = {
     "javascript": "javascript.declarations:JavaScript",
     "typescript": "javascript.declarations:JavaScript",
+    "python": "python.declarations:Python",
+    "go": "go:Go",
+    "rust": "rust.declarations:Rust",
+    "java": "java:Java",
 }
 
 
@@ -24,7 +28,7 @@ def read_program(path: str, text: str) -> Program:
 
 
 def read_code(doc: Document) -> CodeFacts | None:
-    if language_of(doc.path) not in _READERS:
+    if not language_of(doc.path):
         return None
     if reason := reason_in_path(doc.name, 0) or reason_in_text(doc.text):
         return CodeFacts(reason)

@@ -19,6 +19,7 @@ class Symbol(Struct, frozen=True, order=True, gc=False, cache_hash=True):
     name_span: Span = _START
     line: int = 1  # Lines count from 1.
     end_line: int = 1
+    in_interface: bool = False  # An interface or a trait declares it, and it has no body.
 
 
 class CallEdge(Struct, frozen=True, order=True, gc=False):
@@ -40,7 +41,7 @@ class ImportEdge(Struct, frozen=True, gc=False):
 
 def symbols_of(path: str, program: Program) -> list[Symbol]:
     return [
-        Symbol(path, one.name, one.kind, one.span, one.name_span, one.line, one.end_line)
+        Symbol(path, one.name, one.kind, one.span, one.name_span, one.line, one.end_line, one.in_interface)
         for one in program.definitions
     ]
 

@@ -1,6 +1,6 @@
 """Rust's modules and the crates of a Cargo workspace.
 
-A `mod` item names its file as `./name`, or as `=path` if it has a `path` attribute.
+A `mod` item names its file by its name, or as `=path` if it has a `path` attribute.
 """
 
 import os
@@ -10,14 +10,17 @@ from typing import Any
 from uds_lsp.subjects.code.calls.files import nearest
 from uds_lsp.subjects.code.calls.modules.finder import Finder, table
 from uds_lsp.subjects.code.calls.values import Object, Value
+from uds_lsp.syntax.source.program import plain
 
 
 class RustFinder(Finder):
     same_for_a_folder = False
 
     def find(self, path: str, name: str) -> Object | None:
-        if name == "super":
-            return Object(self._parents[path]) if path in self._parents else None
+        if name.endswith("super") and set(steps := name.split("::")) == {"super"}:
+            for _ in steps:
+                path = self._parents.get(path, "")
+            return Object(path) if path else None
         if name == "crate":
             seen = {path}
             while path in self._parents and self._parents[path] not in seen:
@@ -36,6 +39,7 @@ class RustFinder(Finder):
         return next(map(Object, known), None)
 
     def root(self, path: str, name: str) -> Value | None:
+        name = plain(name)
         home = next((one for one in self.files.folders_above(path) if one in self._manifests), "")
         for kind in ("dependencies", "dev-dependencies"):
             for key, entry in table(self._manifests.get(home), kind).items():
@@ -49,7 +53,9 @@ class RustFinder(Finder):
         """The file whose `mod` item brings in each file."""
         found: dict[str, str] = {}
         for path, facts in self.files.facts.items():
-            for name in sorted(facts.modules - {"super", "crate"}) if path.endswith(".rs") else ():
+            for name in sorted(facts.modules) if path.endswith(".rs") else ():
+                if name.partition("::")[0] in ("super", "crate"):
+                    continue
                 if (inner := self.find(path, name)) and (inner.path not in found or path.endswith("lib.rs")):
                     found[inner.path] = path
         return found

@@ -1,0 +1,1 @@
+"""Reading Python. The reader in `declarations` builds on the one in `values`."""

@@ -1,0 +1,1 @@
+"""Reading Rust. The reader in `declarations` builds on the one in `values`."""
