@@ -10,7 +10,8 @@ from uds_lsp.subjects.graph.artifacts import Artifact
 from uds_lsp.subjects.graph.export import Arc, Picture
 from uds_lsp.workspace.disk import is_under
 
-CALLS = "CALLS"
+CALLS, OVERRIDES = "CALLS", "OVERRIDES"
+CALLS_INTERFACE = "CALLS_INTERFACE"  # What runs is one of the methods that override the callee.
 
 
 def symbols_named(project: Project, target: str, folder: str) -> list[Symbol]:
@@ -47,7 +48,9 @@ def with_code_around(drawn: Picture, code: CodeGraph, starts: Collection[Symbol]
 def _joined(drawn: Picture, code: CodeGraph, symbols: Iterable[Symbol], edges: Iterable[CallEdge]) -> Picture:
     # A class without a constructor runs no code of its own when it is made.
     pairs = {(edge.caller, edge.callee) for edge in edges if edge.callee.kind == "function"}
-    ids = {one: code.id_of(one) for one in {*symbols, *(end for pair in pairs for end in pair)}}
+    shown = {*symbols, *(end for pair in pairs for end in pair)}
+    overrides = {(one, base) for one in shown for base in code.overridden(one)}
+    ids = {one: code.id_of(one) for one in shown | {base for _, base in overrides}}
     nodes = {node.id: node for node in drawn.nodes}
     for one in sorted(ids):
         if ids[one] not in nodes:
@@ -62,5 +65,8 @@ def _joined(drawn: Picture, code: CodeGraph, symbols: Iterable[Symbol], edges: I
                 stub=False,
                 superseded=False,
             )
-    arcs = {Arc(ids[caller], ids[callee], CALLS) for caller, callee in pairs}
+    arcs = {
+        Arc(ids[one], ids[callee], CALLS_INTERFACE if callee.in_interface else CALLS) for one, callee in pairs
+    }
+    arcs |= {Arc(ids[one], ids[base], OVERRIDES) for one, base in overrides}
     return Picture(list(nodes.values()), sorted([*drawn.edges, *arcs]))

@@ -65,7 +65,7 @@ def picture(graph: Graph, nodes: list[Node]) -> Picture:
 
 def _wording(arc: Arc) -> str:
     """Return an edge in words. One that a higher subject adds reads as its kind."""
-    return WORDING[arc.edge][0] if arc.edge in WORDING else arc.edge.lower()
+    return WORDING[arc.edge][0] if arc.edge in WORDING else arc.edge.lower().replace("_", " ")
 
 
 def _label(vertex: Artifact) -> list[str]:

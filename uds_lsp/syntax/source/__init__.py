@@ -141,7 +141,7 @@ class Parsed(Source):
 
     def owner(self, offset: int) -> Definition | None:
         comment = self._comment(offset)
-        node = (comment and self._below(comment)) or self._at(offset)
+        node = (comment and self._below(comment)) or self.node_at(offset)
         for _ in range(_MAX_NESTING):
             if node is None or _name(node):
                 break
@@ -156,12 +156,12 @@ class Parsed(Source):
                 yield definition
             pending += reversed(node.named_children)
 
-    def _at(self, offset: int) -> "Node | None":
+    def node_at(self, offset: int) -> "Node | None":
         byte = self._byte(offset)
         return self.tree.root_node.descendant_for_byte_range(byte, byte + 1)
 
     def _comment(self, offset: int) -> "Node | None":
-        node = self._at(offset)
+        node = self.node_at(offset)
         for _ in range(3):  # A comment's text may be a node inside it.
             if node is None:
                 break

@@ -36,9 +36,13 @@ class Go(Reader):
             case "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint":
                 return self.type(first(node), scope)
             case "slice_type" | "array_type" | "implicit_length_array_type" | "channel_type":
-                return self.container("list", self.type(field(node, "element") or field(node, "value"), scope))
+                return self.container(
+                    "list", self.type(field(node, "element") or field(node, "value"), scope)
+                )
             case "map_type":
-                return self.container("map", *(self.type(field(node, one), scope) for one in ("key", "value")))
+                return self.container(
+                    "map", *(self.type(field(node, one), scope) for one in ("key", "value"))
+                )
             case "generic_type":
                 arguments = [self.type(one, scope) for one in children(field(node, "type_arguments"))]
                 return self.of(Op.INSTANCE, self.value(field(node, "type"), scope), *arguments)
@@ -62,9 +66,11 @@ class Go(Reader):
                 if (term := self._results.get(node.id)) is None:
                     term = self._results[node.id] = self._result(node, scope)
                 return term
-            case "type_conversion_expression" if (generic := child(node, "generic_type")):  # f[T](x)
+            case "type_conversion_expression" if generic := child(node, "generic_type"):  # f[T](x)
                 types = [self.type(one, scope) for one in children(field(generic, "type_arguments"))]
-                return self.of(Op.RESULT, self.value(field(generic, "type"), scope), *types, number=len(types))
+                return self.of(
+                    Op.RESULT, self.value(field(generic, "type"), scope), *types, number=len(types)
+                )
             case "composite_literal" | "type_assertion_expression" | "type_conversion_expression":
                 return self.type(field(node, "type"), scope)
             case "unary_expression" | "slice_expression":
@@ -78,7 +84,12 @@ class Go(Reader):
 
     def _result(self, node: Node, scope: Scope) -> int:
         function, given = field(node, "function"), children(field(node, "arguments"))
-        if given and function and function.type == "identifier" and text(function) in ("make", "new", "append"):
+        if (
+            given
+            and function
+            and function.type == "identifier"
+            and text(function) in ("make", "new", "append")
+        ):
             return (self.value if text(function) == "append" else self.type)(given[0], scope)
         types = [self.type(one, scope) for one in children(field(node, "type_arguments"))]
         callee = self.value(function, scope)
@@ -140,7 +151,11 @@ class Go(Reader):
 
         for position, name in enumerate(map(text, names)):
             if name not in scope.names:  # Otherwise `:=` assigns, and the type stays.
-                scope.bind(name, partial(value, position), range(0 if scope is self.top else node.end_byte, scope.end))
+                scope.bind(
+                    name,
+                    partial(value, position),
+                    range(0 if scope is self.top else node.end_byte, scope.end),
+                )
 
     @visits("type_spec", "type_alias")
     def _type(self, node: Node, scope: Scope) -> Scope | None:
@@ -205,7 +220,9 @@ class Go(Reader):
             for one, named in _parameters(listed) if listed and listed.type == "parameter_list" else ():
                 kind = partial(self.type, field(one, "type"), types)
                 many = one.type == "variadic_parameter_declaration"
-                inner.bind(text(named), partial(lambda each: self.container("list", each()), kind) if many else kind)
+                inner.bind(
+                    text(named), partial(lambda each: self.container("list", each()), kind) if many else kind
+                )
         if node.type == "function_declaration":
             scope.bind(name, term)
         elif node.type == "method_elem":
@@ -245,5 +262,8 @@ class Go(Reader):
 
 def _parameters(listed: Node | None) -> list[tuple[Node, Node | None]]:
     """Return each parameter's declaration with its name. One declaration may have several names, or none."""
-    names = ((one, [name for name in one.children_by_field_name("name") if name.is_named]) for one in children(listed))
+    names = (
+        (one, [name for name in one.children_by_field_name("name") if name.is_named])
+        for one in children(listed)
+    )
     return [(one, name) for one, some in names for name in some or [None]]

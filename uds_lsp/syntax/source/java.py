@@ -9,14 +9,26 @@ from functools import partial
 from tree_sitter import Node
 
 from uds_lsp.syntax.source import Parsed
-from uds_lsp.syntax.source.program import ARITY, CONSTRUCTOR, FIELD, NOBODY, TYPE, UNKNOWN, Op, Signature, words
+from uds_lsp.syntax.source.program import (
+    ARITY,
+    CONSTRUCTOR,
+    FIELD,
+    NOBODY,
+    TYPE,
+    UNKNOWN,
+    Op,
+    Signature,
+    words,
+)
 from uds_lsp.syntax.source.reader import Reader, child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope
 
 _CONTAINERS = {
     **dict.fromkeys(words("List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet SortedSet"), "list"),
     **dict.fromkeys(words("Collection Iterable Iterator Stream Queue Deque ArrayDeque Supplier"), "list"),
-    **dict.fromkeys(words("Map HashMap LinkedHashMap TreeMap SortedMap ConcurrentMap ConcurrentHashMap"), "map"),
+    **dict.fromkeys(
+        words("Map HashMap LinkedHashMap TreeMap SortedMap ConcurrentMap ConcurrentHashMap"), "map"
+    ),
     **dict.fromkeys(words("Optional Future CompletableFuture AtomicReference ThreadLocal"), "option"),
     **dict.fromkeys(words("Consumer BiConsumer Predicate BiPredicate Function BiFunction"), "callback"),
     "Entry": "tuple",
@@ -38,7 +50,9 @@ class Java(Reader):
 
     def finish(self) -> None:
         for (shape, name), overloads in self._overloads.items():
-            self.add_member(shape, name, partial(lambda some: self.joined(Op.EITHER, [one() for one in some]), overloads))
+            self.add_member(
+                shape, name, partial(lambda some: self.joined(Op.EITHER, [one() for one in some]), overloads)
+            )
 
     def type(self, node: Node | None, scope: Scope) -> int:
         """Return the term of a value that has this type."""
@@ -120,7 +134,11 @@ class Java(Reader):
         if node.type == "explicit_constructor_invocation":
             return self.member(self.value(field(node, "constructor"), scope), CONSTRUCTOR + count)
         name, whole = text(field(node, "name")) + count, field(node, "object")
-        return self.member(self.value(whole, scope), name) if whole else self.lookup(name, scope, node.start_byte)
+        return (
+            self.member(self.value(whole, scope), name)
+            if whole
+            else self.lookup(name, scope, node.start_byte)
+        )
 
     @visits("package_declaration")
     def _package(self, node: Node, scope: Scope) -> None:
@@ -132,7 +150,9 @@ class Java(Reader):
         parts, everything = text(first(node)).split("."), child(node, "asterisk") is not None
         if child(node, "static") and not everything:
             parts.pop()  # Its class is searched, since a method's name alone is not its key.
-        count = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - (not everything))
+        count = next(
+            (at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - (not everything)
+        )
         term = module = self.term(Op.MODULE, name=".".join(parts[:count]))
         for part in parts[count:]:
             term = self.member(term, TYPE + part)
@@ -146,7 +166,9 @@ class Java(Reader):
     def _bind_variables(self, node: Node, scope: Scope) -> list[Later]:
         found: list[Later] = []
         for one in children(field(node, "type_parameters")):
-            found.append(partial(lambda at: self.variable(at, self.type(child(at, "type_bound"), scope)), one))
+            found.append(
+                partial(lambda at: self.variable(at, self.type(child(at, "type_bound"), scope)), one)
+            )
             scope.bind(TYPE + text(child(one, "type_identifier")), Binding(found[-1]).term)
         return found
 
@@ -165,7 +187,9 @@ class Java(Reader):
 
         def fill() -> None:
             shape.variables = [one() for one in variables]
-            shape.bases += filter(None, [self.type(one, types) for one in (field(node, "superclass"), *children(listed))])
+            shape.bases += filter(
+                None, [self.type(one, types) for one in (field(node, "superclass"), *children(listed))]
+            )
 
         self.later(fill)
         if any(mark in text(child(node, "modifiers")) for mark in _LOMBOK_GETTERS):
@@ -179,7 +203,9 @@ class Java(Reader):
         parent = node.parent
         if parent is None or parent.type in _CLASSES:
             return None
-        base = scope.this if parent.type == "enum_constant" else partial(self.type, field(parent, "type"), scope)
+        base = (
+            scope.this if parent.type == "enum_constant" else partial(self.type, field(parent, "type"), scope)
+        )
         inner, shape, _ = self.open_shape(node, scope, NOBODY)
         inner.wildcards.append(Binding(inner.this))
         inner.bind("super", base)
@@ -220,9 +246,13 @@ class Java(Reader):
             parent = node.parent
             if parent is None or parent.parent is None:
                 return UNKNOWN
-            expected = self.type(field(parent.parent, "type"), scope) if parent.type == "variable_declarator" else 0
+            expected = (
+                self.type(field(parent.parent, "type"), scope) if parent.type == "variable_declarator" else 0
+            )
             if parent.type == "argument_list" and parent.parent.type != "enum_constant":
-                expected = self.of(Op.PARAMETER, self._callee(parent.parent, scope), number=children(parent).index(node))
+                expected = self.of(
+                    Op.PARAMETER, self._callee(parent.parent, scope), number=children(parent).index(node)
+                )
             return self.of(Op.PARAMETER, expected, number=position)
 
         inner, _ = self.open_function(node, scope, NOBODY, fill)
@@ -242,7 +272,11 @@ class Java(Reader):
 
         def element() -> int:
             inferred = text(kind) == "var"
-            return self.of(Op.ELEMENT, self.value(field(node, "value"), scope)) if inferred else self.type(kind, scope)
+            return (
+                self.of(Op.ELEMENT, self.value(field(node, "value"), scope))
+                if inferred
+                else self.type(kind, scope)
+            )
 
         start = field(node, "body") or node
         inner.bind(FIELD + text(field(node, "name")), element, range(start.start_byte, node.end_byte))

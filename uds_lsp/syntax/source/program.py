@@ -39,6 +39,7 @@ class Op(IntEnum):
     EITHER = 14  # Any of the parts.
     BOTH = 15  # A value with the members of all the parts.
     FIRST = 16  # The first of the parts that is known.
+    WITHOUT = 17  # The first part, where a test has shown that it is not the second.
 
 
 class Term(Struct, frozen=True, array_like=True, gc=False):

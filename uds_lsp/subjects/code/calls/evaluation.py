@@ -20,7 +20,19 @@ from uds_lsp.subjects.code.calls.values import (
     several,
 )
 from uds_lsp.syntax.source import language_of
-from uds_lsp.syntax.source.program import ARITY, CONSTRUCTOR, DEFAULT, FIELD, NOBODY, STATIC, TYPE, Op, Shape, Term, plain
+from uds_lsp.syntax.source.program import (
+    ARITY,
+    CONSTRUCTOR,
+    DEFAULT,
+    FIELD,
+    NOBODY,
+    STATIC,
+    TYPE,
+    Op,
+    Shape,
+    Term,
+    plain,
+)
 
 _DEEPEST = 100
 _MOST_STEPS = 20_000  # For one question. Generic types can expand without end.
@@ -93,6 +105,9 @@ class Evaluator:
                 return _each(subject, lambda one: self._result(one, types, values(arguments), language))
             case Op.PARAMETER:
                 return _each(subject, lambda one: self._parameter(one, term.number, language))
+            case Op.WITHOUT:
+                excluded = leaves(self.value(path, rest[0], given))
+                return several(one for one in leaves(subject) if one not in excluded)
             case Op.AWAITED:
                 return _each(subject, _awaited)
         return _each(subject, lambda one: self._inside(one, term, language))

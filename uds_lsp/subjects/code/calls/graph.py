@@ -63,6 +63,7 @@ class CodeGraph:
         self._modules = Modules(self._files)
         self._evaluator = Evaluator(self._files, self._modules)
         self._symbols: dict[str, list[Symbol]] = {}
+        self._details: dict[str, dict[Symbol, Defined]] = {}
         self._names: dict[Symbol, set[str]] = {}
         self._terms: dict[str, dict[str, set[int]]] = {}
         self._targets: dict[tuple[str, int], list[Symbol]] = {}
@@ -105,8 +106,12 @@ class CodeGraph:
             one for path in paths for one in self.definitions(path) if f".{one.name}".endswith(f".{name}")
         ]
 
-    def _defined(self, symbol: Symbol) -> Defined:
-        return self._files.program(symbol.path).definitions[self.definitions(symbol.path).index(symbol)]
+    def _defined(self, symbol: Symbol) -> Defined | None:
+        """Return what the file's program says of a definition, or None for a module or an old version."""
+        if symbol.path not in self._details:
+            listed = self._files.program(symbol.path).definitions if symbol.path in self.paths else []
+            self._details[symbol.path] = dict(zip(self.definitions(symbol.path), listed, strict=True))
+        return self._details[symbol.path].get(symbol)
 
     # Calls
 
@@ -128,8 +133,6 @@ class CodeGraph:
         return self._edges_to(symbol, uses=True)
 
     def _edges_to(self, symbol: Symbol, *, uses: bool) -> list[CallEdge]:
-        if symbol not in self.definitions(symbol.path):
-            return []
         names, found = self._known_as(symbol), list[CallEdge]()
         for path in sorted({path for name in names for path in self._calling.get(name, ())}):
             by_name, program = self._terms_by_name(path), self._files.program(path)
@@ -181,6 +184,8 @@ class CodeGraph:
         """Return every name under which a definition may be called."""
         if symbol not in self._names:
             defined, parts = self._defined(symbol), symbol.name.split(".")
+            if defined is None:
+                return set()
             pending = parts[-2:] if defined.member.startswith(CONSTRUCTOR) else parts[-1:]
             pending += [ANY] * (defined.local and not defined.member)
             names = self._names[symbol] = set()
@@ -271,10 +276,10 @@ class CodeGraph:
 
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         """Return the methods of bases and interfaces that a method overrides. Their callers may reach it."""
-        if symbol not in self.definitions(symbol.path):
-            return []
-        methods = overridden_by(self._files, self._evaluator, symbol.path, self._defined(symbol))
-        return [one for one in dict.fromkeys(map(self._symbol, methods)) if one and one != symbol]
+        defined = self._defined(symbol)
+        found = overridden_by(self._files, self._evaluator, symbol.path, defined) if defined else ()
+        methods = (self._symbol(one) for value in found for one in leaves(value))
+        return [one for one in dict.fromkeys(methods) if one and one != symbol]
 
     def overriders(self, symbol: Symbol) -> list[Symbol]:
         """Return the methods that override or implement a method."""

@@ -30,7 +30,7 @@ def read_program(path: str, text: str) -> Program:
 def read_code(doc: Document) -> CodeFacts | None:
     if not language_of(doc.path):
         return None
-    if reason := reason_in_path(doc.name, 0) or reason_in_text(doc.text):
+    if reason := reason_in_path(doc.name, 0) or reason_in_text(doc.name, doc.text):
         return CodeFacts(reason)
     program = read_program(doc.path, doc.text)
     callees = {site.callee for site in (*program.calls, *program.uses)}

@@ -30,13 +30,15 @@ def reason_in_path(name: str, size: int) -> str:
     return "minified" if _MINIFIED.search(name) else "huge" if size > MAX_SOURCE_BYTES else ""
 
 
-def reason_in_text(text: str) -> str:
+def reason_in_text(name: str, text: str) -> str:
     """Return why a file with this text is left out, or "" if it is not."""
     if len(text) > MAX_SOURCE_BYTES:
         return "huge"
     head = re.match(r"(?:\s*(?://.*|#.*|/\*(?s:.*?)\*/|\"\"\"(?s:.*?)\"\"\"))*", text[:3000])
     if head and _GENERATED.search(head[0]):
         return "generated"
+    if not name.endswith(("js", "ts")):
+        return ""
     lines = max(text.count("\n"), text.count("\r")) + 1
     # A file with one long string of data has long lines too, but few statements on them.
     if len(text) > _LONG_LINE * lines and text.count(";") + text.count("{") > 20 * lines:

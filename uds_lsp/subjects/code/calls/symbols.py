@@ -51,5 +51,5 @@ def definitions_in(path: str, text: str) -> list[Symbol]:
     from uds_lsp.subjects.code.calls.read import read_program
     from uds_lsp.subjects.code.calls.skipping import reason_in_text
 
-    readable = language_of(path) and not reason_in_text(text)
+    readable = language_of(path) and not reason_in_text(path, text)
     return symbols_of(path, read_program(path, text)) if readable else []

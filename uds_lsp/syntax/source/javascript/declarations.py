@@ -80,7 +80,7 @@ class JavaScript(Modules):
 
     def _assign(self, scope: Scope, name: str, value: Later) -> None:
         holder = scope.holder(name)
-        if holder and not holder.names[name][0].declared:
+        if holder and not any(one.declared or one.narrows for one in holder.names[name]):
             holder.bind(name, value, range(0))
 
     def _assign_field(self, node: Node, scope: Scope, name: str, value: Later) -> None:
@@ -207,6 +207,22 @@ class JavaScript(Modules):
         term = self.joined(Op.EITHER, [self.value(value, scope) for value, scope in returns])
         term = self.container("promise", term) if is_async(function) else term
         return self.joined(Op.FIRST, [self.documented(function, inner, "return"), term])
+
+    @visits("if_statement")
+    def _narrow(self, node: Node, scope: Scope) -> None:
+        """Give a name the class that `instanceof` tests for, where the test has held."""
+        tests, then = [first(field(node, "condition"))], field(node, "consequence")
+        for test in tests if then and b"instanceof" in ((tests[0] and tests[0].text) or b"") else ():
+            operator, name = text(field(test, "operator")), text(field(test, "left"))
+            if operator == "&&":
+                tests += children(test)
+            elif test and then and operator == "instanceof" and name.isidentifier():
+                made = partial(self.value, field(test, "right"), scope)
+                scope.narrow(
+                    name,
+                    partial(lambda it: self.of(Op.INSTANCE, it()), made),
+                    range(test.end_byte, then.end_byte),
+                )
 
     @visits("return_statement")
     def _return(self, node: Node, scope: Scope) -> None:

@@ -55,7 +55,12 @@ class Values(Types):
                 return self.generic(named, name, arguments)
             case "await_expression":
                 return self.of(Op.AWAITED, self.value(first(node), scope))
-            case "parenthesized_expression" | "non_null_expression" | "satisfies_expression":
+            case "non_null_expression":
+                inner = first(node)
+                while inner and inner.type in ("unary_expression", "binary_expression"):
+                    inner = children(inner)[-1]  # The grammar reads `a && !b!.c` as `(a && !b)!.c`.
+                return self.value(inner, scope)
+            case "parenthesized_expression" | "satisfies_expression":
                 return self.value(first(node), scope)
             case "as_expression":
                 parts = children(node)

@@ -14,6 +14,7 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope
 _PROPERTIES = words("property cached_property abstractproperty computed_field hybrid_property reify")
 # A definition with one of these decorators adds to an earlier one of its name.
 _ADDITIONS = words("setter deleter register")
+_LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 _STANDARD = words("typing typing_extensions collections dataclasses functools contextlib copy abc os sys re")
 
 
@@ -35,7 +36,9 @@ class Python(Values):
         members = self.program.shapes[scope.shape].members
         declared = [one.term() for one in (*scope.names.get(name, ()), *bindings) if one.declared]
         if not members.get(name) or any(declared):
-            members[name] = next(filter(None, declared), 0) or self.joined(Op.EITHER, [one.term() for one in bindings])
+            members[name] = next(filter(None, declared), 0) or self.joined(
+                Op.EITHER, [one.term() for one in bindings]
+            )
 
     def _reach(self, node: Node) -> range:
         """Return the rest of the block that a statement stands in, where what it binds is certain."""
@@ -45,7 +48,9 @@ class Python(Values):
         ends_class = block and block.parent and block.parent.type == "class_definition"
         return range(node.end_byte, block.end_byte if block and not ends_class else sys.maxsize)
 
-    def _bind(self, scope: Scope, reach: range, target: Node, value: Later, *, declared: bool = False) -> None:
+    def _bind(
+        self, scope: Scope, reach: range, target: Node, value: Later, *, declared: bool = False
+    ) -> None:
         if target.type == "identifier":
             scope.bind(text(target), value, reach, declared=declared)
         elif (own := self._selves.get(scope.function)) and text(field(target, "object")) == own[0]:
@@ -89,7 +94,11 @@ class Python(Values):
 
         def fill() -> None:
             shape.bases += bases()
-            listed = (one for base in children(field(node, "superclasses")) for one in base.children_by_field_name("subscript"))
+            listed = (
+                one
+                for base in children(field(node, "superclasses"))
+                for one in base.children_by_field_name("subscript")
+            )
             named = [self.value(one, scope) for one in listed]
             free = (one for one in named if self.program.terms[one].op in (Op.VARIABLE, Op.MEMBER))
             shape.variables = [one() for one in variables] or list(dict.fromkeys(free))
@@ -162,7 +171,11 @@ class Python(Values):
 
         def value() -> int:
             if name.startswith("*"):
-                return self.container("map", UNKNOWN, declared()) if name[1:2] == "*" else self.container("list", declared())
+                return (
+                    self.container("map", UNKNOWN, declared())
+                    if name[1:2] == "*"
+                    else self.container("list", declared())
+                )
             if field(node, "type") or not fixture:
                 return declared() or self.value(field(node, "value"), outer)
             shared = self.member(self.term(Op.MODULE, name=CONFTEST), name)
@@ -184,7 +197,9 @@ class Python(Values):
 
     @visits("return_statement", "yield")
     def _return(self, node: Node, scope: Scope) -> None:
-        found = self._yields.setdefault(scope.function, []) if node.type == "yield" else scope.function.returns
+        found = (
+            self._yields.setdefault(scope.function, []) if node.type == "yield" else scope.function.returns
+        )
         if (value := first(node)) and not child(node, "from"):
             found.append((value, scope))
 
@@ -205,7 +220,9 @@ class Python(Values):
 
     @visits("type_alias_statement")
     def _alias(self, node: Node, scope: Scope) -> None:
-        scope.bind(text(field(node, "left")).partition("[")[0], partial(self.type, field(node, "right"), scope))
+        scope.bind(
+            text(field(node, "left")).partition("[")[0], partial(self.type, field(node, "right"), scope)
+        )
 
     @visits("for_statement", "for_in_clause")
     def _loop(self, node: Node, scope: Scope) -> None:
@@ -234,7 +251,9 @@ class Python(Values):
         def value() -> int:
             if parent and parent.type == "with_item":
                 manager = self.value(subject, scope)
-                entered = (self.of(Op.RESULT, self.member(manager, name)) for name in ("__enter__", "__aenter__"))
+                entered = (
+                    self.of(Op.RESULT, self.member(manager, name)) for name in ("__enter__", "__aenter__")
+                )
                 ways = [*(self.of(Op.AWAITED, one) for one in entered), self.of(Op.ELEMENT, manager), manager]
                 return self.joined(Op.FIRST, ways)
             matched = first(child(subject, "class_pattern"))
@@ -256,17 +275,34 @@ class Python(Values):
         self.later(self._add_call, node, function, scope)
 
     def _narrow(self, test: Node, scope: Scope) -> None:
-        """Give a name the class that `isinstance` tests for, where the test has held."""
-        given, node = children(field(test, "arguments")), test
+        """Give a name the class that `isinstance` tests for, where the test has held, and the rest where not."""
+        given = children(field(test, "arguments"))
         if len(given) != 2 or given[0].type != "identifier" or text(given[0]) not in scope.names:
             return
-        while (parent := node.parent) and parent.type == "boolean_operator" and child(parent, "and"):
-            node = parent
-        if parent and parent.type == "assert_statement":
-            end = self._reach(parent).stop
-        else:
-            end = (field(parent, "consequence") or node).end_byte
-        scope.narrow(text(given[0]), partial(self._any_of, given[1], scope), range(test.end_byte, end))
+        name, tested = text(given[0]), partial(self._any_of, given[1], scope)
+
+        def others() -> int:
+            return self.of(Op.WITHOUT, self.lookup(name, scope, test.start_byte), tested())
+
+        held, failed = (
+            (others, tested) if test.parent and test.parent.type == "not_operator" else (tested, others)
+        )
+        node = whole = test.parent if held is others and test.parent else test
+        while (parent := whole.parent) and parent.type == "boolean_operator" and child(parent, "and"):
+            whole = parent
+        then = field(parent, "consequence")
+        end = (
+            self._reach(whole).stop
+            if parent and parent.type == "assert_statement"
+            else (then or whole).end_byte
+        )
+        scope.narrow(name, held, range(test.end_byte, end))
+        if parent and then and whole is node:
+            statement = parent.parent if parent.type == "elif_clause" and parent.parent else parent
+            leaves = statement is parent and any(one.type in _LEAVING for one in children(then))
+            scope.narrow(
+                name, failed, range(end, self._reach(statement).stop if leaves else statement.end_byte)
+            )
 
     def _add_call(self, node: Node, function: Node, scope: Scope) -> None:
         self.add_call(field(function, "attribute") or function, scope, self.value(function, scope))

@@ -25,7 +25,9 @@ class Values(Reader):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
         self.comprehensions: dict[int, Scope] = {}  # By the id of their node.
-        self._results: dict[int, int] = {}  # By the id of a call, since a chain's calls hold those before them.
+        self._results: dict[
+            int, int
+        ] = {}  # By the id of a call, since a chain's calls hold those before them.
 
     def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
         start, holder = scope, scope
@@ -39,10 +41,12 @@ class Values(Reader):
         found = reaching(bindings, byte if holder.function is start.function else holder.end - 1)
         if not found and holder.shape > 0:
             return self.lookup(name, holder.parent, byte)
-        declared = [one for one in bindings if one.declared and one.term()]
-        return self.joined(Op.EITHER, [one.term() for one in found or bindings]) or (
-            declared[0].term() if declared else UNKNOWN
-        )
+        term = self.joined(Op.EITHER, [one.term() for one in found or bindings])
+        if not (found and found[-1].narrows) and (
+            declared := next((one for one in bindings if one.declared), None)
+        ):
+            return self.joined(Op.FIRST, [term, declared.term()])
+        return term
 
     def value(self, node: Node | None, scope: Scope) -> int:
         if node is None:
@@ -72,7 +76,9 @@ class Values(Reader):
             case "subscript":
                 return self._subscript(node, scope)
             case "tuple" | "expression_list":
-                return self.container("tuple", *(self.value(one, scope) for one in children(node)[:_MOST_ITEMS]))
+                return self.container(
+                    "tuple", *(self.value(one, scope) for one in children(node)[:_MOST_ITEMS])
+                )
             case "list" | "set":
                 items = [self.value(one, scope) for one in children(node)[:_MOST_ITEMS]]
                 return self.container("list", self.joined(Op.EITHER, items))
@@ -95,7 +101,9 @@ class Values(Reader):
 
     def _result(self, node: Node, scope: Scope) -> int:
         function, listed = field(node, "function"), field(node, "arguments")
-        given = children(listed) if listed and listed.type == "argument_list" else list(filter(None, [listed]))
+        given = (
+            children(listed) if listed and listed.type == "argument_list" else list(filter(None, [listed]))
+        )
         name = text(field(function, "attribute") or function)
         callee = self.value(function, scope)
         if name == "super":
@@ -115,7 +123,12 @@ class Values(Reader):
                 bound = (field(one, "value") for one in given if text(field(one, "name")) == "bound")
                 return self.variable(call, self.type(next(bound, None), scope))
             case "copy" | "deepcopy" | "replace" | "closing" | "type" | "partial" | "staticmethod":
-                plain = text(field(field(call, "function"), "object")) in ("", "copy", "dataclasses", "functools")
+                plain = text(field(field(call, "function"), "object")) in (
+                    "",
+                    "copy",
+                    "dataclasses",
+                    "functools",
+                )
                 return self.value(given[0], scope) if plain else UNKNOWN
             case "next" | "min" | "max":
                 return element(given[0])

@@ -6,25 +6,30 @@ from typing import Self
 
 from tree_sitter import Node
 
-from uds_lsp.syntax.source import Parsed
+from uds_lsp.syntax.source import Parsed, parsed
 from uds_lsp.syntax.source.program import FIELD, NOBODY, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.rust.values import Values
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope
+from uds_lsp.syntax.text import Edit, apply_edits
 
-# The grammar leaves a macro's arguments as tokens. These macros take plain expressions.
-_MACROS = re.compile(
-    r"\b((?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|panic|dbg|ensure|bail|anyhow"
-    r"|trace|debug|info|warn|error)!(?=\()|\bvec!(?=\[)"
-)
+_MACRO = re.compile(r"\b[a-z]\w*!(?=\()|\bvec!(?=\[)")
 _BESIDE = range(0)  # The reach of a `use`, which may share its name with an item of the other namespace.
 
 
 class Rust(Values):
     @classmethod
     def of_text(cls, path: str, text: str) -> Self:
-        """Parse a file with its standard macros as calls and arrays of the same length."""
-        return cls(Parsed(path, _MACROS.sub(lambda found: f"{found[1]}_" if found[1] else "    ", text)))
+        """Parse a file with its macros as calls where they read as such, since the grammar skips them."""
+        macros = list(_MACRO.finditer(text))
+        for _ in range(2):
+            # The same length keeps every offset.
+            edits = [Edit(*one.span(), "    " if one[0] == "vec!" else f"{one[0][:-1]}_") for one in macros]
+            source = Parsed(path, apply_edits(text, edits))
+            if not (macros and source.tree.root_node.has_error):
+                return cls(source)
+            macros = [one for one in macros if _is_clean(source.node_at(one.end()))]
+        return cls(parsed(path, text))
 
     def finish(self) -> None:
         for module in self.modules:
@@ -56,7 +61,9 @@ class Rust(Values):
     @visits("extern_crate_declaration")
     def _crate(self, node: Node, scope: Scope) -> None:
         name = TYPE + text(field(node, "name"))
-        scope.bind(TYPE + text(field(node, "alias") or field(node, "name")), partial(self.term, Op.GLOBAL, name=name))
+        scope.bind(
+            TYPE + text(field(node, "alias") or field(node, "name")), partial(self.term, Op.GLOBAL, name=name)
+        )
 
     @visits("use_declaration")
     def _use(self, node: Node, scope: Scope) -> None:
@@ -107,7 +114,9 @@ class Rust(Values):
 
         def variable(one: Node, name: str) -> int:
             bounded = [one, *(clause for clause in clauses if text(field(clause, "left")) == name)]
-            return self.variable(one, self.joined(Op.BOTH, [self.type(field(at, "bounds"), scope) for at in bounded]))
+            return self.variable(
+                one, self.joined(Op.BOTH, [self.type(field(at, "bounds"), scope) for at in bounded])
+            )
 
         found: list[Later] = []
         for one in children(field(node, "type_parameters")):
@@ -143,12 +152,16 @@ class Rust(Values):
     def _fields(self, body: Node | None, shape: int, scope: Scope) -> Later:
         """Add the fields of a struct or a variant, and return the value of its name."""
         types = body.children_by_field_name("type") if body else []
-        named = [(text(field(one, "name")), field(one, "type")) for one in children(body) if field(one, "name")]
+        named = [
+            (text(field(one, "name")), field(one, "type")) for one in children(body) if field(one, "name")
+        ]
         for name, kind in [(str(position), one) for position, one in enumerate(types)] or named:
             self.add_member(shape, FIELD + name, partial(self.type, kind, scope))
         if not types:
             return scope.this
-        return lambda: self.function(Signature(NOBODY, scope.this(), [self.type(one, scope) for one in types]))
+        return lambda: self.function(
+            Signature(NOBODY, scope.this(), [self.type(one, scope) for one in types])
+        )
 
     @visits("impl_item")
     def _impl(self, node: Node, scope: Scope) -> Scope:
@@ -192,7 +205,9 @@ class Rust(Values):
 
         def fill(signature: Signature, inner: Scope) -> None:
             signature.variables = [one() for one in variables]
-            signature.parameters = [self.type(field(one, "type"), inner) for one in listed if one.type != "self_parameter"]
+            signature.parameters = [
+                self.type(field(one, "type"), inner) for one in listed if one.type != "self_parameter"
+            ]
             returns = self.type(field(node, "return_type"), inner)
             returns = returns or (self.value(field(node, "body"), inner) if is_closure else UNKNOWN)
             is_async = child(child(node, "function_modifiers"), "async")
@@ -205,7 +220,11 @@ class Rust(Values):
             if field(one, "type") and one.type == "parameter" or not parent or parent.type != "arguments":
                 return self.type(field(one, "type"), inner)
             callee = self.callee(field(parent.parent, "function"), scope)
-            return self.of(Op.PARAMETER, self.of(Op.PARAMETER, callee, number=children(parent).index(node)), number=position)
+            return self.of(
+                Op.PARAMETER,
+                self.of(Op.PARAMETER, callee, number=children(parent).index(node)),
+                number=position,
+            )
 
         inner, term = self.open_function(node, scope, definition, fill)
         variables = self._bind_variables(node, inner)
@@ -233,12 +252,16 @@ class Rust(Values):
     @visits("let_declaration", "let_condition")
     def _let(self, node: Node, scope: Scope) -> None:
         def whole() -> int:
-            return self.joined(Op.FIRST, [self.type(field(node, "type"), scope), self.value(field(node, "value"), scope)])
+            return self.joined(
+                Op.FIRST, [self.type(field(node, "type"), scope), self.value(field(node, "value"), scope)]
+            )
 
         holder = node.parent.parent if node.parent and node.parent.type == "let_chain" else node.parent
         then = field(holder, "consequence") if node.type == "let_condition" else None
         reach = range(node.end_byte, then.end_byte if then else scope.end)
-        self.take_apart(field(node, "pattern"), scope, Binding(whole).term, partial(scope.narrow, reach=reach))
+        self.take_apart(
+            field(node, "pattern"), scope, Binding(whole).term, partial(scope.narrow, reach=reach)
+        )
 
     @visits("call_expression")
     def _call(self, node: Node, scope: Scope) -> None:
@@ -256,3 +279,9 @@ def _segments(path: Node | None) -> list[Node]:
     if path is None or path.type != "scoped_identifier":
         return [path] if path else []
     return [*_segments(field(path, "path")), *filter(None, [field(path, "name")])]
+
+
+def _is_clean(bracket: Node | None) -> bool:
+    """Say whether what a bracket opens was parsed as arguments or an array, with no error."""
+    listed = bracket.parent if bracket else None
+    return listed is not None and listed.type in ("arguments", "array_expression") and not listed.has_error

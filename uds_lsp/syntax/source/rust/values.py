@@ -60,7 +60,9 @@ class Values(Reader):
                 module: Scope | None = self.module_around(scope)
                 if module and node.type == "super":
                     module = module.parent and self.module_around(module.parent)
-                return self.term(Op.SHAPE, number=module.shape) if module else self.term(Op.MODULE, name="super")
+                return (
+                    self.term(Op.SHAPE, number=module.shape) if module else self.term(Op.MODULE, name="super")
+                )
         name_text = text(node)
         if name_text in _PRELUDE and not scope.holder(mark + name_text):
             return UNKNOWN
@@ -81,7 +83,13 @@ class Values(Reader):
         match node.type:
             case "type_identifier" | "scoped_type_identifier":
                 return self.of(Op.INSTANCE, self.path(node, scope))
-            case "reference_type" | "pointer_type" | "type_binding" | "qualified_type" | "higher_ranked_trait_bound":
+            case (
+                "reference_type"
+                | "pointer_type"
+                | "type_binding"
+                | "qualified_type"
+                | "higher_ranked_trait_bound"
+            ):
                 return self.type(field(node, "type"), scope)
             case "dynamic_type" | "abstract_type":
                 return self.type(field(node, "trait"), scope)
@@ -93,13 +101,17 @@ class Values(Reader):
                 return self.container("tuple", *(self.type(one, scope) for one in children(node)))
             case "function_type":
                 parameters = [self.type(one, scope) for one in children(field(node, "parameters"))]
-                return self.function(Signature(NOBODY, self.type(field(node, "return_type"), scope), parameters))
+                return self.function(
+                    Signature(NOBODY, self.type(field(node, "return_type"), scope), parameters)
+                )
             case "generic_type":
                 arguments, name = self.type_arguments(node, scope), text(first(node)).rpartition(":")[2]
                 standard = arguments[0] if arguments and name in _POINTERS else UNKNOWN
                 if kind := _CONTAINERS.get(name):
                     standard = self.container(kind, *arguments[: 1 + (kind == "map")])
-                return self.joined(Op.FIRST, [self.of(Op.INSTANCE, self.path(node, scope), *arguments), standard])
+                return self.joined(
+                    Op.FIRST, [self.of(Op.INSTANCE, self.path(node, scope), *arguments), standard]
+                )
         return UNKNOWN
 
     def type_arguments(self, node: Node | None, scope: Scope) -> list[int]:
@@ -143,7 +155,9 @@ class Values(Reader):
                 return self.value(field(node, "consequence"), scope)
             case "match_expression":
                 arms = [one for one in children(field(node, "body"))[:3] if one.id in self.scopes]
-                return self.joined(Op.FIRST, [self.value(field(one, "value"), self.scopes[one.id]) for one in arms])
+                return self.joined(
+                    Op.FIRST, [self.value(field(one, "value"), self.scopes[one.id]) for one in arms]
+                )
         return self.made[node.id].term() if node.id in self.made else UNKNOWN
 
     def field_of(self, whole: int, name: str) -> int:
@@ -167,7 +181,11 @@ class Values(Reader):
         fallback = UNKNOWN  # For what the standard library or `derive` provides.
         if arguments and name in ("Some", "Ok"):
             fallback = self.container("option", arguments[0])
-        elif arguments and name in ("new", "clone", "pin") and (owner in _POINTERS or _CONTAINERS.get(owner) == "lock"):
+        elif (
+            arguments
+            and name in ("new", "clone", "pin")
+            and (owner in _POINTERS or _CONTAINERS.get(owner) == "lock")
+        ):
             fallback = arguments[0] if owner in _POINTERS else self.container("lock", arguments[0])
         elif name in _SAME_TYPE:
             fallback = self.value(field(function, "value"), scope)
@@ -176,7 +194,9 @@ class Values(Reader):
         result = self.of(Op.RESULT, self.callee(function, scope), *types, *arguments, number=len(types))
         return self.joined(Op.FIRST, [result, fallback])
 
-    def take_apart(self, pattern: Node | None, scope: Scope, whole: Later, bind: Callable[[str, Later], None]) -> None:
+    def take_apart(
+        self, pattern: Node | None, scope: Scope, whole: Later, bind: Callable[[str, Later], None]
+    ) -> None:
         """Call `bind` with each name in a pattern and its part of the whole."""
         if pattern is None:
             return
