@@ -266,4 +266,4 @@ def _parameters(listed: Node | None) -> list[tuple[Node, Node | None]]:
         (one, [name for name in one.children_by_field_name("name") if name.is_named])
         for one in children(listed)
     )
-    return [(one, name) for one, some in names for name in some or [None]]
+    return [(one, name) for one, some in names for name in (*some, None)[: len(some) or 1]]

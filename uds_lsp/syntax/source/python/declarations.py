@@ -110,9 +110,15 @@ class Python(Values):
     def _bind_variables(self, node: Node, scope: Scope) -> list[Later]:
         found = []
         for one in children(field(node, "type_parameters")):
-            parts = children(child(one, "constrained_type")) or [one, None]
-            found.append(partial(lambda at, bound: self.variable(at, self.type(bound, scope)), one, parts[1]))
-            scope.bind(text(parts[0]), found[-1])
+            name, *bounds = children(child(one, "constrained_type")) or [one]
+            found.append(
+                partial(
+                    lambda at, bound: self.variable(at, self.type(bound, scope)),
+                    one,
+                    next(iter(bounds), None),
+                )
+            )
+            scope.bind(text(name), found[-1])
         return [*found]
 
     @visits("function_definition", "lambda")
@@ -275,7 +281,7 @@ class Python(Values):
         self.later(self._add_call, node, function, scope)
 
     def _narrow(self, test: Node, scope: Scope) -> None:
-        """Give a name the class that `isinstance` tests for, where the test has held, and the rest where not."""
+        """Give a name the class that `isinstance` tests for where that has held, and its others where not."""
         given = children(field(test, "arguments"))
         if len(given) != 2 or given[0].type != "identifier" or text(given[0]) not in scope.names:
             return

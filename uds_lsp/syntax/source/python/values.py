@@ -93,7 +93,7 @@ class Values(Reader):
     def _subscript(self, node: Node, scope: Scope) -> int:
         whole, index = self.value(field(node, "value"), scope), field(node, "subscript")
         name = text(field(node, "value")).rpartition(".")[2]
-        if name in _LISTS | _MAPS and not whole or name[:1].isupper() and not name.isupper():
+        if (name in _LISTS | _MAPS and not whole) or (name[:1].isupper() and not name.isupper()):
             return self.type(node, scope)  # The value of a type alias, or a generic class.
         if index and index.type == "slice":
             return whole

@@ -217,7 +217,7 @@ class Rust(Values):
             if one.type == "self_parameter":
                 return scope.this()
             parent = node.parent
-            if field(one, "type") and one.type == "parameter" or not parent or parent.type != "arguments":
+            if (field(one, "type") and one.type == "parameter") or not parent or parent.type != "arguments":
                 return self.type(field(one, "type"), inner)
             callee = self.callee(field(parent.parent, "function"), scope)
             return self.of(

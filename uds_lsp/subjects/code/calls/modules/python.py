@@ -13,8 +13,8 @@ from uds_lsp.syntax.source.program import CONFTEST
 class PythonFinder(Finder):
     def find(self, path: str, name: str) -> Value | None:
         if name == CONFTEST:
-            above = (os.path.join(one, CONFTEST) for one in self.files.folders_above(path))
-            return several((Object(one) for one in above if one in self.files.facts), merged=True)
+            shared = (os.path.join(one, CONFTEST) for one in self.files.folders_above(path))
+            return several((Object(one) for one in shared if one in self.files.facts), merged=True)
         folder, parts = os.path.dirname(path), name.lstrip(".").split(".")
         if dots := len(name) - len(name.lstrip(".")):
             for _ in range(dots - 1):
