@@ -133,8 +133,8 @@ class Parsed(Source):
         super().__init__(text)
         self.language = language_of(path)
         self.parser = _parser(*_GRAMMARS[_ending(path)])
-        self._data = without_lone_cr(text).encode()
-        self.tree = self.parser.parse(self._data)
+        self.data = without_lone_cr(text).encode()
+        self.tree = self.parser.parse(self.data)
 
     def in_comment(self, offset: int) -> bool:
         return self._comment(offset) is not None
@@ -174,13 +174,13 @@ class Parsed(Source):
 
     def _below(self, comment: "Node") -> "Node | None":
         """Return the definition right below a comment, past further comments and attributes."""
-        line = self._data[max(0, comment.start_byte - 200) : comment.start_byte].rpartition(b"\n")[2]
-        if comment.type == "string" or line.strip() or self._data.startswith(b"//!", comment.start_byte):
+        line = self.data[max(0, comment.start_byte - 200) : comment.start_byte].rpartition(b"\n")[2]
+        if comment.type == "string" or line.strip() or self.data.startswith(b"//!", comment.start_byte):
             return None
         node = comment
         for _ in range(_MAX_NESTING):
             following = node.next_named_sibling
-            if following is None or self._data.count(b"\n", node.end_byte - 1, following.start_byte) > 1:
+            if following is None or self.data.count(b"\n", node.end_byte - 1, following.start_byte) > 1:
                 return None
             node = following
             if not (node.type.endswith("comment") or node.type in _ATTACHED):
@@ -220,10 +220,10 @@ class Parsed(Source):
 
     def offset(self, byte: int) -> int:
         """Return the offset in the text of a node's byte."""
-        if len(self._data) == len(self._text):
+        if len(self.data) == len(self._text):
             return byte
         mark = min(bisect_right(self._marks, byte), len(self._marks) - 1) - 1
-        return mark * 256 + len(self._data[self._marks[mark] : byte].decode(errors="ignore"))
+        return mark * 256 + len(self.data[self._marks[mark] : byte].decode(errors="ignore"))
 
     def _span(self, node: "Node") -> Span:
         return Span(self.offset(node.start_byte), self.offset(node.end_byte))

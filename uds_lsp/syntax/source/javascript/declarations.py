@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.modules import Modules
-from uds_lsp.syntax.source.javascript.types import is_async
-from uds_lsp.syntax.source.javascript.values import key_of
+from uds_lsp.syntax.source.javascript.types import GUARDED, is_async
+from uds_lsp.syntax.source.javascript.values import called_by, key_of
 from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, STATIC, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
@@ -80,7 +80,9 @@ class JavaScript(Modules):
 
     def _assign(self, scope: Scope, name: str, value: Later) -> None:
         holder = scope.holder(name)
-        if holder and not any(one.declared or one.narrows for one in holder.names[name]):
+        while holder and all(one.narrows for one in holder.names[name]):
+            holder = holder.parent and holder.parent.holder(name)
+        if holder and not any(one.declared for one in holder.names[name]):
             holder.bind(name, value, range(0))
 
     def _assign_field(self, node: Node, scope: Scope, name: str, value: Later) -> None:
@@ -210,19 +212,26 @@ class JavaScript(Modules):
 
     @visits("if_statement")
     def _narrow(self, node: Node, scope: Scope) -> None:
-        """Give a name the class that `instanceof` tests for, where the test has held."""
-        tests, then = [first(field(node, "condition"))], field(node, "consequence")
-        for test in tests if then and b"instanceof" in ((tests[0] and tests[0].text) or b"") else ():
-            operator, name = text(field(test, "operator")), text(field(test, "left"))
+        """Give a name the type that `instanceof` or a type guard tests for, where the test has held."""
+        tests, then = children(field(node, "condition")), field(node, "consequence")
+        for test in tests:
+            kind, name = test.type, None
+            operator = text(field(test, "operator")) if kind == "binary_expression" else ""
             if operator == "&&":
                 tests += children(test)
-            elif test and then and operator == "instanceof" and name.isidentifier():
-                made = partial(self.value, field(test, "right"), scope)
+            elif operator == "instanceof":
+                name = field(test, "left")
+            elif kind == "call_expression" and not self.has_jsdoc:
+                name = first(field(test, "arguments"))
+            if then and name and name.type == "identifier":
                 scope.narrow(
-                    name,
-                    partial(lambda it: self.of(Op.INSTANCE, it()), made),
-                    range(test.end_byte, then.end_byte),
+                    text(name), partial(self._tested, test, name, scope), range(test.end_byte, then.end_byte)
                 )
+
+    def _tested(self, test: Node, name: Node, scope: Scope) -> int:
+        if right := field(test, "right"):
+            return self.of(Op.INSTANCE, self.value(right, scope))
+        return self.joined(Op.FIRST, [self.member(self.value(test, scope), GUARDED), self.value(name, scope)])
 
     @visits("return_statement")
     def _return(self, node: Node, scope: Scope) -> None:
@@ -307,15 +316,13 @@ class JavaScript(Modules):
 
     @visits("call_expression", "new_expression")
     def _call(self, node: Node, scope: Scope) -> None:
-        called = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+        called = called_by(node)
         if called and called.end_byte - called.start_byte < 8 and called.text in (b"require", b"import"):
             self.import_by_call(node)
         elif called:
             self.later(self._add_call, node, called, scope)
 
     def _add_call(self, node: Node, called: Node, scope: Scope) -> None:
-        if called.type == "await_expression":
-            called = first(called) or called
         if callee := self.value(called, scope):
             callee = self.member(callee, CONSTRUCTOR) if called.type == "super" else callee
             self.add_call(called.child_by_field_name("property") or called, scope, callee)

@@ -9,6 +9,7 @@ from uds_lsp.syntax.source.program import DEFAULT, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import Reader, child, children, field, first, text
 from uds_lsp.syntax.source.scopes import Scope
 
+GUARDED = TYPE + "is"  # The member of a type guard's result that is the type which it tests for.
 CONTAINERS = {
     **dict.fromkeys(("Array", "ReadonlyArray", "Set", "ReadonlySet", "ArrayLike", "Iterable"), "list"),
     **dict.fromkeys(("IterableIterator", "AsyncIterable", "AsyncIterableIterator"), "list"),
@@ -47,6 +48,10 @@ class Types(Reader):
             case "union_type" | "intersection_type":
                 op = Op.EITHER if node.type == "union_type" else Op.BOTH
                 return self.joined(op, [self.type(one, scope) for one in children(node)])
+            case "type_predicate_annotation":
+                number, shape = self.new_shape()
+                shape.members[GUARDED] = self.type(field(first(node), "type"), scope)
+                return self.term(Op.SHAPE, number=number)
             case "this_type":
                 return scope.this()
             case "type_query":

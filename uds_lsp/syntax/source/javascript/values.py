@@ -99,12 +99,13 @@ class Values(Types):
         return self.container("list", self.of(Op.ELEMENT, iterable))
 
     def _result(self, node: Node, scope: Scope) -> int:
-        function = node.child_by_field_name("function")
+        function = called_by(node)
         if function is None:
             return UNKNOWN
-        if function.type == "await_expression":  # The grammar reads `await f<T>()` as `(await f)<T>()`.
-            return self.of(Op.AWAITED, self._called(node, first(function) or function, scope))
-        return self._called(node, function, scope)
+        result = self._called(node, function, scope)
+        # The grammar reads `await a<T>().b()` as `(await a)<T>().b()`.
+        misread = self.source.data.startswith(b"await ", node.start_byte)
+        return self.of(Op.AWAITED, result) if misread and not field(node.parent, "property") else result
 
     def _called(self, node: Node, function: Node, scope: Scope) -> int:
         name = text(function) if function.end_byte - function.start_byte < 20 else ""
@@ -204,8 +205,7 @@ class Values(Types):
             case "pair" if parent.parent:
                 return self.member(self.expected(parent.parent, scope), key_of(field(parent, "key")))
             case "arguments":
-                called = field(parent.parent, "function") or field(parent.parent, "constructor")
-                callee = self.value(called, scope)
+                callee = self.value(parent.parent and called_by(parent.parent), scope)
                 return callee and self.of(Op.PARAMETER, callee, number=children(parent).index(node))
         return UNKNOWN
 
@@ -243,6 +243,12 @@ class Values(Types):
 
     def _item_of(self, whole: Later, position: int) -> int:
         return self.of(Op.ITEM, whole(), number=position)
+
+
+def called_by(call: Node) -> Node | None:
+    """Return what a call or a `new` calls."""
+    called = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+    return first(called) if called and called.type == "await_expression" else called
 
 
 def key_of(node: Node | None) -> str:
