@@ -155,6 +155,15 @@ class Workspace:
         real = self.resolve(path)
         return real is not None and (real in self.buffers or signature(real) is not None)
 
+    def has(self, path: str) -> bool:
+        """Say whether anything lies at a path, even a folder or a link, as a sign of what a project is.
+
+        A rule that asked the disk itself would not be asked again when the sign comes or goes.
+        """
+        if self.consulted is not None:
+            self.consulted.add(path)
+        return os.path.lexists(path)
+
     def relative(self, path: str) -> str:
         return relative(path, self.root)
 
