@@ -142,6 +142,17 @@ translations:
     assert pairs(tree) == {}
 
 
+def test_a_new_locale_takes_the_place_that_the_originals_leave_for_it(tree):
+    for name in ("docs/en/index.md", "blog/post.en.md"):
+        tree.write(name, ENGLISH)
+    tree.run("translation", "create", "docs/en/index.md", "blog/post.en.md", "--locale", "id", status=0)
+    assert pairs(tree) == {
+        "docs/id/index.md": ("id", "docs/en/index.md"),
+        "blog/post.id.md": ("id", "blog/post.en.md"),
+    }
+    assert "source" not in tree.read("docs/id/index.md")
+
+
 @pytest.mark.corpus
 def test_eccs_translated_skills_are_variants(corpus):
     ecc = corpus("ecc")

@@ -1,6 +1,7 @@
 """What the disk says about translations, and a record of what was looked at, to tell when to look again."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from uds_lsp.workspace import locale_names as names
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, read_text, signature
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".ai.yaml", ".ai.yml", ".MD")
+_OUR_MARK = re.compile(r"uds-lsp: (?:translate|synced)\b")  # Only a translation is given these comments.
 _SAMPLED_PAGES, _SAMPLED_FOLDERS = 100, 200
 
 
@@ -78,6 +80,8 @@ class LayoutEvidence:
 
         english = names.language_of(names.locale_named(tag)) == "en"
         texts = [(self.text(page), self.text(original)) for page, original in pairs]
+        if not own and any(_OUR_MARK.search(text) for text, _ in texts):
+            return True
         verdicts = [in_another_language(*pair, english=english) for pair in texts]
         if own or any(verdicts):
             return any(verdicts)

@@ -11,7 +11,7 @@ from uds_lsp.index.table import Table
 from uds_lsp.subjects.i18n.facts import Tracing
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.files import Workspace
-from uds_lsp.workspace.locale_names import locale_named, spelled_like
+from uds_lsp.workspace.locale_names import locale_named, spelled_like, spellings
 from uds_lsp.workspace.path_patterns import NAME, PATH, TAG, filled, parts_in
 from uds_lsp.workspace.roles import Form, Genre, Layout, Place, Role
 
@@ -84,18 +84,10 @@ class Variants(Table[Tracing]):
         for known, path in self.paths_of(canonical).items():
             if (locale_named(known) or known).lower() == wanted.lower():
                 return path
-        configured = [
-            (root, _Use(one.locale, Layout(one.canonical, one.variant, one.locale)))
-            for one in self.workspace.settings.translations
-        ]
-        for tree, use in (*configured, *self._reaching(canonical)):
+        for tree, use in self._models(canonical, is_known=bool(locale_named(wanted))):
             usable = TAG in use.layout.variant or use.locale.lower() == wanted.lower()
             path = use.path_for(canonical, tree, spelled_like(wanted, use.layout.tag)) if usable else ""
             if path and path not in self._entries:
-                return path
-        if suffixes := [use for uses in self._uses.values() for use in +uses if use.is_suffix]:
-            folder = os.path.dirname(canonical)
-            if path := suffixes[0].path_for(canonical, folder, spelled_like(wanted, suffixes[0].layout.tag)):
                 return path
         return os.path.normpath(os.path.join(root, "locales", wanted, relative(canonical, root)))
 
@@ -110,6 +102,31 @@ class Variants(Table[Tracing]):
             and (tree != root or use.layout.canonical != PATH)
             for tree, use in self._reaching(path)
         )
+
+    def _models(self, canonical: str, *, is_known: bool) -> Iterator[tuple[str, _Use]]:
+        """Yield the layouts that a new locale may follow, with their trees, the best first.
+
+        A locale whose name is not known for one would not be found again in the layouts that need no setting.
+        """
+        root, settings = self.workspace.root, self.workspace.settings
+        for one in settings.translations:
+            yield root, _Use(one.locale, Layout(one.canonical, one.variant, one.locale))
+        for tree, use in self._reaching(canonical):
+            if is_known or use.layout.variant == _UNDER_LOCALES:
+                yield tree, use
+        if not is_known:
+            return
+        # The first translation of `docs/en/x.md` or `x.en.md` goes where that name makes room for it.
+        name, (stem, ending) = relative(canonical, root), os.path.splitext(canonical)
+        for tag in spellings(settings.language):
+            above, found, _ = f"/{name}".rpartition(f"/{tag}/")
+            if found:
+                yield os.path.normpath(root + above), _Use("", Layout(f"{tag}/{PATH}", f"{TAG}/{PATH}", tag))
+            if stem.endswith(f".{tag}"):
+                layout = Layout(f"{NAME}.{tag}{ending}", f"{NAME}.{TAG}{ending}", tag)
+                yield os.path.dirname(canonical), _Use("", layout)
+        for uses in self._uses.values():
+            yield from ((os.path.dirname(canonical), use) for use in +uses if use.is_suffix)
 
     def _mirroring(self, canonical: str) -> Iterator[tuple[str, Place]]:
         places = ((path, self._entries[path][0]) for path in self.naming(canonical))
