@@ -87,6 +87,8 @@ class Bench:
     def _fixes(self, doc, set_text):
         project, allowed = self.project, {Safety.SAFE, Safety.UNSAFE}
         before = _data(doc)
+        mistyped = findings(project, doc.path, {"skill:mistyped-key"})
+        respelled = {doc.text[one.span.start : one.span.end].strip("\"'") for one in mistyped}
         for file in fixing.fix_all(project, [doc.path], allowed)[0]:
             set_text(file.path, file.after)
         fixed = project.workspace.read(doc.path)
@@ -106,7 +108,7 @@ class Bench:
             after = _data(fixed) or {}
             yield from (
                 f"a fix changed `{key}`: {fixed.text!r}"
-                for key in before.keys() - FIXED_KEYS
+                for key in before.keys() - FIXED_KEYS - respelled
                 if after.get(key) != before[key]
             )
 

@@ -127,7 +127,9 @@ def test_every_wiki_link_in_a_relation_of_the_cockpit_resolves(corpus):
 def test_decision_records(corpus):
     assert ("ADR-0015", "SUPERSEDES", "ADR-0004") in edges(corpus("govuk-aws"))
     madr = corpus("madr")
-    assert (madr.findings(), len(madr.json("graph")["nodes"])) == ([], 19)
+    # The archive holds no images, so the links to them are dead.
+    found = {(one["rule"], Path(madr.text_of(one)).suffix) for one in madr.findings()}
+    assert (found, len(madr.json("graph")["nodes"])) == ({("link:broken", ".png")}, 19)
 
 
 def test_files_checked_alone_get_the_findings_of_a_whole_run(corpus):

@@ -153,7 +153,7 @@ def test_a_file_may_be_named_like_an_option(tree):
 async def test_an_assistant_sees_at_once_what_it_has_just_written(tree):
     async with assistant(tree.add("== a.md\n")) as call:
         for number in range(1, 6):
-            tree.write(f"skills/s{number}/SKILL.md", DASH)
+            tree.write(f"skills/s{number}/SKILL.md", DASH.replace("name: x", f"name: s{number}"))
             assert (await call("check_files"))["total"] == number
         tree.write(".uds/lsp.yaml", f"rules:\n  {ASCII}: off\n")
         assert (await call("check_files"))["total"] == 0

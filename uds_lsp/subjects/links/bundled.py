@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from uds_lsp.subjects.links.facts import Reference
 from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 
 FOLDERS = ("references", "scripts", "assets")
@@ -58,8 +58,9 @@ def bundled_paths(doc: Document) -> Iterator[Reference]:
         at = found.start()
         if covers(links, at) or markdown.hidden_at(at):
             continue
-        line = line_at(doc.text, at)
-        before = re.split(r"[.!?] +(?=[A-Z])|。", doc.text[max(line.start, at - 200) : at])[-1]
+        reach = max(0, at - _NEAR)
+        line = max(reach, doc.text.rfind("\n", reach, at) + 1)
+        before = re.split(r"[.!?] +(?=[A-Z])|。", doc.text[line:at])[-1]
         if not found[1] and _NOT_THERE_YET.search(f"{_lead_in(doc.text, line)} {before}"):
             continue
         section = bisect_right(starts, at)
@@ -72,10 +73,10 @@ def bundled_paths(doc: Document) -> Iterator[Reference]:
         yield Reference(found[2], Span(*found.span(2)), in_code=True, is_claimed=is_claimed, names_near=names)
 
 
-def _lead_in(text: str, line: Span) -> str:
+def _lead_in(text: str, line: int) -> str:
     """Return the sentence that introduces the list which a line is an item of, or "" if there is none."""
-    if not _ITEM.match(text, line.start):
+    if not _ITEM.match(text, line):
         return ""
-    above = reversed(text[max(0, line.start - 1000) : line.start].splitlines())
+    above = reversed(text[max(0, line - 1000) : line].splitlines())
     lead = next((one.rstrip(" *") for one in above if one.strip() and not _ITEM.match(one)), "")
     return lead.rpartition(". ")[2] if lead.endswith((":", "：")) else ""

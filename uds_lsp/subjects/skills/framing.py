@@ -12,7 +12,7 @@ _REACH = 4000  # Further down, such a block is an example.
 # A line that was meant for `---`: too few or too many dashes, typographic ones, an escape, an indent.
 _LIKE_DASHES = r"[ \t]*(?:\\?-{2,}|(?:\\-){3}|-?[—–]+-?|- - -|\+\+\+|\.\.\.|___|\*\*\*|===)"
 _DISPLACED = (
-    rf"(?m)^({_LIKE_DASHES})[ \t]*\r?\n\s*(?=(?:[\w-]+:.*\n(?:[ \t-].*\n)*){{0,20}}?(?:name|description):)"
+    rf"(?m)^({_LIKE_DASHES})[ \t]*\r?\n\s*(?=(?:[\w-]+:.*\n(?:[ \t-].*\n)*+){{0,20}}?(?:name|description):)"
 )
 _WRONG_CLOSER = rf"(?m)^((?![ \t]){_LIKE_DASHES}|---[^\r\n]+?)[ \t]*\r?$"
 _INDENTED_DASHES = r"(?m)^[ \t]+---(?=[ \t]*\r?$)"

@@ -19,7 +19,7 @@ _NOT_TEXT = {
     "a number": re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|0x[\dA-Fa-f]+|0o[0-7]+"),
     "a date": re.compile(r"\d{4}-\d\d-\d\d"),
 }
-_TAG = re.compile(r"<[^>]+>")  # As Copilot finds them.
+_TAG = re.compile(r"<[^<>]+>")  # Copilot deletes these, whatever they hold.
 _POSITIONAL = re.compile(r"\$(?<!\\\$)\d(?!\w)")
 _MAX_FIELDS = 200
 

@@ -204,7 +204,7 @@ class Markdown:
         for found in _MAYBE_DESTINATION.finditer(text, self.body_start) if "]" in text else ():
             at = found.start()
             is_link = text[at + 1] == "(" or _BEFORE_DEFINITION.fullmatch(
-                text, text.rfind("\n", 0, at) + 1, at
+                text, max(at - _REACH, text.rfind("\n", max(0, at - _REACH), at) + 1), at
             )
             if is_link and not self.in_fence(at):
                 plain = _PLAIN_URL.match(text, found.start(1))
