@@ -6,7 +6,6 @@ what they say is put off until every name is bound. Only the terms that a call o
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -33,11 +32,14 @@ _MOST_ALTERNATIVES = 12
 _SIGNATURES = ("method_signature", "method_elem", "function_signature_item", "method_declaration")
 
 
-def visits(*kinds: str) -> Callable[[F], F]:
-    """Mark the method that visits these kinds of nodes. It returns the scope that the node opens, if any."""
+def visits(*kinds: str, by_pattern: bool = False) -> Callable[[F], F]:
+    """Mark the method that visits these kinds of nodes. It returns the scope that the node opens, if any.
+
+    With `by_pattern`, it gets only the nodes that the reader's `patterns` capture.
+    """
 
     def mark(method: F) -> F:
-        method.__dict__["kinds"] = kinds
+        method.__dict__.update(kinds=kinds, by_pattern=by_pattern)
         return method
 
     return mark
@@ -66,6 +68,7 @@ def field(node: Node | None, name: str) -> Node | None:
 
 
 class Reader:
+    patterns: ClassVar[str] = ""  # More for the query, with captures named `node`.
     has_globals: ClassVar[bool] = False  # A name that the file does not bind may be its package's.
 
     def __init__(self, source: Parsed) -> None:
@@ -84,7 +87,7 @@ class Reader:
     def read(self) -> Program:
         assert self.source.parser.language
         reader: type = type(self)
-        query, visitors = _visitors(reader, self.source.parser.language)
+        query, visitors = _visitors(reader, self.patterns, self.source.parser.language)
         nodes = QueryCursor(query).captures(self.source.tree.root_node).get("node", [])
         nodes.sort(key=lambda node: (node.start_byte << 32) - node.end_byte)
         scope = self.top
@@ -97,8 +100,10 @@ class Reader:
                 continue
         self.later(self.finish)
         for step in self._put_off:  # The steps add more.
-            with suppress(RecursionError):  # What is nested that deeply stays unknown.
+            try:
                 step()
+            except RecursionError:  # What is nested that deeply stays unknown.
+                continue
         return self.program
 
     def finish(self) -> None:
@@ -143,7 +148,11 @@ class Reader:
         candidates: list[int] = []
         while scope:
             if name in scope.names and (found := reaching(scope.names[name], byte)):
-                last = self.joined(Op.EITHER, [binding.term() for binding in found])
+                last = (
+                    found[0].term()
+                    if len(found) == 1
+                    else self.joined(Op.EITHER, [one.term() for one in found])
+                )
                 return self.joined(Op.FIRST, [*candidates, last]) if candidates else last
             if scope.wildcards:
                 candidates += [self.member(binding.term(), name) for binding in scope.wildcards]
@@ -236,7 +245,9 @@ class Reader:
 
 
 @cache
-def _visitors(reader: type, language: Language) -> tuple[Query, dict[str, Callable[..., Scope | None]]]:
+def _visitors(
+    reader: type, patterns: str, language: Language
+) -> tuple[Query, dict[str, Callable[..., Scope | None]]]:
     """Return a reader's query, and its methods by the kind of node that they visit."""
     found = {
         kind: getattr(reader, name)
@@ -245,4 +256,5 @@ def _visitors(reader: type, language: Language) -> tuple[Query, dict[str, Callab
         for kind in getattr(method, "kinds", ())
         if language.id_for_node_kind(kind, True)
     }
-    return Query(language, f"[{' '.join(f'({kind})' for kind in found)}] @node"), found
+    everywhere = " ".join(f"({kind})" for kind, method in found.items() if not method.by_pattern)
+    return Query(language, f"[{everywhere}] @node {patterns}"), found

@@ -37,7 +37,18 @@ class Binding:
 
 
 class Scope:
-    __slots__ = ("caller", "end", "function", "names", "parent", "returns", "shape", "this", "wildcards")
+    __slots__ = (
+        "bound",
+        "caller",
+        "end",
+        "function",
+        "names",
+        "parent",
+        "returns",
+        "shape",
+        "this",
+        "wildcards",
+    )
 
     def __init__(self, parent: "Scope | None", end: int) -> None:
         self.parent, self.end = parent, end
@@ -45,11 +56,13 @@ class Scope:
         self.wildcards: list[Binding] = []  # What all members of are in scope, as after `import *`.
         self.shape = NOBODY  # The class or module that this is the body of.
         self.returns: list[tuple[Node, Scope]] = []
+        self.bound: set[str] = parent.bound if parent else set()  # The names of all the file's scopes.
         self.caller: int = parent.caller if parent else NOBODY  # The named function around it.
         self.function: Scope = parent.function if parent else self  # The function or module around it.
         self.this: Later = parent.this if parent else unknown
 
     def bind(self, name: str, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
+        self.bound.add(name)
         self.names.setdefault(name, []).append(Binding(later, reach, declared=declared))
 
     def narrow(self, name: str, later: Later, reach: range) -> None:

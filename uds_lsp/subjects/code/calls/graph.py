@@ -1,7 +1,7 @@
 """The code graph: definitions, and the calls, imports and overrides between them, resolved when asked for."""
 
 import os
-from collections.abc import Iterator, KeysView
+from collections.abc import Collection, Iterator, KeysView
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from uds_lsp.subjects.code.calls.skipping import reason_in_path
 from uds_lsp.subjects.code.calls.symbols import CallEdge, ImportEdge, Symbol, symbols_of
 from uds_lsp.subjects.code.calls.values import Function, Object, Several, Value, leaves
 from uds_lsp.syntax.source import language_of
-from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, Defined, Import, Site
+from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, Defined, Import, Op, Site, Term
 
 if TYPE_CHECKING:
     from uds_lsp.index.project import Project
@@ -64,6 +64,7 @@ class CodeGraph:
         self._evaluator = Evaluator(self._files, self._modules)
         self._symbols: dict[str, list[Symbol]] = {}
         self._details: dict[str, dict[Symbol, Defined]] = {}
+        self._importers: dict[str, list[ImportEdge]] = {}
         self._names: dict[Symbol, set[str]] = {}
         self._terms: dict[str, dict[str, set[int]]] = {}
         self._targets: dict[tuple[str, int], list[Symbol]] = {}
@@ -228,29 +229,35 @@ class CodeGraph:
 
     def importers(self, path: str) -> list[ImportEdge]:
         """Return the imports of a file, and those of its definitions through other files."""
-        if path not in self.paths:
-            return []
+        if path not in self.paths or path in self._importers:
+            return self._importers.get(path, [])
         outer = (one for one in self.definitions(path) if "." not in one.name)
         names = {name for one in outer for name in self._known_as(one)} - {ANY}
         names.add(self._modules.short_name(path))
-        direct = self._importing.get(path, set())
-        return [
-            edge
-            for other, facts in self._files.facts.items()
-            if other in direct or not names.isdisjoint(facts.imported)
-            for one in self._files.program(other).imports
-            if other in direct or one.name in names
-            for edge in self._import_edges(other, one)
-            if edge.target == path
-        ]
+        found = self._importers[path] = []
+        for other, facts in self._files.facts.items():
+            modules = self._importing.get(path, {}).get(other, ())
+            if modules or not names.isdisjoint(facts.imported):
+                program = self._files.program(other)
+                for one in program.imports:
+                    if one.name in names or _may_be(program.terms[one.module], modules):
+                        found += (edge for edge in self._import_edges(other, one) if edge.target == path)
+        return found
+
+    def files_importing(self, path: str) -> set[str]:
+        """Return the files that import a file, which in JavaScript leaves out those that go through another."""
+        if language_of(path) not in ("javascript", "typescript"):  # An import there may name it as a member.
+            return {edge.path for edge in self.importers(path)}
+        return self._importing.get(path, {}).keys() - {path}
 
     @cached_property
-    def _importing(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
+    def _importing(self) -> dict[str, dict[str, list[str]]]:
+        """For each file, those that import it, with how they spell it."""
+        found: dict[str, dict[str, list[str]]] = {}
         for path, facts in self._files.facts.items():
             for module in facts.modules:
                 for target in self._modules.files_of(self._modules.find(path, module)):
-                    found.setdefault(target, set()).add(path)
+                    found.setdefault(target, {}).setdefault(path, []).append(module)
         return found
 
     def _import_edges(self, path: str, one: Import) -> list[ImportEdge]:
@@ -284,3 +291,8 @@ class CodeGraph:
     def overriders(self, symbol: Symbol) -> list[Symbol]:
         """Return the methods that override or implement a method."""
         return [one for one in self.named(last_part(symbol.name)) if symbol in self.overridden(one)]
+
+
+def _may_be(module: Term, spellings: Collection[str]) -> bool:
+    """Say whether an import's module may be one of these. Rust names it by a path, which needs evaluating."""
+    return module.name in spellings if module.op is Op.MODULE else True

@@ -1,5 +1,7 @@
 """From a source file's text to its facts."""
 
+import gc
+
 import msgspec
 
 from uds_lsp.index.subject import imported
@@ -11,8 +13,8 @@ from uds_lsp.syntax.source.program import Op, Program
 from uds_lsp.workspace.document import Document
 
 _READERS = {
-    "javascript": "javascript.declarations:JavaScript",
-    "typescript": "javascript.declarations:JavaScript",
+    "javascript": "javascript.calls:JavaScript",
+    "typescript": "javascript.calls:JavaScript",
     "python": "python.declarations:Python",
     "go": "go:Go",
     "rust": "rust.declarations:Rust",
@@ -24,6 +26,7 @@ def read_program(path: str, text: str) -> Program:
     """Return the program of a text in one of the languages that we have a grammar for."""
     reader = imported(f"uds_lsp.syntax.source.{_READERS[language_of(path)]}")
     program: Program = reader.of_text(path, text).read()
+    gc.collect(0)  # Scopes form cycles that hold the syntax tree, and indexing pauses the collector.
     return program
 
 

@@ -1,4 +1,4 @@
-"""JavaScript's and TypeScript's functions, classes, variables and calls."""
+"""JavaScript's and TypeScript's functions, classes and variables."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from tree_sitter import Node
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.modules import Modules
 from uds_lsp.syntax.source.javascript.types import GUARDED, is_async
-from uds_lsp.syntax.source.javascript.values import called_by, key_of
+from uds_lsp.syntax.source.javascript.values import key_of
 from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, STATIC, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
@@ -19,10 +19,9 @@ _NAMING = ("variable_declarator", "field_definition", "public_field_definition",
 _NAMING_TOO = ("assignment_expression", "export_statement")
 
 
-class JavaScript(Modules):
+class Declarations(Modules):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
-        self.has_jsdoc = source.language == "javascript"
         self._added: dict[tuple[Scope, str], int] = {}  # The shape of what is assigned to a name's members.
 
     @visits("statement_block", "for_statement", "switch_body")
@@ -93,7 +92,7 @@ class JavaScript(Modules):
             shape = self.program.shapes[owner.number]
 
             def assign() -> None:
-                if not shape.members.get(name) and (self.has_jsdoc or name in shape.members):
+                if not shape.members.get(name) and (self.is_javascript or name in shape.members):
                     term = self.documented(node.parent or node, scope, "type") or value()
                     if term:
                         shape.members[name] = term
@@ -162,13 +161,13 @@ class JavaScript(Modules):
         if parent.type == "assignment_expression":
             owner = text(field(field(parent, "left"), "object")).removesuffix(".prototype")
             return partial(self.lookup, owner, scope, function.start_byte)
-        if function.type in _DECLARED and self.has_jsdoc and text(field(function, "name"))[:1].isupper():
+        if function.type in _DECLARED and self.is_javascript and text(field(function, "name"))[:1].isupper():
             return partial(self.lookup, text(field(function, "name")), scope, function.start_byte)
         return scope.this if scope.shape != NOBODY else unknown
 
     def _implement(self, literal: Node, scope: Scope) -> None:
         """Note the interface that an object literal with methods stands for."""
-        if not self.has_jsdoc and (expected := self.expected(literal, scope)):
+        if not self.is_javascript and (expected := self.expected(literal, scope)):
             self.program.shapes[self.program.terms[self.literal(literal, scope)].number].interfaces = [
                 expected
             ]
@@ -221,7 +220,7 @@ class JavaScript(Modules):
                 tests += children(test)
             elif operator == "instanceof":
                 name = field(test, "left")
-            elif kind == "call_expression" and not self.has_jsdoc:
+            elif kind == "call_expression" and not self.is_javascript:
                 name = first(field(test, "arguments"))
             if then and name and name.type == "identifier":
                 scope.narrow(
@@ -313,30 +312,3 @@ class JavaScript(Modules):
         earlier = scope.names.get(name, [])[-1:]
         scope.bind(name, lambda: self.joined(Op.BOTH, [*(one.term() for one in earlier), term]))
         return inner
-
-    @visits("call_expression", "new_expression")
-    def _call(self, node: Node, scope: Scope) -> None:
-        called = called_by(node)
-        if called and called.end_byte - called.start_byte < 8 and called.text in (b"require", b"import"):
-            self.import_by_call(node)
-        elif called:
-            self.later(self._add_call, node, called, scope)
-
-    def _add_call(self, node: Node, called: Node, scope: Scope) -> None:
-        if callee := self.value(called, scope):
-            callee = self.member(callee, CONSTRUCTOR) if called.type == "super" else callee
-            self.add_call(called.child_by_field_name("property") or called, scope, callee)
-        if arguments := node.child_by_field_name("arguments"):
-            for one in arguments.named_children:
-                if one.type in ("identifier", "member_expression"):
-                    self.add_use(one, scope, self.value(one, scope))
-
-    @visits("jsx_opening_element", "jsx_self_closing_element")
-    def _element(self, node: Node, scope: Scope) -> None:
-        name = field(node, "name")
-        if name and (name.type != "identifier" or not text(name)[0].islower()):
-            self.later(self._add_call, node, name, scope)
-        for attribute in node.children_by_field_name("attribute"):
-            handler = first(child(attribute, "jsx_expression"))
-            if handler and handler.type in ("identifier", "member_expression"):
-                self.later(lambda one: self.add_use(one, scope, self.value(one, scope)), handler)

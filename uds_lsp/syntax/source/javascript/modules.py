@@ -37,9 +37,9 @@ class Modules(Values):
     def _bind_import(
         self, at: Node, scope: Scope, local: str, module: int, name: str, terms: tuple[int, int]
     ) -> None:
-        scope.bind(local, lambda: terms[0])
-        scope.bind(TYPE + local, lambda: terms[1])
         if module:
+            scope.bind(local, lambda: terms[0])
+            scope.bind(TYPE + local, lambda: terms[1])
             self.add_import(at, module, name, self.joined(Op.FIRST, terms))
 
     def import_by_call(self, call: Node) -> None:

@@ -1,7 +1,7 @@
 """TypeScript's types, and the plain ones in JSDoc comments, as terms."""
 
 import re
-from functools import partial
+from functools import cached_property, partial
 
 from tree_sitter import Node
 
@@ -28,6 +28,10 @@ _DOC_TYPE = re.compile(r"[?!]?(?:import\(['\"](.+?)['\"]\)\.)?([\w$.]+?)(?:\.?<(
 
 
 class Types(Reader):
+    @cached_property
+    def is_javascript(self) -> bool:
+        return self.source.language == "javascript"
+
     def type(self, node: Node | None, scope: Scope) -> int:
         """Return the term of a value that has this type."""
         if node is None:
@@ -114,7 +118,7 @@ class Types(Reader):
 
     def documented(self, node: Node, scope: Scope, tag: str, name: str = "") -> int:
         """Return the term of the type that a tag gives in the JSDoc comment above a declaration."""
-        if not self.has_jsdoc:
+        if not self._has_typed_comments:
             return UNKNOWN
         while (parent := node.parent) and parent.type in _DOCUMENTED:
             node = parent
@@ -126,7 +130,9 @@ class Types(Reader):
                 return self._doc_type(found[2], scope, node.start_byte)
         return UNKNOWN
 
-    has_jsdoc = False
+    @cached_property
+    def _has_typed_comments(self) -> bool:
+        return self.is_javascript and re.search(rb"@\w+\s+\{", self.source.data) is not None
 
     def _doc_type(self, written: str, scope: Scope, byte: int) -> int:
         found = _DOC_TYPE.fullmatch(re.sub(r"\s|\|\s*(?:null|undefined)\b", "", written))

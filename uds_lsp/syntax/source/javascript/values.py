@@ -13,11 +13,13 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
 
 _MOST_ITEMS = 8  # Of a long array or object, the first items say enough about the rest.
 # Functions of the standard library and of React that give back what they are given, as far as calls go.
-_SAME = words(
+SAME = words(
     "Object.freeze Object.seal Object.create structuredClone vi.mocked jest.mocked memo React.memo "
     "forwardRef React.forwardRef useCallback React.useCallback"
 )
-_BUILT_IN = words(
+# Modules that are taken to be outside the project without a search, since most calls in tests go to them.
+_OUTSIDE = words("fs fs/promises path os url child_process assert vitest @jest/globals chai")
+BUILT_IN = words(
     "require import vi.importActual jest.requireActual Object.assign Object.values Object.entries "
     "Promise.all Promise.resolve Array.from useMemo"
 )
@@ -109,7 +111,7 @@ class Values(Types):
 
     def _called(self, node: Node, function: Node, scope: Scope) -> int:
         name = text(function) if function.end_byte - function.start_byte < 20 else ""
-        if name in _BUILT_IN or name in _SAME:
+        if name in BUILT_IN or name in SAME:
             given = children(field(node, "arguments"))
             if given and (known := self._built_in(name, given, scope)):
                 return known
@@ -117,7 +119,12 @@ class Values(Types):
         if not callee:
             return UNKNOWN
         types = self.type_arguments(node, scope)
-        arguments = [self.value(one, scope) for one in children(field(node, "arguments"))[:3]]
+        given = children(field(node, "arguments"))[:3]
+        if (
+            self.is_javascript
+        ):  # JavaScript has no generic functions, so only a callback can say what is returned.
+            given = given[:1] if given and given[0].type == "arrow_function" else []
+        arguments = [self.value(one, scope) for one in given]
         return self.term(Op.RESULT, callee, *types, *arguments, number=len(types))
 
     def _built_in(self, name: str, given: list[Node], scope: Scope) -> int:
@@ -152,7 +159,11 @@ class Values(Types):
         if specifier is None or specifier.type not in ("string", "template_string"):
             return UNKNOWN
         name = key_of(specifier)
-        return UNKNOWN if "${" in name or name.startswith("node:") else self.term(Op.MODULE, name=name)
+        return (
+            UNKNOWN
+            if "${" in name or name.startswith("node:") or name in _OUTSIDE
+            else self.term(Op.MODULE, name=name)
+        )
 
     def whole(self, module: int) -> int:
         """Return the term of what `require` or a default import gives."""
