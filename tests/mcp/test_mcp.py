@@ -35,11 +35,12 @@ async def test_tools_say_whether_they_write_and_prompts_ask_for_judgement(tree):
         assert all(tool.description and tool.output_schema["type"] == "object" for tool in tools)
         assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
             "graph_feedback",
-            *(f"memory_{name}" for name in ("record", "surface", "feedback", "merge", "retire")),
+            *(f"memory_{name}" for name in ("record", "edit", "surface", "feedback", "merge", "retire")),
             *(f"translation_{name}" for name in ("write", "done", "create")),
         }
         assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {
             "graph_feedback",
+            "memory_edit",
             "memory_feedback",
             "memory_merge",
             "memory_retire",

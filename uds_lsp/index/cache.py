@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from uds_lsp.index.facts import File
-from uds_lsp.workspace.disk import cache_folder
+from uds_lsp.workspace.disk import Signature, cache_folder
 
 T = TypeVar("T")
 _SECOND = 10**9
@@ -29,7 +29,7 @@ class CacheFile(Generic[T]):
             cache_folder(), "facts", f"{zlib.crc32(os.fsencode(root)):08x}{name}.msgpack"
         )
         self._kind = kind
-        self._version = zlib.crc32(os.fsencode(f"{root}\0{version}"), _code())
+        self._version = zlib.crc32(os.fsencode(f"{root}\0{version}"), code_version())
 
     def load(self) -> T | None:
         with suppress(OSError, msgspec.DecodeError), open(self._path, "rb") as stream:
@@ -75,23 +75,29 @@ class Cache:
         recent = [file for file in settled if file.path in self._recent]
         if len(recent) * _RECENT_SHARE > len(settled):
             with suppress(OSError):
-                _prune(os.path.join(cache_folder(), "facts"))
+                prune(os.path.join(cache_folder(), "facts"))
             self._all_file.save(settled)
             recent, self._recent = [], set()
         self._recent_file.save(recent)
 
 
 def _settled(file: File, read_at: int) -> bool:
-    """Say whether a change would show. A file written again within one tick keeps its signature."""
+    """Say whether a file's facts may be kept."""
     if file.signature is None or not (file.cacheable and file.facts):
         return False
-    modified, changed = file.signature[:2]
+    return is_settled(file.signature, read_at)
+
+
+def is_settled(signature: Signature, read_at: int) -> bool:
+    """Say whether a change would show. A file written again within one tick keeps its signature."""
+    modified, changed = signature[:2]
     tick = 2 * _SECOND if modified % _SECOND == changed % _SECOND == 0 else _SECOND // 50
     return changed + tick < read_at
 
 
 @cache
-def _code() -> int:
+def code_version() -> int:
+    """Return a checksum that changes with any file of this program."""
     code = 0
     for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
         folders[:] = sorted(set(folders) - {"__pycache__"})
@@ -101,7 +107,8 @@ def _code() -> int:
     return code
 
 
-def _prune(folder: str) -> None:
+def prune(folder: str) -> None:
+    """Delete the files of a cache folder that have not been written for a month."""
     for entry in os.scandir(folder):
         if entry.stat().st_mtime < time.time() - _KEPT_DAYS * 86400:
             os.unlink(entry.path)

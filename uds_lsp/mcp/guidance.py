@@ -21,7 +21,7 @@ the user remarking that something finally makes sense. Draft an entry and ask. C
 after a yes. Leave out secrets, project and customer names, people and internal addresses; keep library \
 names and versions.
 
-When three or more pitfalls share a cause, offer to record that cause as one mental-model entry that lists \
+When three or more lessons share a cause, offer to record that cause as one mental-model entry that lists \
 them in `related`. Merge and retire only with consent. Let the tools handle ids, confidence and counts.
 """
 
@@ -58,11 +58,11 @@ Go through the memory store with me, starting from memory_review.
 1. Verify each entry that is stale or up for revision against the code and manifests as they are now. \
 Propose new wording, or retirement.
 2. Read both entries of each suggested merge: shared words can hide opposite advice. Look also for entries \
-that mean the same in different words, which the tool cannot see.
-3. For each group of pitfalls, look for the one misunderstanding behind them. If there is one, draft a \
+that mean the same in different words, which the tool sees only with a model.
+3. For each group of lessons, look for the one misunderstanding behind them. If there is one, draft a \
 mental-model entry that explains it and lists them in `related`. For a crowded tag, draft a summary.
-4. List what you propose, with a reason each. Record, merge or retire only what I approve. When you rewrite \
-an entry, set its `revised_at` to today and run check_files on it.
+4. List what you propose, with a reason each. Record, merge or retire only what I approve. Rewrite an entry \
+with memory_edit.
 """,
     ),
 }

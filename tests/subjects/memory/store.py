@@ -64,5 +64,13 @@ def files(tree):
     return {name: data for name, data in tree.snapshot().items() if "/.lock/" not in name}
 
 
+def found(tree, *options):
+    return numbers(tree.json("memory", "query", *options)["entries"])
+
+
+def surfaced(tree, *options):
+    return numbers(lesson["entry"] for lesson in tree.json("memory", "surface", *options)["lessons"])
+
+
 def numbers(items):
     return [int((item if isinstance(item, str) else item["id"])[-4:]) for item in items]

@@ -24,7 +24,7 @@ async def test_a_hint_and_its_hover_write_nothing(editor, tree):
     hover = await ed.hover(*AT)
     assert "Use *spawn*" in hover
     assert "pitfall · confidence 0.5 · hit rate 75% · active" in hover
-    titles = [f"{title}: {mem(1)}" for title in ("Useful", "Not useful", "Needs revision")]
+    titles = [f"{title}: {mem(1)}" for title in ("Useful", "Not useful", "Needs revision", "Not here")]
     assert await ed.titles(*AT) == [*titles, "Not now: hide memory hints"]
     assert await ed.problems(FILE) == []
     assert tree.git("status", "--porcelain", "--ignored") == ""
@@ -51,7 +51,7 @@ async def test_turning_the_rule_off_hides_the_hover_too(editor, tree):
     ("title", "after"), [("Useful", 0.75), ("Not useful", 0.55), ("Needs revision", 0.65)]
 )
 async def test_feedback_counts_a_surfacing_and_starts_the_cooldown(editor, tree, title, after):
-    fill(tree, lesson(1, confidence=0.7), lesson(2, triggers=["pool"]))
+    fill(tree, lesson(1, confidence=0.7), lesson(2, triggers=["fork()"]))
     ed = await editor(CODE)
     await ed.act(title, *AT)
     saved = load(tree)[0]
@@ -60,7 +60,7 @@ async def test_feedback_counts_a_surfacing_and_starts_the_cooldown(editor, tree,
         1,
         ago(0),
     )
-    await ed.settles("app.py", [("memory:hint", "pool")])
+    await ed.settles("app.py", [("memory:hint", "fork()")])
 
 
 async def test_an_open_store_gets_an_edit_and_no_write(editor, tree):
@@ -72,6 +72,15 @@ async def test_an_open_store_gets_an_edit_and_no_write(editor, tree):
     assert ed.text(FILE).startswith("# 😀 unsaved\n")
     assert yaml.safe_load(ed.text(FILE))[0]["feedback"] == log("valid", days=0)
     assert tree.read(FILE) == before
+
+
+async def test_not_here_moves_the_hint_on_and_leaves_the_lesson_as_it_is(editor, tree):
+    fill(tree, lesson(1))
+    ed = await editor("== app.py\na = os.fork()\nb = OS.fork()\n")
+    await ed.act("Not here", *AT)
+    await ed.settles("app.py", [("memory:hint", "OS.fork")])
+    (saved,) = load(tree)
+    assert (len(saved.pop("not_here")), saved) == (1, lesson(1))
 
 
 async def test_not_now(editor, tree):
@@ -106,7 +115,10 @@ async def test_record_a_selection_then_search_for_it(editor, tree):
         {"bad": "😀 = os.fork()"},
         {"languages": ["python"]},
     )
-    assert tree.findings() == []
+    assert (saved["triggers"], tree.findings()) == (["os.fork("], [])
+    await ed.until(lambda: "Its trigger is `os.fork(`" in str(ed.messages()))
+    await ed.act("Record as memory", "app.py", "# Close", length=16)
+    await ed.until(lambda: "It has no trigger" in str(ed.messages()))
     await ed.act("Search memories", "app.py", "sockets", length=7)
     await ed.request("textDocument/hover", **ed.at(*AT))
     assert "Close the pool first" in ed.report()

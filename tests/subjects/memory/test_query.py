@@ -2,15 +2,7 @@
 
 import pytest
 
-from tests.subjects.memory.store import ago, entry, files, fill, load, log, mem, numbers
-
-
-def found(tree, *options):
-    return numbers(tree.json("memory", "query", *options)["entries"])
-
-
-def surfaced(tree, *options):
-    return numbers(lesson["entry"] for lesson in tree.json("memory", "surface", *options)["lessons"])
+from tests.subjects.memory.store import ago, entry, files, fill, found, load, log, mem, surfaced
 
 
 def lesson(number, **fields):
@@ -29,15 +21,15 @@ def test_the_order_is_relevance_confidence_hit_rate_recency(tree):
 
     fill(
         tree,
-        entry(1, insight="race", confidence=1.0),
+        entry(1, insight="async", context="race", confidence=1.0),
         entry(2, insight="async race", stats=rate(1), created_at=ago(9)),
-        entry(3, insight="async", context="race", stats=rate(1), created_at=ago(8)),
-        entry(4, insight="async", tags=["races"], stats=rate(2), created_at=ago(50)),
+        entry(3, insight="async race", stats=rate(1), created_at=ago(8)),
+        entry(4, insight="async racing", stats=rate(2), created_at=ago(50)),
         entry(5, insight="Async races", confidence=0.6),
         entry(6, insight="embrace"),
     )
     assert found(tree, "async race") == [5, 4, 3, 2, 1]
-    assert found(tree, mem(6)) == [6]
+    assert found(tree, mem(6)) == found(tree, "mem-2026-6") == [6]
 
 
 def test_filters_alone_and_together(tree):
@@ -59,17 +51,6 @@ def test_filters_alone_and_together(tree):
     assert found(tree, "--min-confidence", "0.7") == [1]
     assert found(tree, "--tag", "react", "--category", "pattern") == [2]
     assert "must be one of" in tree.run("memory", "query", "--category", "x", status=2).stderr
-
-
-def test_chinese_text(tree):
-    fill(
-        tree,
-        entry(1, insight="資料庫連線逾時要先檢查連線池"),
-        entry(2, insight="部署前先備份資料庫，再跑migration"),
-    )
-    assert found(tree, "連線逾時") == found(tree, "池") == [1]
-    assert found(tree, "資料庫備份") == [2, 1]
-    assert found(tree, "ＭＩＧＲＡＴＩＯＮ") == [2]
 
 
 def test_an_entry_cannot_steer_the_terminal(tree):
@@ -143,15 +124,6 @@ def test_three_invalid_in_a_week_drop_to_a_count(code, times, days, level):
     fill(code, lesson(1), *(entry(number + 2, feedback=log("invalid", days=days)) for number in range(times)))
     assert code.json("memory", "surface", "app.py")["level"] == level
     assert surfaced(code, "app.py", "--level", "3") == [1]
-
-
-def test_a_task_needs_a_relevance_above_seven_tenths(tree):
-    words = [f"word{number}" for number in range(10)]
-    padding = " one two three four five six"
-    fill(
-        tree, entry(1, insight=" ".join(words[:7]) + padding), entry(2, insight=" ".join(words[:8]) + padding)
-    )
-    assert surfaced(tree, "--task", " ".join(words)) == [2]
 
 
 def test_staged_text_is_read_and_nothing_is_written(code):

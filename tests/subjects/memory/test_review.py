@@ -155,6 +155,9 @@ def test_aggregation(tree):
     assert found == [("mental-model", [1, 2, 3]), ("topic-summary", [1, 2, 3, 4, 5])]
     model = entry(7, category="mental-model", related=[mem(1), mem(2), mem(3)])
     assert [one["into"] for one in review(tree, *entries, model)["aggregate"]] == ["topic-summary"]
+    for categories in (["workaround"] * 3, ["mental-model"] * 3):
+        chain = [entry(number, category=one, related=[mem(1)]) for number, one in enumerate(categories, 1)]
+        assert [numbers(one["ids"]) for one in review(tree, *chain)["aggregate"]] == [[1, 2, 3]]
 
 
 def test_file_sizes(tree):

@@ -5,7 +5,7 @@ from uds_lsp.subjects.graph.facts import GraphFacts
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
 from uds_lsp.workspace.roles import Role
 
-_OPERATIONS = ("add", "query", "surface", "feedback", "review", "merge", "retire")
+_OPERATIONS = ("add", "edit", "query", "surface", "feedback", "dismiss", "review", "merge", "retire")
 
 SUBJECT = Subject(
     "Memory",
@@ -16,5 +16,6 @@ SUBJECT = Subject(
     tables=[f"{__name__}.store.stores:Stores"],
     rules=f"{__name__}.rules:RULES",
     features=f"{__name__}.editor.features:FEATURES",
-    operations=[f"{__name__}.operations.memory_{name}" for name in _OPERATIONS],
+    operations=[f"{__name__}.operations.memory_{name}" for name in _OPERATIONS]
+    + [f"{__name__}.operations.model"],
 )

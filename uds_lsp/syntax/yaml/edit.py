@@ -108,9 +108,9 @@ class YamlEditor:
             edits = [self._splice.value(node, wanted.value, in_flow=True, quote='"')]
         return self._step(node, wanted, edits)
 
-    def remove_keys(self, keys: Sequence[Node]) -> "YamlEditor":
-        """Take top-level keys out, with their values."""
-        header = self._header
+    def remove_keys(self, keys: Sequence[Node], within: Node | None = None) -> "YamlEditor":
+        """Take keys out of a map, by default the top-level one, with their values."""
+        header = within or self._header
         items = [item for pair in header.pairs() if pair[0] not in keys for item in pair]
         edits = self._splice.without_keys(header, keys)
         if keys and not items and not header.style:

@@ -117,6 +117,13 @@ class Splicer:
             spans = layout.with_commas(text, parent, list(members.values()), [members[key] for key in keys])
         else:
             spans = [Span(line_at(text, key.start).start, line_below(text, pairs[key])) for key in keys]
+            first, kept = parent.items[0], [key for key in pairs if key not in keys]
+            if first in keys and kept and text[line_at(text, first.start).start : first.start].strip():
+                # The dash of a list's item stays, and the next key moves up to it.
+                spans = [
+                    Span(first.start, kept[0].start),
+                    *(one for one in spans if one.start > kept[0].start),
+                ]
         return [Edit(span.start, span.end, "") for span in spans]
 
     def without_items(self, slot: Slot, items: Sequence[Node]) -> list[Edit]:

@@ -1,9 +1,8 @@
 """Finding artifacts, for an assistant."""
 
-from itertools import islice
 from typing import Annotated
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict
 
 from uds_lsp.base.errors import NotFoundError
@@ -11,7 +10,7 @@ from uds_lsp.base.wording import did_you_mean, shorten
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import lookup
-from uds_lsp.subjects.graph.artifacts import Artifact, artifact, with_status
+from uds_lsp.subjects.graph.artifacts import Artifact, with_status
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.impact import walk
 from uds_lsp.subjects.graph.operations.common import TARGET
@@ -72,27 +71,3 @@ def _requirement_in_place(project: Project, requirement: Requirement) -> Artifac
         mentioned_in=sorted(map(project.workspace.relative, citing)),
         text=text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…",
     )
-
-
-class TitleSearch(Arguments, frozen=True):
-    text: Annotated[str, argument("The start of an id, or words of a title.")]
-    limit: Annotated[int, argument(at_least=1, at_most=200)] = 20
-
-
-class Matches(Struct, frozen=True):
-    artifacts: list[Artifact]
-
-
-@operation("Search artifacts", tool="search_artifacts")
-def search_artifacts(call: Call, asked: TitleSearch) -> Outcome[Matches]:
-    """Find the ids of specs, decisions and other documents, or else requirements, from words in titles."""
-    graph = Graph.of(call.project)
-    nodes = lookup.search(graph, asked.text, asked.limit, graph.is_artifact)
-    stated = islice(
-        listing.matching(call.project, asked.text, everywhere=not nodes), asked.limit - len(nodes)
-    )
-    found = [
-        *(artifact(graph, node) for node in nodes),
-        *(listing.as_artifact(call.project, one) for one in stated),
-    ]
-    return Outcome(Matches(found))

@@ -1,5 +1,6 @@
 """The memory's editor features."""
 
+import os
 from collections.abc import Iterator
 
 from uds_lsp.base.wording import shorten
@@ -13,6 +14,7 @@ from uds_lsp.subjects.memory.editor.completion import complete
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
 from uds_lsp.subjects.memory.entries.schema import HINT_RULE, INVALID, NEEDS_REVISION, VALID
 from uds_lsp.subjects.memory.operations.memory_add import record_selection
+from uds_lsp.subjects.memory.operations.memory_dismiss import not_here
 from uds_lsp.subjects.memory.operations.memory_feedback import feedback
 from uds_lsp.subjects.memory.operations.memory_merge import merge_lessons
 from uds_lsp.subjects.memory.operations.memory_query import search
@@ -95,6 +97,10 @@ def _on_hints(project: Project, doc: Document, span: Span, touched: list[Finding
                 match.entry.path, match.entry.id_span
             ):
                 yield from _verdicts(match.entry, finding)
+                if os.path.isabs(doc.path):
+                    place = (match.entry.id, f":{doc.lines.position(match.span.start)[0] + 1}")
+                    title = f"Not here: {shorten(match.entry.id)}"
+                    yield _offer(title, Command(not_here, doc.path, place), finding)
     yield _offer("Not now: hide memory hints", Command(not_now, doc.path), hints[0])
 
 

@@ -51,6 +51,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False, eq=False):
     revised_at: str = ""
     retired_at: str = ""
     merged_from: tuple[str, ...] = ()
+    not_here: tuple[str, ...] = ()
 
 
 class Flaw(Struct, frozen=True, array_like=True, gc=False):

@@ -9,6 +9,7 @@ from uds_lsp.subjects.memory.entries.schema import INVALID, NEEDS_REVISION
 from uds_lsp.workspace.memory_settings import MemorySettings
 
 STREAK = 3
+REVISION_COST = 0.05  # What one `needs-revision` takes from the confidence.
 _PROVEN_ABOVE, _MANY_USES = 0.9, 10
 _LOW_HIT_RATE = 0.3
 
@@ -28,6 +29,25 @@ def hit_rate(entry: Entry) -> float | None:
 
 def is_proven(entry: Entry) -> bool:
     return entry.confidence > _PROVEN_ABOVE and max(entry.times_surfaced, entry.times_useful) >= _MANY_USES
+
+
+def is_trusted(entry: Entry, settings: MemorySettings) -> bool:
+    """Say whether an entry has the confidence to surface.
+
+    A new entry starts at that floor, so one `needs-revision` would hide it before a review lists it. Such
+    verdicts therefore count only while there are enough of them to ask for a revision.
+    """
+    if entry.confidence >= settings.min_confidence:
+        return True
+    asked = sum(one.result == NEEDS_REVISION for one in entry.feedback)
+    forgiven = asked if _open_requests(entry) < settings.revise_after else 0
+    return round(entry.confidence + forgiven * REVISION_COST, 6) >= settings.min_confidence
+
+
+def _open_requests(entry: Entry) -> int:
+    """Count the `needs-revision` verdicts since the entry was last revised."""
+    revised = entry.revised_at
+    return sum(one.result == NEEDS_REVISION and (not revised or one.date > revised) for one in entry.feedback)
 
 
 def streak(entry: Entry, result: str, after: str = "") -> int:
@@ -54,10 +74,7 @@ def reasons_to_retire(entry: Entry, settings: MemorySettings, now: date) -> Iter
 
 def reasons_to_revise(entry: Entry, settings: MemorySettings) -> Iterator[str]:
     revised = entry.revised_at
-    asked = sum(
-        one.result == NEEDS_REVISION and (not revised or one.date > revised) for one in entry.feedback
-    )
-    if asked >= settings.revise_after:
+    if (asked := _open_requests(entry)) >= settings.revise_after:
         yield f"it was marked needs-revision {asked} times"
     if entry.feedback and (invalid := streak(entry, INVALID, revised)) >= STREAK:
         yield f"it was marked invalid {invalid} times in a row"

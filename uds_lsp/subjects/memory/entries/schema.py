@@ -100,6 +100,7 @@ ENTRY = {
     "revised_at": Field("date", "Feedback up to this day no longer asks for a revision."),
     "retired_at": Field("date", "The day it was archived."),
     "merged_from": Field("list", "The ids of the entries that were merged into it."),
+    "not_here": Field("list", "The lines at which its hint stays quiet."),
 }
 
 

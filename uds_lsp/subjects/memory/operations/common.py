@@ -11,20 +11,26 @@ from uds_lsp.subjects.memory.store.stores import Store
 R = TypeVar("R")
 Near = Annotated[
     str,
-    argument(
-        "A file or folder, to use the store nearest to it instead of the root's.", only=[Caller.SERVICE]
-    ),
+    argument("A path, to use the store nearest to it.", only=[Caller.SERVICE]),
 ]
 
 
 def store_of(call: Call, near: str = "") -> Store:
-    return store_for(call.project, call.project.workspace.own_path(near) if near else call.path)
+    return store_for(call.project, path_of(call, near))
 
 
-def partial_answer(result: R, text: str, problems: Sequence[str]) -> Outcome[R]:
+def path_of(call: Call, near: str = "") -> str:
+    """Return the file or folder whose nearest store is meant."""
+    return call.project.workspace.own_path(near) if near else call.path
+
+
+def partial_answer(result: R, text: str, problems: Sequence[str], warnings: Sequence[str] = ()) -> Outcome[R]:
     """Return an answer from a store, with a line for each file of it that could not be read in full."""
     return Outcome(
-        result, lambda: text, warnings=[f"uds-lsp: {one}" for one in problems], status=int(bool(problems))
+        result,
+        lambda: text,
+        warnings=[f"uds-lsp: {one}" for one in (*problems, *warnings)],
+        status=int(bool(problems)),
     )
 
 

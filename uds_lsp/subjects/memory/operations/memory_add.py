@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.subjects.memory.operations.common import Near, store_of
 from uds_lsp.subjects.memory.writing.new_entry import NewEntry, from_selection
@@ -27,4 +29,10 @@ class Selection(Arguments, frozen=True):
 @operation("Record a memory", "adds", editor_command="uds.memory.record")
 def record_selection(call: Call, asked: Selection) -> Outcome[Recorded]:
     """The protocol cannot ask for text, so we record a first version and take the user there."""
-    return record(call.project, store_of(call), from_selection(call.path, asked.text))
+    new = from_selection(call.path, asked.text)
+    outcome = record(call.project, store_of(call), new)
+    if new.triggers:
+        notice = f"Its trigger is `{new.triggers[0]}`."
+    else:
+        notice = "It has no trigger, so it gives no hints until you add one under `triggers`."
+    return replace(outcome, text=lambda: f"{outcome.text()} {notice}")

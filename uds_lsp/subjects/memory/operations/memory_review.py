@@ -16,11 +16,11 @@ class WhichStore(Arguments, frozen=True):
     editor_command="uds.memory.review",
 )
 def review(call: Call, asked: WhichStore) -> Outcome[suggestions.Review]:
-    """Suggestions to merge, retire, revise and group lessons, and the store's health. Similarity is
-    by shared words, so read both entries before you propose a merge."""
+    """Suggestions to merge, retire, revise and group lessons, and the store's health. Read both
+    entries before you propose a merge."""
     found = suggestions.review(call.project, store_of(call, asked.near))
     text = suggestions.as_text(found)
     if call.caller is not Caller.EDITOR:
-        return partial_answer(found, text, found.problems)
-    whole = "\n".join([*found.problems, text])
+        return partial_answer(found, text, found.problems, found.warnings)
+    whole = "\n".join([*found.problems, *found.warnings, text])
     return Outcome(found, lambda: whole, report="memory-review.txt", summary=suggestions.summary(found))

@@ -10,10 +10,9 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
 from uds_lsp.subjects.memory.entries.schema import HINT_RULE
-from uds_lsp.subjects.memory.operations.common import Near, cards_for_an_editor, partial_answer, store_of
+from uds_lsp.subjects.memory.operations.common import Near, cards_for_an_editor, partial_answer, path_of
 from uds_lsp.subjects.memory.review import cards
 from uds_lsp.subjects.memory.search import push, surface
-from uds_lsp.subjects.memory.search.staged import staged
 from uds_lsp.workspace.disk import relative
 
 _MAX_CARDS = 50
@@ -63,17 +62,21 @@ def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
             "Name some files, or give --staged or --task." if typed else "Give a task, some files, or both."
         )
     docs = [doc for name in asked.files for doc in push.documents(project, name, call.folder)]
-    docs += staged(project) if asked.staged else ()
+    if asked.staged:
+        from uds_lsp.subjects.memory.search.staged import staged
+
+        docs += staged(project)
     level = asked.level if typed else asked.level or None  # Assistants send 0 for an argument left out.
-    store = store_of(call, asked.near)
     result, shown = push.surfaced(
-        project, store, docs, asked.task, asked.language, level=level, per_file=typed
+        project, path_of(call, asked.near), docs, asked.task, asked.language, level=level, per_file=typed
     )
 
     def answer(*refusal: str) -> Outcome[push.Surfaced]:
         """Return the lessons, which are worth having even from a store that cannot be written."""
         problems = [*result.problems, *refusal]
-        return partial_answer(replace(result, problems=problems), _as_text(call, result), problems)
+        return partial_answer(
+            replace(result, problems=problems), _as_text(call, result), problems, result.warnings
+        )
 
     if result.problems or (typed and not asked.count):
         return answer()

@@ -39,6 +39,7 @@ def _gone_paths(project: Project, entry: Entry) -> Iterator[str]:
     for name in dict.fromkeys(_PATH.findall(text)) if "/" in text else ():
         tree = os.path.dirname(entry.store)
         path = project.workspace.resolve(os.path.join(tree, name))
-        ours = os.path.join(tree, name.partition("/")[0]) in project.listing.folders
-        if ours and path and not os.path.exists(path) and path not in project.workspace.buffers:
+        top = os.path.join(tree, name.partition("/")[0])
+        missing = path and not os.path.exists(path) and path not in project.workspace.buffers
+        if missing and os.path.isdir(top) and top in project.listing.folders:  # Listing is the slow part.
             yield name

@@ -10,7 +10,6 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.review import advice
-from uds_lsp.syntax.markdown import escape, fenced
 
 State = Literal["active", "proven", "revise", "retire", "stale", "retired"]
 STATES: dict[State, str] = {
@@ -82,6 +81,8 @@ def as_text(card: Card) -> str:
 
 
 def as_markdown(card: Card) -> str:
+    from uds_lsp.syntax.markdown import escape, fenced  # A command that prints plain text needs no parser.
+
     parts = [f"**{escape(card.id)}** {escape(card.insight)}", escape(standing(card))]
     parts += (f"**{label}:** {escape(text)}" for label, text in _details(card))
     parts += (f"**{name.title()}:**\n{fenced(code)}" for name, code in card.example.items())

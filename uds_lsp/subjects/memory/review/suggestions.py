@@ -1,6 +1,6 @@
 """The review of a store: what to merge, retire, revise and group, and how healthy it is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -9,14 +9,13 @@ from uds_lsp.base.clock import today
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
-from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.review import advice
+from uds_lsp.subjects.memory.review.clusters import Cluster, clusters
 from uds_lsp.subjects.memory.review.metrics import Metric, metrics
 from uds_lsp.subjects.memory.store import lookup
-from uds_lsp.subjects.memory.store.doubles import double_of
+from uds_lsp.subjects.memory.store.doubles import double_of, doubles_in_meaning
 from uds_lsp.subjects.memory.store.stores import Store
 
-_RELATED_PITFALLS, _SAME_TAG = 3, 5
 _SPLIT_FROM, _JSONL_ABOVE = 100, 500
 
 
@@ -33,19 +32,13 @@ class Merge(Struct, frozen=True):
     insights: list[str]
 
 
-class Cluster(Struct, frozen=True):
-    into: Literal["mental-model", "topic-summary"]
-    tag: str  # That a topic's entries share.
-    ids: list[str]
-
-
 class LargeFile(Struct, frozen=True):
     path: str
     entries: int
     advice: Literal["split-by-topic", "use-jsonl"]
 
 
-class Review(Struct, frozen=True):
+class Review(Struct, frozen=True, omit_defaults=True):
     entries: int
     archived: int
     problems: list[str]
@@ -56,12 +49,14 @@ class Review(Struct, frozen=True):
     aggregate: list[Cluster]
     storage: list[LargeFile]
     metrics: dict[str, Metric]
+    warnings: list[str] = []  # Why the user's model took no part.
 
 
 def review(project: Project, store: Store) -> Review:
     store, now = lookup.current(project, store), today()
     settings = project.workspace.settings.memory
     merges, retire, stale, revise = [], list[Flagged](), list[Flagged](), list[Flagged]()
+    in_meaning, warnings = doubles_in_meaning(project, store)
     for entry in store.entries:
         aged = list(filter(None, [advice.staleness(project, entry, now)]))
         for flagged, reasons in (
@@ -71,7 +66,7 @@ def review(project: Project, store: Store) -> Review:
         ):
             if reasons:
                 flagged.append(Flagged(entry.id, entry.insight, reasons))
-        if entry.id and (double := double_of(project, store, entry)):
+        if entry.id and (double := double_of(project, store, entry) or in_meaning.get(entry)):
             kept, merged = advice.better_first(entry, double.entry)
             merges.append(Merge(kept.id, merged.id, double.similarity, [kept.insight, merged.insight]))
     return Review(
@@ -82,9 +77,10 @@ def review(project: Project, store: Store) -> Review:
         retire,
         stale,
         revise,
-        [*_related_pitfalls(store), *_topics(store.entries)],
+        clusters(store),
         list(_large_files(project, store)),
         metrics(store, len(stale), now),
+        warnings,
     )
 
 
@@ -94,7 +90,7 @@ def as_text(report: Review) -> str:
 
     def cluster(one: Cluster) -> str:
         ids = ", ".join(one.ids[:8]) + (f" and {len(one.ids) - 8:,} more" if len(one.ids) > 8 else "")
-        what = f"Sum up the topic {shorten(one.tag)}" if one.tag else "Make a mental model of these pitfalls"
+        what = f"Sum up the topic {shorten(one.tag)}" if one.tag else "Make a mental model of these entries"
         return f"{what}: {ids}"
 
     def metric(name: str, one: Metric) -> str:
@@ -126,40 +122,6 @@ def summary(report: Review) -> str:
     total = len([*report.merge, *report.retire, *report.revise, *report.aggregate, *report.storage])
     entries = count(report.entries, "entry", "entries")
     return f"{entries}, {report.archived:,} retired, {count(total, 'suggestion')}"
-
-
-def _related_pitfalls(store: Store) -> Iterator[Cluster]:
-    """Yield the groups of pitfalls that `related` joins, without those that a mental model relates to."""
-    neighbours: dict[Entry, set[Entry]] = {}
-    for entry in store.entries:
-        for other in (
-            found[0] for found in map(store.named, entry.related) if found and not found[0].archived
-        ):
-            neighbours.setdefault(entry, set()).add(other)
-            neighbours.setdefault(other, set()).add(entry)
-    seen: set[Entry] = set()
-    for entry in store.entries:
-        if entry.category == "pitfall" and entry not in seen:
-            seen.add(entry)
-            group, explained = [entry], set()
-            for member in group:  # It grows as we go.
-                for other in neighbours.get(member, ()):
-                    if other.category == "mental-model":
-                        explained.add(member)
-                    elif other.category == "pitfall" and other not in seen:
-                        seen.add(other)
-                        group.append(other)
-            if len(group) - len(explained) >= _RELATED_PITFALLS:
-                yield Cluster("mental-model", "", sorted(member.id for member in group))
-
-
-def _topics(entries: Iterable[Entry]) -> list[Cluster]:
-    tagged: dict[str, list[str]] = {}
-    for entry in entries:
-        for tag in dict.fromkeys(map(str.casefold, entry.tags)):
-            tagged.setdefault(tag, []).append(entry.id)
-    topics = [Cluster("topic-summary", tag, ids) for tag, ids in tagged.items() if len(ids) >= _SAME_TAG]
-    return sorted(topics, key=lambda topic: (-len(topic.ids), topic.tag))
 
 
 def _large_files(project: Project, store: Store) -> Iterator[LargeFile]:

@@ -13,12 +13,13 @@ from uds_lsp.workspace.document import Location
 def hint(project: Project, file: File, text: TextFacts) -> Iterator[Finding]:
     """The text matches a trigger of a lesson in `.memory/`.
 
-    Shown in editors only, at the first match of each entry. Hover for the resolution. Entries below
-    confidence 0.5, in their cooldown, stale, or meant for another language or framework stay quiet.
+    Shown in editors only, once for each entry: at the first match that is not in a comment, a string or an
+    import, and where the code does not already follow the good example. Hover for the resolution. Entries
+    below confidence 0.5, in their cooldown, stale, or meant for another language or framework stay quiet.
     `memory.push_level` sets how much is shown: nothing, a count, the best three, or five in full.
 
-    **Actions.** "Useful", "Not useful" and "Needs revision" give feedback. "Not now" hides all hints
-    until the server restarts.
+    **Actions.** "Useful", "Not useful" and "Needs revision" give feedback. "Not here" quiets the
+    entry on this line, and "Not now" hides all hints until the server restarts.
     """
     doc = project.workspace.document(file.path) if Stores.of(project).all() else None
     if doc is None or text.unreadable:

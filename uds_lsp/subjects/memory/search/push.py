@@ -9,14 +9,12 @@ from msgspec import Struct
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
-from uds_lsp.subjects.memory.entries.languages import language_named
 from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.search import surface
+from uds_lsp.subjects.memory.search.recall import recall, recall_in
 from uds_lsp.subjects.memory.search.surface import Match
 from uds_lsp.subjects.memory.store import lookup
-from uds_lsp.subjects.memory.store.stores import Store, Stores
-from uds_lsp.subjects.memory.writing.draft import draft_of
-from uds_lsp.subjects.memory.writing.feedback import surfacing
+from uds_lsp.subjects.memory.store.stores import Stores
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 
@@ -40,12 +38,13 @@ class Group(Struct, frozen=True):
     ids: list[str]
 
 
-class Surfaced(Struct, frozen=True):
+class Surfaced(Struct, frozen=True, omit_defaults=True):
     level: int
     total: int
     lessons: list[Lesson]
     overflow: list[Group]
     problems: list[str]
+    warnings: list[str] = []
 
 
 def documents(project: Project, name: str, folder: str) -> list[Document]:
@@ -60,44 +59,47 @@ def documents(project: Project, name: str, folder: str) -> list[Document]:
 
 def surfaced(
     project: Project,
-    store: Store,
+    path: str,
     docs: Sequence[Document],
     task: str = "",
     language: str = "",
     *,
     level: int | None = None,
     per_file: bool = False,
-) -> tuple[Surfaced, set[Entry]]:
+) -> tuple[Surfaced, list[Entry]]:
     """Return what to show, and the entries that are shown.
 
     `level` overrides the push level, for a user who has asked to see more. `per_file` gives each file its
     own limit.
     """
-    store = lookup.current(project, store)
-    level = surface.push_level(project, store) if level is None else level
-    problems = lookup.problems(project, store)
+    asked = recall(project, path, task, language)
+    level, problems = asked.level if level is None else level, asked.problems
     if level == surface.SILENT:
-        return Surfaced(level, 0, [], [], problems), set()
-    sources = [list(surface.in_file(project, doc)) for doc in docs]
-    if task.strip():
-        languages = (language_named(language),) if language else ()
-        sources.append(list(surface.for_task(project, store, task.strip(), languages)))
+        return Surfaced(level, 0, [], [], problems), []
+    sources = [*(recall_in(project, doc).matches for doc in docs), asked.matches]
     everything = _joined(sources)
     limit = surface.SHOWN[level]
     shown = [match for matches in sources for match in matches[:limit]] if per_file else everything[:limit]
-    seen = {match.entry for match in shown}
+    seen = {_place(match): match.entry for match in shown}
     lessons = [_lesson(project, match, full=level == surface.DETAILED) for match in shown]
-    rest = [match.entry for match in everything if match.entry not in seen]
-    return Surfaced(level, len(everything), lessons, _grouped(rest) if limit else [], problems), seen
+    rest = [match.entry for match in everything if _place(match) not in seen]
+    return Surfaced(
+        level, len(everything), lessons, _grouped(rest) if limit else [], problems, asked.warnings
+    ), list(seen.values())
+
+
+def _place(match: Match) -> tuple[str, int]:
+    """Return what tells entries apart, since each search decodes its own copies of them."""
+    return match.entry.path, match.entry.span.start
 
 
 def _joined(sources: list[list[Match]]) -> list[Match]:
-    first: dict[Entry, Match] = {}
+    first: dict[tuple[str, int], Match] = {}
     for match in (match for matches in sources for match in matches):
-        first.setdefault(match.entry, match)
-    return [
-        first[entry] for entry in lifecycle.best_first({entry: one.relevance for entry, one in first.items()})
-    ]
+        first.setdefault(_place(match), match)
+    matches = {match.entry: match for match in first.values()}
+    relevances = {entry: match.relevance for entry, match in matches.items()}
+    return [matches[entry] for entry in lifecycle.best_first(relevances)]
 
 
 def _lesson(project: Project, match: Match, *, full: bool) -> Lesson:
@@ -121,6 +123,9 @@ def _grouped(entries: list[Entry]) -> list[Group]:
 
 def counted(project: Project, entries: Iterable[Entry]) -> Change:
     """Return the change that counts a push of these entries and starts their cooldown."""
+    from uds_lsp.subjects.memory.writing.draft import draft_of
+    from uds_lsp.subjects.memory.writing.feedback import surfacing
+
     change: Change = []
     ids: dict[str, list[str]] = {}
     for entry in entries:

@@ -1,7 +1,7 @@
 """Which lessons to bring up for a file or a task, under the standard's noise control. It only reads."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
 
@@ -14,17 +14,14 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import holds_for, languages_of
 from uds_lsp.subjects.memory.entries.schema import HINT_RULE
 from uds_lsp.subjects.memory.review import advice
-from uds_lsp.subjects.memory.search.query import relevance, triggered
 from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.subjects.memory.store.lookup import store_for
-from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Role
 
 SILENT, SUMMARY, ACTIVE, DETAILED = range(4)
 SHOWN = {SILENT: 0, SUMMARY: 0, ACTIVE: 3, DETAILED: 5}
-_RELEVANT_ABOVE = 0.7
 _TOO_MANY_INVALID, _INVALID_DAYS = 3, 7
 
 
@@ -35,14 +32,13 @@ class Match(Struct, frozen=True):
     span: Span = Span(0, 0)
 
 
-def push_level(project: Project, store: Store) -> int:
+def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
+    """Return the push level, after "not now" and the last days' feedback."""
     if HINT_RULE in project.muted:
         return SILENT
     now = today()
     # Counted from the log, so that the editor, the command line and assistants all quieten together.
-    invalid = sum(
-        times for day, times in store.invalid_by_day.items() if lifecycle.within(day, _INVALID_DAYS, now)
-    )
+    invalid = sum(times for day, times in invalid_by_day.items() if lifecycle.within(day, _INVALID_DAYS, now))
     level = project.workspace.settings.memory.push_level
     return min(level, SUMMARY) if invalid >= _TOO_MANY_INVALID else level
 
@@ -50,34 +46,46 @@ def push_level(project: Project, store: Store) -> int:
 def in_file(project: Project, doc: Document) -> Iterator[Match]:
     """Yield the entries that apply to a file, the best first."""
     store = store_for(project, doc.path)
-    if not store.entries or doc.place.role is Role.MEMORY:
-        return
-    spans = triggered(store, doc.text, doc.path)
-    languages = languages_of(doc.path) if os.path.isabs(doc.path) else ()
-    entries = (entry for entry in sorted(spans, key=store.ranks.__getitem__) if holds_for(entry, languages))
-    for entry in _due(project, entries, os.path.dirname(doc.path), doc.text):
-        yield Match(entry, 1.0, doc, spans[entry])
-
-
-def for_task(project: Project, store: Store, task: str, languages: tuple[str, ...]) -> Iterator[Match]:
-    scores = relevance(store, (entry for entry in store.entries if holds_for(entry, languages)), task)
-    relevant = {entry: score for entry, score in scores.items() if score > _RELEVANT_ABOVE}
-    return (
-        Match(entry, relevant[entry])
-        for entry in _due(project, lifecycle.best_first(relevant), store.tree, task)
+    if not store.entries:
+        return iter(())
+    places = store.triggers.matches(doc.text, doc.path)
+    entries = {entry for trigger in places for entry in store.by_trigger[trigger]}
+    return at_places(
+        project,
+        doc,
+        sorted(entries, key=store.ranks.__getitem__),
+        lambda entry: {trigger: places[trigger] for trigger in entry.triggers if trigger in places},
     )
+
+
+def at_places(
+    project: Project,
+    doc: Document,
+    entries: Sequence[Entry],
+    matches_of: Callable[[Entry], Mapping[str, Sequence[Span]]],
+) -> Iterator[Match]:
+    """Yield those of the triggered entries that are due in a file, each at its first place worth a hint."""
+    if not entries or doc.place.role is Role.MEMORY:
+        return
+    from uds_lsp.subjects.memory.search.places import Places
+
+    places, languages = Places(doc), languages_of(doc.path) if os.path.isabs(doc.path) else ()
+    holding = (entry for entry in entries if holds_for(entry, languages))
+    for entry in due(project, holding, os.path.dirname(doc.path), doc.text):
+        if span := next(places.worth_a_hint(entry, matches_of(entry)), None):
+            yield Match(entry, 1.0, doc, span)
 
 
 def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
     """Return the push level and the matches that it shows in a file or, for a summary, counts."""
     store = store_for(project, doc.path)
-    level = push_level(project, store) if store.entries else SILENT
+    level = push_level(project, store.invalid_by_day) if store.entries else SILENT
     if level == SILENT:
         return level, []
     return level, list(islice(in_file(project, doc), SHOWN[level] or None))
 
 
-def _due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
+def due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
     """Yield the entries that may surface now, one by one, since thousands may match and few are shown."""
     settings, now = project.workspace.settings.memory, today()
 
@@ -96,7 +104,7 @@ def _due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> 
         if (
             entry.id
             and entry.insight
-            and entry.confidence >= settings.min_confidence
+            and lifecycle.is_trusted(entry, settings)
             and "confidence" not in entry.faulty
             and not lifecycle.within(entry.last_surfaced, settings.cooldown_days, now)
             and (not entry.frameworks or any(map(in_use, entry.frameworks)))

@@ -6,6 +6,7 @@ from itertools import islice
 from msgspec import Struct
 
 from uds_lsp.index.project import Project
+from uds_lsp.index.search.model_choice import ModelError, loaded_model
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.store.bit_sets import BitSets
 from uds_lsp.subjects.memory.store.stores import Store, Stores
@@ -43,6 +44,34 @@ def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
             if store.entries[number].id not in ("", entry.id):
                 return Double(store.entries[number], round(similarity, 2))
     return None
+
+
+def doubles_in_meaning(
+    project: Project, store: Store, new: Entry | None = None
+) -> tuple[dict[Entry, Double], list[str]]:
+    """Return the closest earlier entry for each entry, or just for a `new` one, as the user's model sees it.
+
+    With it comes the reason why a model that is chosen could not be used.
+    """
+    entries = [*store.entries, new] if new else store.entries
+    above, found = project.workspace.settings.memory.merge_above, dict[Entry, Double]()
+    try:
+        model = loaded_model() if len(entries) > 1 else None
+        texts, least = [entry.insight for entry in entries], min(above, _ALIKE_IN_GROUP)
+        pairs = (
+            model.alike(f"{store.folder}\0insights", texts, least, len(store.entries) if new else 0)
+            if model
+            else ()
+        )
+        for later, earlier, similarity in pairs:
+            entry, other = entries[later], entries[earlier]
+            grouped = set(_groups((entry.category, entry.tags))) & set(_groups((other.category, other.tags)))
+            best = found[entry].similarity if entry in found else 0.0
+            if (similarity > above or grouped) and similarity > best and other.id not in ("", entry.id):
+                found[entry] = Double(other, round(similarity, 2))
+    except ModelError as error:
+        return {}, [f"{error} Entries were compared by their words alone."]
+    return found, []
 
 
 def _groups(labels: tuple[str, tuple[str, ...]]) -> Iterator[tuple[str, frozenset[str]]]:

@@ -4,8 +4,9 @@ import os
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import did_you_mean, shorten
+from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
 from uds_lsp.subjects.memory.store.stores import Store, Stores
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
@@ -39,18 +40,21 @@ def holding(project: Project, store: Store, id: str) -> Store:
 
 def problems(project: Project, store: Store) -> list[str]:
     """Return the files that cannot be read in full, each with its cause."""
-    found = []
-    inside = store.folder + os.sep
-    for path in sorted(path for path in project.files if path.startswith(inside)):
-        file, name = project.files[path], project.workspace.relative(path)
-        text, facts = project.text_facts(file), store.files.get(path)
-        if text.unreadable and file.place.role is Role.MEMORY:
-            found.append(f"{name}: {text.unreadable}")
-        elif facts and facts.broken:
-            found.append(
-                f"{name}:{text.lines.position(facts.broken.span.start)[0] + 1}: {facts.broken.message}"
-            )
-    return found
+    paths = sorted(path for path in project.files if path.startswith(store.folder + os.sep))
+    return [problem for path in paths if (problem := problem_of(project, project.files[path]))]
+
+
+def problem_of(project: Project, file: File) -> str:
+    """Return why a file of a store cannot be read in full, or ""."""
+    if file.place.role is not Role.MEMORY:
+        return ""
+    name, facts = project.workspace.relative(file.path), project.facts(MemoryFacts, file)
+    text = project.text_facts(file)
+    if text.unreadable:
+        return f"{name}: {text.unreadable}"
+    if facts and facts.broken:
+        return f"{name}:{text.lines.position(facts.broken.span.start)[0] + 1}: {facts.broken.message}"
+    return ""
 
 
 def find_entry(store: Store, id: str) -> Entry:

@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from uds_lsp.subjects.memory.store.triggers import Matcher
 
 
+def id_keys(id: str) -> tuple[str, str]:
+    """Return an id in upper case as it is written, and with the zeros that a person may leave out."""
+    series, number = ids.split(id.upper())
+    return id.upper(), f"{series}-{number:0>4}"
+
+
 class Store:
     """One `.memory/` folder at one moment. A change makes a new one, so what is derived stays true."""
 
@@ -70,12 +76,6 @@ class Store:
         return matcher(frozenset(self.by_trigger))
 
     @cached_property
-    def searched_text(self) -> dict[Entry, str]:
-        from uds_lsp.subjects.memory.store.words import folded
-
-        return {one: folded(" \n".join((one.insight, one.context, *one.tags))) for one in self.everything}
-
-    @cached_property
     def ranks(self) -> dict[Entry, int]:
         """Each entry's place among entries that are all equally relevant."""
         from uds_lsp.subjects.memory.entries.lifecycle import best_first
@@ -101,10 +101,8 @@ class Store:
 
     def named(self, id: str) -> list[Entry]:
         """Return the entries with this id, the retired ones last."""
-        (first, shared), key = self._by_id, id.upper()
-        if key not in first:
-            series, number = ids.split(key)
-            key = f"{series}-{number:0>4}"
+        first, shared = self._by_id
+        key = id.upper() if id.upper() in first else id_keys(id)[1]
         return (shared.get(key) or [first[key]]) if id and key in first else []
 
     def half_retired(self, entry: Entry) -> list[str]:

@@ -1,15 +1,13 @@
-"""The words of a text, and texts that share most of theirs. Nothing here knows what a word means."""
+"""Insights that share most of their words. Unlike a search, this keeps "not" and knows no synonyms."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from operator import or_
 
+from uds_lsp.index.search.words import UNSPACED, folded
 from uds_lsp.subjects.memory.store.bit_sets import BitSets
 
-# Scripts that put no space between words: Thai, kana, Han and, for its particles, Hangul.
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 _WORD = rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)"  # Compiled on use, which takes 10 ms.
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ies|es|e|y|(?<!s)s)$")
 _FILLERS = frozenset(
@@ -19,13 +17,9 @@ _FILLERS = frozenset(
 _MAX_COMPARED = 200  # Of an insight's words. It is meant to be one sentence.
 
 
-def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
 @lru_cache(maxsize=1 << 15)
 def terms(text: str) -> frozenset[str]:
-    """Word stems, and pairs of characters where there are no spaces. Each is a part of the folded text."""
+    """Return the word stems, and pairs of characters where there are no spaces."""
     found, fillers = set[str](), set[str]()
     for run, word in re.findall(_WORD, folded(text)):
         if run:

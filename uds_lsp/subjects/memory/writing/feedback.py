@@ -18,7 +18,11 @@ from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing.draft import draft_of
 from uds_lsp.syntax.yaml.values import Value
 
-STEPS = {VALID: Decimal("0.05"), INVALID: Decimal("-0.15"), NEEDS_REVISION: Decimal("-0.05")}
+STEPS = {
+    VALID: Decimal("0.05"),
+    INVALID: Decimal("-0.15"),
+    NEEDS_REVISION: -Decimal(str(lifecycle.REVISION_COST)),
+}
 _BONUS = Decimal("0.05")
 
 
@@ -58,9 +62,11 @@ def give_feedback(
     values: dict[str, Value] = {"confidence": after, **({"stats": stats} if stats else {})}
     values["feedback"] = [verdict(today().isoformat(), result, note)]
     draft.update({entry: values})
-    changed = card(project, lookup.find_entry(draft.store, id), full=False)
-    judged = Judged(result, entry.confidence, after, bonus, changed)
-    return Outcome(judged, lambda: _summary(judged), draft.change())
+    changed, settings = lookup.find_entry(draft.store, id), project.workspace.settings.memory
+    judged = Judged(result, entry.confidence, after, bonus, card(project, changed, full=False))
+    silenced = lifecycle.is_trusted(entry, settings) and not lifecycle.is_trusted(changed, settings)
+    notice = f" Below {settings.min_confidence:g}, it no longer comes up by itself." if silenced else ""
+    return Outcome(judged, lambda: _summary(judged) + notice, draft.change())
 
 
 def _summary(outcome: Judged) -> str:

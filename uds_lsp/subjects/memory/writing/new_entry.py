@@ -14,6 +14,20 @@ from uds_lsp.workspace.roles import Form, form_of
 _COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|\*+|--|;+|<!--|[->]) +(.*?)\s*+(?:\*/|-->)?\s*+$")
 _SENTENCE = re.compile(r"(.+?(?:[.!?](?= [A-Z])|[。！？]))\s*(.*)")
 _MAX_TRIGGER = 60
+_CALL = re.compile(
+    r"(?<![\w$])(?<!def )(?<!function )(?<!fn )(?<!func )((?:[A-Za-z_$][\w$]*+(?:\.|::))?[A-Za-z_$][\w$]*+)\("
+)
+# Calls that are in every file, and what only looks like a call.
+_EVERYWHERE = frozenset(
+    "if for while switch catch return function super print len str int range console.log require "  # noqa: SIM905
+    "fmt.Println".split()
+)
+# In prose: code in backticks, an error's code or class, or a name with a dot, an underscore or a hump.
+_NAMES_IN_PROSE = (
+    r"`([^`\n]{3,60})`",
+    r"\b(E[A-Z]{4,}|[A-Z]\w+(?:Error|Exception))\b",
+    r"\b([A-Za-z]\w+(?:[._][A-Za-z]\w+)+|[a-z]+(?:[A-Z][a-z]+)+)\b",
+)
 
 
 _Texts = tuple[str, ...]
@@ -73,6 +87,28 @@ def from_selection(path: str, selection: str) -> NewEntry:
         "pitfall",
         context=sentence[2] if sentence else "",
         bad=source,
-        triggers=(source,) if "\n" not in source and len(source) <= _MAX_TRIGGER else (),
+        triggers=tuple(filter(None, [_trigger_in(source) if source else _trigger_in_prose(text)])),
         languages=languages_of(path)[:1] if is_code else (),
     )
+
+
+def _trigger_in(code: str) -> str:
+    """Return what other code with the same fault would hold too: the main call, or else a short line."""
+    calls = [name for name in _CALL.findall(code) if name not in _EVERYWHERE and len(name) < _MAX_TRIGGER]
+    if calls:
+        name = max(calls, key=lambda call: len(call.rpartition(".")[2]))
+        owner, dot, member = name.rpartition(".")
+        # What comes before the dot is a variable if the code assigns it, or if it has a variable's name.
+        is_local = (
+            owner in ("self", "this") or len(owner) == 1 or re.search(rf"\b{re.escape(owner)} *:?=", code)
+        )
+        return f".{member}(" if dot and is_local else f"{name}("
+    if default := re.search(r"= *(?:\[\]|\{\})(?= *[,)])", code):
+        return default[0]
+    line = code.strip()
+    return line if "\n" not in line and len(line) <= _MAX_TRIGGER else ""
+
+
+def _trigger_in_prose(text: str) -> str:
+    names = (found[1] for pattern in _NAMES_IN_PROSE if (found := re.search(pattern, text, re.ASCII)))
+    return next(names, "")

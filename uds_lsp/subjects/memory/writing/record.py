@@ -3,7 +3,9 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from textwrap import dedent
+from typing import Any
 
 from msgspec import Struct
 
@@ -25,7 +27,7 @@ from uds_lsp.subjects.memory.entries.schema import (
 from uds_lsp.subjects.memory.entries.secrets import storable
 from uds_lsp.subjects.memory.reading.values import read_date
 from uds_lsp.subjects.memory.review.cards import Card, card
-from uds_lsp.subjects.memory.store.doubles import double_of
+from uds_lsp.subjects.memory.store.doubles import double_of, doubles_in_meaning
 from uds_lsp.subjects.memory.store.index_file import next_id
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing import placing
@@ -60,19 +62,28 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
     id = next_id(project, before, now)
     values = {"id": id, **values, "created_at": now.isoformat()}
     if new.related:
-        values["related"] = [_known(project, before, name) for name in new.related]
+        values["related"] = [related_id(project, before, name) for name in new.related]
     ordered = {name: values[name] for name in ENTRY if name in values}
-    path, alone = _file_for(before, id, category, new)
+    path, alone = file_for(before, id, category, new.tags, new.topic)
     draft.edit(path, lambda doc: placing.appended(doc, ordered, category, alone=alone), grows=1)
     if not before.files:
         _start_index(draft)
     reindex(draft)
     entry = draft.store.named(id)[0]
-    double = double_of(project, before, entry)
+    double, warnings = double_of(project, before, entry), list[str]()
+    if double is None:
+        doubles, warnings = doubles_in_meaning(project, before, entry)
+        double = doubles.get(entry)
     similar = Similar(double.entry.id, double.entry.insight, double.similarity) if double else None
     recorded = Recorded(id, project.workspace.relative(path), _level(values), similar, card(project, entry))
     start = Location(path, Span(entry.span.start, entry.span.start))
-    return Outcome(recorded, lambda: _summary(recorded), draft.change(), reveal=start)
+    return Outcome(
+        recorded,
+        lambda: _summary(recorded),
+        draft.change(),
+        reveal=start,
+        warnings=[f"uds-lsp: {one}" for one in warnings],
+    )
 
 
 def _summary(recorded: Recorded) -> str:
@@ -85,9 +96,9 @@ def _summary(recorded: Recorded) -> str:
     )
 
 
-def _values(new: NewEntry) -> dict[str, Value]:
-    """Return what to write, nested as the standard has it."""
-    flat = {name: getattr(new, name) for name in NewEntry.__struct_fields__}
+def checked_values(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return some of a new entry's fields as they will be saved, or raise an error if one must not be."""
+    flat = dict(given)
     for name, value in flat.items():
         if isinstance(value, str):
             text = storable(name, value)
@@ -96,22 +107,31 @@ def _values(new: NewEntry) -> dict[str, Value]:
             flat[name] = lines if name in ENTRY["example"].fields else lines.strip()
         elif isinstance(value, tuple):
             flat[name] = list(dict.fromkeys(filter(None, (storable(name, item) for item in value))))
-    if not flat["insight"]:
+    if flat.get("insight") == "":
         raise UserError("The insight is empty. Say the lesson in one sentence.")
-    if flat["topic"] and not re.fullmatch(r"\w[\w -]{0,60}", flat["topic"]):
+    if flat.get("topic") and not re.fullmatch(r"\w[\w -]{0,60}", flat["topic"]):
         raise UserError("A topic becomes part of a file's name, so use letters, digits and hyphens.")
-    if flat["version_bound"] and flat["expires_at"]:
+    if flat.get("version_bound") and flat.get("expires_at"):
         raise UserError("An entry ages by version or by date. Give one of the two.")
-    if flat["expires_at"] and read_date(flat["expires_at"]) is None:
-        raise UserError("The expiry must be a day of the calendar, written YYYY-MM-DD.")
-    flat["category"] = choice("category", new.category, CATEGORIES)
-    flat["expires_at"] = read_date(flat["expires_at"])
+    if flat.get("expires_at"):
+        flat["expires_at"] = read_date(flat["expires_at"])
+        if flat["expires_at"] is None:
+            raise UserError("The expiry must be a day of the calendar, written YYYY-MM-DD.")
+    if "category" in flat:
+        flat["category"] = choice("category", flat["category"], CATEGORIES)
+    if "confidence" in flat:
+        flat["confidence"] = round(float(flat["confidence"]), 2)
+    return flat
+
+
+def _values(new: NewEntry) -> dict[str, Value]:
+    """Return what to write, nested as the standard has it."""
+    flat = checked_values({name: getattr(new, name) for name in NewEntry.__struct_fields__})
     flat["type"] = "versioned" if flat["version_bound"] else "temporal" if flat["expires_at"] else ""
     for name, field in ENTRY.items():
         if field.kind == "map":
             flat[name] = {inner: flat[inner] for inner in field.fields if flat.get(inner)}
-    values = {name: flat[name] for name in ENTRY if flat.get(name)}
-    return values | {"confidence": round(float(new.confidence), 2)}
+    return {name: flat[name] for name in ENTRY if flat.get(name) or name == "confidence"}
 
 
 def _aligned(text: str) -> str:
@@ -125,13 +145,14 @@ def _level(values: dict[str, Value]) -> int:
     return 3 if values.keys() >= {"example", "triggers", "applicability"} else 2
 
 
-def _known(project: Project, store: Store, name: str) -> str:
+def related_id(project: Project, store: Store, name: str) -> str:
+    """Return the id of the entry or document that `related` is to name."""
     if found := store.named(name.strip()) or Graph.of(project).named(name.strip()):
         return found[0].id
     raise UserError(f"`related` names `{shorten(name)}`, which is no entry or document here.")
 
 
-def _file_for(store: Store, id: str, category: str, new: NewEntry) -> tuple[str, bool]:
+def file_for(store: Store, id: str, category: str, tags: Sequence[str], topic: str = "") -> tuple[str, bool]:
     """Return the file to add to, following the store's habits, and whether it is to hold just this entry."""
     names = {path: relative(path, store.folder) for path, facts in store.files.items() if not facts.index}
     names = {path: name for path, name in names.items() if not name.lower().startswith("archive/")}
@@ -147,14 +168,14 @@ def _file_for(store: Store, id: str, category: str, new: NewEntry) -> tuple[str,
         if names and all(path.lower().endswith(".jsonl") for path in topics.values() or names)
         else "yaml"
     )
-    if topic := plain_word(new.topic):
+    if topic := plain_word(topic):
         folder = any(os.path.dirname(path) != store.folder for path in topics.values())
         name = os.path.join(category, f"{topic}.{ending}") if folder else f"{category}-{topic}.{ending}"
         return topics.get(topic, os.path.join(store.folder, name)), False
     if names and all(ID.match(os.path.basename(path)) for path in names):
         folders = [os.path.dirname(path) for path in own] or [store.folder]
         return os.path.join(folders[0], f"{id}.{ending}"), True
-    for topic in (*map(plain_word, new.tags), ""):
+    for topic in (*map(plain_word, tags), ""):
         if topic in topics:
             return topics[topic], False
     # A store of one file, or with names of its own, such as `lessons.yaml`.

@@ -104,7 +104,7 @@ def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
     for name in ("context", "anti_pattern", "resolution"):
         if not getattr(kept, name) and name not in kept.faulty:
             values[name] = getattr(merged, name)
-    for name in ("tags", "triggers", "related"):
+    for name in ("tags", "triggers", "related", "not_here"):
         known = {text.casefold() for text in (*getattr(kept, name), kept.id)}
         values[name] = [text for text in getattr(merged, name) if text.casefold() not in known]
     values["example"] = {

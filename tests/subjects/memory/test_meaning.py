@@ -1,0 +1,52 @@
+"""Search and merge suggestions with a real model. A model that cannot be had fails these tests."""
+
+import os
+
+import pytest
+
+from tests.subjects.memory.store import ADD, entry, fill, found, mem, surfaced
+
+pytestmark = pytest.mark.model
+MODEL = "Xenova/all-MiniLM-L6-v2"
+HUB_CACHE = os.environ.get("HF_HOME") or os.path.expanduser("~/.cache/huggingface")
+
+
+@pytest.fixture
+def store(tree, tmp_path, monkeypatch):
+    monkeypatch.delenv("UDS_LSP_MODEL")
+    monkeypatch.setenv("HF_HOME", HUB_CACHE)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    return fill(
+        tree,
+        entry(1, insight="Thumbnails should be generated ahead of time"),
+        entry(2, insight="Close the connection pool before forking"),
+        entry(3, insight="Doctors must approve every prescription"),
+    )
+
+
+def test_a_model_finds_what_shares_no_word(store, monkeypatch):
+    question = "who signs off on medication for a patient"
+    store.write("docs/SPEC-001.md", "# Refunds\nA buyer gets their purchase reimbursed within a fortnight.\n")
+    store.write("docs/SPEC-002.md", "# Avatars\nMembers may upload a portrait.\n")
+    assert found(store, question) == []
+    store.run("model", "use", MODEL, status=0)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert found(store, question) == surfaced(store, "--task", question) == [3]
+    assert found(store, "關閉連線池") == [2]
+    assert found(store, "my printer is not working") == found(store, "今天晚餐吃什麼") == []
+    assert [one["id"] for one in store.json("search", "getting my money back")["artifacts"]] == ["SPEC-001"]
+    added = store.json(*ADD, "All prescriptions need a doctor's approval")
+    assert added["near_duplicate"]["id"] == mem(3)
+    assert [(one["keep"], one["merge"]) for one in store.json("memory", "review")["merge"]] == [
+        (mem(3), mem(4))
+    ]
+    store.run("model", "off", status=0)
+    assert (found(store, question), store.json("memory", "review")["merge"]) == ([], [])
+
+
+def test_only_the_user_chooses_a_model_and_only_one_that_runs(store):
+    store.write(".uds/lsp.yaml", f"model: {MODEL}\nmemory:\n  model: {MODEL}\n")
+    store.write("broken/model.onnx", "no weights")
+    store.write("broken/tokenizer.json", "{}")
+    assert "cannot be run" in store.run("model", "use", "broken", status=2).stderr
+    assert store.json("model", "show")["folder"] is None

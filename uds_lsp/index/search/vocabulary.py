@@ -1,0 +1,112 @@
+"""What the search knows of words: which say nothing, which say little, and which mean the same."""
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache
+
+from msgspec import Struct
+
+# Our own code splits a text, so the tokenizer only has to stem.
+TOKENIZER = "porter ascii"
+
+_STOP_WORDS = """
+a about above after again against all almost already also although always am an and another any anybody
+anyone anything anyway are aren around as at be because been before being below between both but by can
+cannot could couldn d did didn do does doesn doing don done down during each either else enough even ever
+every everyone everything few for from further get gets getting got had hadn has hasn have haven having he
+her here hers him his how however i if in instead into is isn it its itself just let ll m many may maybe me
+might more most much must my myself neither never no nobody nor not nothing now of off often on once one
+ones only onto or other others our ours out over own please quite rather re really s shall she should
+shouldn since so some somebody someone something still such t than thanks that the their theirs them then
+there these they this those though through to too under unless until up upon us use used uses using ve very
+via was wasn we were weren what whatever when whenever where whether which while who whom whose why will
+with within without won would wouldn yet you your
+的 了 是 在 吗 呢 吧 啊 呀 嘛 我 你 他 她 它 们 这 那 哪 和 与 或 及 就 都 也 还 又 很 太
+把 被 让 给 从 到 对 向 为 会 要 能 有 没 不 却 但 而 才 再 个 些 时 后 里 着 得 地 之 其
+请 该 用 去 来 做 上 下 中 好 想 每 只 先 过 一 为什么 为何 什么 怎么 怎样 怎么办 怎么样 如何
+可以 可能 应该 需要 必须 是否 是不是 有没有 没有 不会 不能 不要 无法 因为 所以 但是 可是 如果 然后
+而且 或者 还是 已经 一直 总是 老是 一个 一些 一下 这个 那个 这样 哪些 哪里 时候 之后 以后 之前 以前
+自己 请问 使用 进行 出现 发生 导致 造成 变成 明明 居然 竟然 突然 比较好 多少 知道 关于 以及 所有 每次
+其他 里面 现在
+"""
+_EVERYDAY_WORDS = """
+able actually add allow appear ask avoid away back bad become behave best better bit bring buy came care
+case cause choose clean clear come common correct current deal difference early easy effect entire exact
+example expect explain far feel find fine five follow found four free full gave give given go goes going
+gone good great half hand happen hard help high hold home idea important include inside keep kept kind know
+late later learn least leave left less level life like line little live long look lot low made main make
+matter mean minute moment morning move need next nice night normal ok outside part people person pick place
+plan play point possible prefer prevent proper put question reach real reason recommend right safe said say
+second see seem seen set several short show side simple single soon stay step strange stuff suddenly suggest
+support sure take taken talk tell thing think three tip today together told tomorrow took top try turn two
+understand unexpected usual want watch way week weekend weird well went whole work world year yesterday
+方法 方式 办法 情况 原因 东西 地方 正常 正确 注意 避免 建议 推荐 最好 今天 明天 昨天 工作 直接 部分
+全部 整个 多个 两个
+"""
+# A programmer's words that are as common in other talk, so that one alone proves little.
+_AMBIGUOUS_WORDS = """
+account address alarm alert attack background block branch bucket build button cancel cap capture cast catch
+character charge class client clock close comment copy cycle date deep die display domain drop element email
+event exit fake fast field filter flag focus force form format freeze grow header history host hour image
+increase instance item job key kill launch layer leak length letter library limit link list load local lock
+lose lost map match message method missing money month mount network number object option order package page
+pay phone photo picture pin pipe pool port price print process profile property quick quiet quote race raise
+ready record reference release remove repeat replace rise root round row save schedule screen search send
+service setting share shell sign signal size sleep slice slow sort space speed state store style table tap
+task total track traffic translation type unit update volume wait
+"""
+
+
+class Sense(Struct, frozen=True, eq=False):
+    """The words of one line of the glossary. The words of a phrase have spaces between them."""
+
+    words: list[str]
+    everyday: bool
+    topics: list[list["Sense"]] = []  # Those that it belongs to.
+
+
+class Vocabulary(Struct, frozen=True):
+    """English is kept by its stems, but for the stop words."""
+
+    stop_words: frozenset[str]
+    everyday: frozenset[str]
+    ambiguous: frozenset[str]
+    senses: dict[str, Sense]
+
+
+def stems(phrases: Sequence[str]) -> list[str]:
+    """Return each phrase with its words as the stems that the full-text index makes of them."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE VIRTUAL TABLE texts USING fts5(text, tokenize='{TOKENIZER}')")
+        database.execute("CREATE VIRTUAL TABLE terms USING fts5vocab(texts, instance)")
+        database.execute("INSERT INTO texts VALUES (?)", [" ".join(phrases)])
+        # The stemmer works on bytes, and may cut a letter outside ASCII in two.
+        database.text_factory = lambda data: data.decode(errors="ignore")
+        found = (term for (term,) in database.execute("SELECT term FROM terms ORDER BY offset"))
+        return [" ".join(next(found, word) for word in phrase.split()) for phrase in phrases]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    """Return the word lists, which are read once."""
+    senses = [Sense(words[words[0] == "~" :], words[0] == "~") for words in _lines("glossary.txt")]
+    by_word = {word: sense for sense in reversed(senses) for word in sense.words}
+    for words in _lines("topics.txt"):
+        topic = [by_word.setdefault(word, Sense([word], everyday=False)) for word in words]
+        for sense in topic:
+            sense.topics.append(topic)
+    keys = stems(list(by_word))
+    return Vocabulary(
+        frozenset(_STOP_WORDS.split()),
+        frozenset(stems(_EVERYDAY_WORDS.split())),
+        frozenset(stems(_AMBIGUOUS_WORDS.split())),
+        dict(zip(keys, by_word.values(), strict=True)),
+    )
+
+
+def _lines(name: str) -> list[list[str]]:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        lines = [line.split() for line in file if line.strip() and not line.startswith("#")]
+    return [[word.replace("_", " ") for word in words] for words in lines]

@@ -1,0 +1,151 @@
+"""Which parts of a source file are comments, strings and imports.
+
+Patterns do this where a parser would, since hints are for every language and follow every keystroke.
+"""
+
+import re
+from bisect import bisect_right
+from functools import cache, cached_property
+from typing import Literal
+
+from uds_lsp.syntax.text import Span
+
+Part = Literal["code", "comment", "string", "import"]
+
+_BLOCK, _SLASHES, _HASH = r"/\*[\s\S]*?(?:\*/|\Z)", r"//.*", r"(?<![^\s;])#.*"
+_MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
+_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\[\s\S])*+"', r"'(?:[^'\\\n]|\\[\s\S])*+'"
+_CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"  # A lone quote may be a lifetime or a prime.
+_TRIPLE = r'"""(?:[^\\]|\\[\s\S])*?(?:"""|\Z)' + r"|'''(?:[^\\]|\\[\s\S])*?(?:'''|\Z)"
+_TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\$)*+`"
+_PATTERN = r"/(?:(?<=[(,=:!&|\[]/)|(?<=[(,=:!&|?n] /))(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
+_RAW = r'r(?<![^\Wb]r)(?P<fence>#*)"[\s\S]*?"(?P=fence)'
+_QUOTES = f"{_DOUBLE}|{_SINGLE}"
+_C_COMMENTS = f"{_SLASHES}|{_BLOCK}"
+# For the languages of each family: what a comment is, and what a string is.
+_FAMILIES = {
+    "python": ("#.*", f"{_TRIPLE}|{_QUOTES}"),
+    "javascript typescript": (_C_COMMENTS, f"{_QUOTES}|{_TEMPLATE}|{_PATTERN}"),
+    "vue svelte html": (rf"(?<!:)//.*|{_BLOCK}|{_MARKUP}", rf"(?<!=)(?:{_QUOTES})|{_TEMPLATE}"),
+    "go": (_C_COMMENTS, f"{_DOUBLE}|{_CHARACTER}|`[^`]*`"),
+    "rust": (_C_COMMENTS, rf'{_RAW}|"(?:[^"\\]|\\[\s\S])*+"|{_CHARACTER}'),
+    "java kotlin scala c c++ c# f# swift objective-c cu zig v": (
+        _C_COMMENTS,
+        f"{_TRIPLE}|{_DOUBLE}|{_CHARACTER}",
+    ),
+    "dart groovy gradle jenkinsfile sol proto": (_C_COMMENTS, f"{_TRIPLE}|{_QUOTES}"),
+    "php terraform nix": (rf"{_C_COMMENTS}|#(?!\[).*", _QUOTES),
+    "css": (rf"(?<![:(])//.*|{_BLOCK}", _QUOTES),
+    "ruby perl r julia elixir nim powershell graphql": (_HASH, f"{_TRIPLE}|{_QUOTES}"),
+    "sql": (f"--.*|{_BLOCK}", _SINGLE),
+    "lua": (r"--\[\[[\s\S]*?\]\]|--.*", _QUOTES),
+    "haskell elm": (r"\{-[\s\S]*?-\}|--.*", _DOUBLE),
+    "ocaml": (r"\(\*[\s\S]*?\*\)", _DOUBLE),
+    "clojure assembly": (";.*", _DOUBLE),
+    "erlang": ("%.*", _DOUBLE),
+    "shell": (_HASH, rf"(?<![\w\\])(?:{_QUOTES})"),
+    # In these, what stands in quotes is as much a command or a setting as what does not.
+    "yaml toml dockerfile makefile justfile cmake": (_HASH, "(?!)"),
+}
+_SYNTAX = {name: syntax for names, syntax in _FAMILIES.items() for name in names.split()}
+_NAMES = r"(?:\([^()]*\)|\{[^{}]*\})"
+_IMPORT = (
+    r"(?m)^[ \t]*(?:"
+    rf"(?:from [\w.]+ )?import\b(?![.(])(?:{_NAMES}|\\\r?\n|[^\n;])*"
+    r"|export (?:type )?(?:\*|\{[^{}]*\})[^\n;]* from\b.*"
+    r"|(?:pub(?:\(\w+\))? )?use [\w:\\]+(?:[:{][^;]*| as \w+)?;"
+    r"|using (?:static |namespace )?[\w.:]+;|extern crate .*|#\s*(?:include|import)\b.*"
+    r"|(?:require|include)(?:_relative|_once)? +['\"].*"
+    r"|(?:const|let|var|local) +(?:\{[^{}]*\}|[\w$]+) *= *(?:require|await import)\([^()]*\)[\w.]*(?=;|\s*$)"
+    r")"
+)
+_REACH = 2000  # How far a bracket's partner is looked for.
+
+
+def has_syntax(language: str) -> bool:
+    """Say whether we can tell code from comments in a language. In any other text, all of it counts."""
+    return language in _SYNTAX
+
+
+@cache
+def _lexer(language: str) -> re.Pattern[str]:
+    comment, string = _SYNTAX[language]
+    return re.compile(f"(?P<comment>{comment})|(?P<string>{string})")
+
+
+class CodeText:
+    def __init__(self, text: str, language: str) -> None:
+        self.text = text
+        self._inert: list[tuple[int, int, Part]] = []
+        for found in _lexer(language).finditer(text):
+            start, end = found.span()
+            if found["comment"] is not None:
+                self._inert.append((start, end, "comment"))
+                continue
+            for inner in re.finditer(_interpolation(language, text, start), found[0]):
+                self._inert.append((start, found.start() + inner.start(), "string"))
+                start = found.start() + inner.end()
+            self._inert.append((start, end, "string"))
+        self._starts = [start for start, _, _ in self._inert]
+
+    @cached_property
+    def bare(self) -> str:
+        """The text with spaces for its comments and quotation marks for its strings. Offsets stay."""
+        pieces, done = list[str](), 0
+        for start, end, part in self._inert:
+            pieces += (self.text[done:start], (" " if part == "comment" else '"') * (end - start))
+            done = end
+        return "".join(pieces) + self.text[done:]
+
+    @cached_property
+    def _imports(self) -> list[Span]:
+        return [Span(*found.span()) for found in re.finditer(_IMPORT, self.bare)]
+
+    def part_at(self, offset: int) -> Part:
+        """Return what a place is in. A comment's or a string's own first mark counts as code."""
+        index = bisect_right(self._starts, offset - 1) - 1
+        if index >= 0 and offset < self._inert[index][1]:
+            return self._inert[index][2]
+        return "import" if any(one.start <= offset < one.end for one in self._imports) else "code"
+
+    def opener(self, offset: int) -> int:
+        """Return where the innermost bracket around a place opens, or -1."""
+        depth, start = 0, max(0, offset - _REACH)
+        for found in reversed(list(re.finditer(r"[][(){}]", self.bare[start:offset]))):
+            depth += 1 if found[0] in ")]}" else -1
+            if depth < 0:
+                return start + found.start()
+        return -1
+
+    def statement(self, span: Span) -> Span:
+        """Return a match's line, with the lines that the brackets and the chain of calls after it take."""
+        depth, start = 0, self.bare.rfind("\n", 0, span.start) + 1
+        for found in re.finditer(r"[][(){}]|\n(?!\s*\??\.\w)", self.bare[span.start : span.start + _REACH]):
+            if found[0] == "\n" and depth <= 0:
+                return Span(start, span.start + found.start())
+            depth = max(0, depth + (found[0] in "([{") - (found[0] in ")]}"))
+        return Span(start, min(len(self.bare), span.start + _REACH))
+
+    def arguments(self, span: Span) -> list[str] | None:
+        """Return the arguments of the call that a match is or begins, or None if it is no call."""
+        opening = re.match(r"[^(\n]*\(", self.bare[span.start : span.end + 1])
+        if not opening:
+            return None
+        start, depth, found = span.start + opening.end(), 0, list[str]()
+        for mark in re.compile(r"[][(){},]").finditer(self.bare, start, start + _REACH):
+            depth += (mark[0] in "([{") - (mark[0] in ")]}")
+            if depth < 0 or (depth == 0 and mark[0] == ","):
+                found.append(self.bare[start : mark.start()].strip())
+                start = mark.end()
+            if depth < 0:
+                break
+        return list(filter(None, found))
+
+
+def _interpolation(language: str, text: str, start: int) -> str:
+    """Return the pattern of the code inside the string that starts here."""
+    if language == "shell" and text[start] == '"':
+        return r"\$\([^()]*\)"
+    if language == "python" and re.search(r"(?i)\b(?:fr?|rf)$", text[max(0, start - 3) : start]):
+        return r"(?<!\{)\{[^{}\n'\"]+\}"
+    return r"\$\{[^{}`'\"]*\}" if text[start] == "`" and language != "go" else "(?!)"

@@ -1,0 +1,104 @@
+"""Whether the code at a trigger already does what the lesson's good example does."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from uds_lsp.subjects.memory.search.code_text import CodeText
+from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
+from uds_lsp.syntax.text import Span
+
+# What sets two examples apart whatever their variables are called: a keyword, a call, a member, a named
+# argument or an option.
+_KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|throw|const|let|volatile"
+_MARK = re.compile(
+    rf"\b({_KEYWORDS})\b|\b(\w++)(?=\s*\()|(?<=\.)([A-Za-z_]\w*)|(?<=[(,{{])\s*+(\w++)(?=\s*[=:](?!=))"
+    r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b"
+)
+_NAMED_ARGUMENT = re.compile(r"\b([A-Za-z_]\w+)=(?!=)")
+_TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "const", "let", "async", "function"])
+_AROUND = frozenset(["try", "catch", "except", "finally"])
+_DEFINITION = re.compile(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|func|function|fn) ")
+_NEAR_LINES, _REACH = 12, 6000
+
+
+class Remedy:
+    """The marks that a lesson's good example has and its bad one lacks, for one of its triggers."""
+
+    def __init__(self, trigger: str, bad: CodeText, good: CodeText, prose: str) -> None:
+        matcher = Matcher(frozenset([trigger]))
+        in_bad, in_good = (
+            next(iter(matcher.matches(one.text).get(trigger, ())), None) for one in (bad, good)
+        )
+        self._whole = _joined(good.text) if _joined(good.text) not in _joined(bad.text) else ""
+        wrong = {*tokens_of(bad.bare), *tokens_of(trigger), *(mark for mark, _ in _marks(bad.bare))}
+        new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]
+        # An example also has marks that are beside the point. The lesson's words tell which ones matter.
+        said = set(tokens_of(prose))
+        new = [(mark, at) for mark, at in new if mark.lstrip("-") in said or mark in _AROUND] or new
+        own = good.statement(in_good) if in_good else Span(0, len(good.text))
+        self._guarded = any(mark == "try" for mark, _ in new)
+        new = [(mark, at) for mark, at in new if mark not in _AROUND]
+        self._within = {mark for mark, at in new if own.start <= at < own.end}
+        self._near = {mark for mark, _ in new} - self._within
+        if not good.text:  # "Pass timeout=10" is an example too.
+            self._within = set(map(str.lower, _NAMED_ARGUMENT.findall(prose))) - wrong
+        before = bad.arguments(in_bad) if in_bad else None
+        after = good.arguments(in_good) if in_good else None
+        longer = before is not None and after and len(after) > len(before)
+        named = after and _NAMED_ARGUMENT.match(after[-1].replace(" ", "")) and before
+        self._arguments = len(after) if after and longer and not named and after[-1][0] != "{" else 0
+
+    def is_applied(self, code: CodeText, span: Span) -> bool:
+        """Say whether the code at a match has the remedy."""
+        statement = code.statement(span)
+        if self._within and _has_any(code.bare[statement.start : statement.end], self._within):
+            return True
+        if self._arguments and len(code.arguments(span) or ()) >= self._arguments:
+            return True
+        if self._guarded and any(re.match(r"\W*try\b", line) for line in _enclosing_lines(code, statement)):
+            return True
+        near = _lines_around(code.text, statement)
+        if self._near and _has_any(code.bare[near.start : near.end], self._near):
+            return True
+        # Elsewhere, an example that has the trigger would only show that another use of it is right.
+        scope = statement if _joined(code.text[span.start : span.end]) in self._whole else near
+        return bool(self._whole) and self._whole in _joined(code.text[scope.start : scope.end])
+
+
+def _joined(text: str) -> str:
+    tokens = tokens_of(text.strip().rstrip(";"))
+    return f" {' '.join(tokens)} " if tokens else ""
+
+
+def _marks(code: str) -> Iterator[tuple[str, int]]:
+    for found in _MARK.finditer(code):
+        yield found[found.lastindex or 0].lower(), found.end() - 1
+
+
+def _has_any(code: str, marks: set[str]) -> bool:
+    return not marks.isdisjoint(re.findall(r"(?<!\S)--?[\w-]+|\w+", code.lower()))
+
+
+def _lines_around(text: str, statement: Span) -> Span:
+    """Return the lines near a statement, up to the next definition, which has its own remedies."""
+
+    def length(lines: list[str]) -> int:
+        return sum(map(len, takewhile(lambda line: not _DEFINITION.match(line), lines[:_NEAR_LINES])))
+
+    above = text[max(0, statement.start - _REACH) : statement.start].splitlines(keepends=True)
+    below = text[statement.end : statement.end + _REACH].splitlines(keepends=True)
+    return Span(statement.start - length(above[::-1]), statement.end + length(below))
+
+
+def _enclosing_lines(code: CodeText, statement: Span) -> Iterator[str]:
+    """Yield a statement's first line, and then each line above that is indented less than the last."""
+    first = code.bare[statement.start : statement.end].partition("\n")[0]
+    depth = len(first) + 1
+    for line in [
+        first,
+        *reversed(code.bare[max(0, statement.start - _REACH) : statement.start].splitlines()),
+    ]:
+        if line.strip() and (indent := len(line) - len(line.lstrip())) < depth:
+            depth = indent
+            yield line
