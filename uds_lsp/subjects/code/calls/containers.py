@@ -5,7 +5,7 @@ and Java's `Optional`), lock, entry (of a map), class (a constructor's type) and
 """
 
 from uds_lsp.subjects.code.calls.values import Container, Value, several
-from uds_lsp.syntax.source.program import words
+from uds_lsp.syntax.source.program import ARITY, words
 
 _GIVES_ITEM = words(
     "find findLast at pop shift get popleft setdefault getOrDefault remove poll peek getFirst getLast next "
@@ -33,6 +33,24 @@ _TAKES_ITEM = (
     )
 )
 _COMPARES = words("sort toSorted sort_by")
+_METHODS = (
+    _GIVES_ITEM
+    | _GIVES_SAME
+    | _GIVES_OPTION
+    | _RUST_OPTIONS
+    | _GIVES_VALUES
+    | _GIVES_PAIRS
+    | _TAKES_ITEM
+    | _COMPARES
+) | words("getKey keys keySet enumerate entry reduce push add")
+
+
+def member(container: Container, name: str) -> Value | None:
+    """Return a record's value, or a container's method if we know what it gives or takes."""
+    if container.kind == "record":
+        return container.items[-1]
+    name = name.partition(ARITY)[0]
+    return Container(container.kind, container.items, name) if name in _METHODS else None
 
 
 def item(container: Container, position: int = -1) -> Value | None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from msgspec.structs import replace
-
 from uds_lsp.subjects.code.calls import containers
 from uds_lsp.subjects.code.calls.files import Files
 from uds_lsp.subjects.code.calls.modules import Modules
@@ -24,10 +22,8 @@ from uds_lsp.syntax.source.program import (
     ARITY,
     CONSTRUCTOR,
     DEFAULT,
-    FIELD,
     NOBODY,
     STATIC,
-    TYPE,
     Op,
     Shape,
     Term,
@@ -128,9 +124,7 @@ class Evaluator:
         if isinstance(value, Container) and not value.method:
             if value.kind == "class" and (static := self.member(value.items[0], name)):
                 return static
-            if name.startswith((FIELD, TYPE)):
-                return None
-            return value.items[-1] if value.kind == "record" else replace(value, method=plain(name))
+            return containers.member(value, name)
         if isinstance(value, Function) and self._files.program(value.path).signatures[value.signature].alias:
             return self.member(self._instance(value, []), name)
         return None

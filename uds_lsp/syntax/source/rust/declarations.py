@@ -174,8 +174,10 @@ class Rust(Values):
         def fill() -> None:
             shape.extends = inner.this()
             shape.bases += filter(None, [self.type(field(node, "trait"), inner)])
-            if text(field(node, "trait")).endswith("Deref"):
-                shape.bases.append(self.type(field(child(field(node, "body"), "type_item"), "type"), inner))
+            trait = text(field(node, "trait")).rpartition(":")[2]
+            if trait in ("Deref", "Iterator"):
+                item = self.type(field(child(field(node, "body"), "type_item"), "type"), inner)
+                shape.bases.append(item if trait == "Deref" else self.container("list", item))
 
         self.later(fill)
         return inner
