@@ -81,6 +81,8 @@ def test_dead_links_in_skills_standards_variants_and_graph_documents(tree):
 
         [d]: «../gone/»
         == skills/bare/SKILL.md
+        **Reference:** See `«assets/board.json»`.
+
         ## Resources
         - `«scripts/check.sh»`
         == core/pots.md
@@ -95,7 +97,7 @@ def test_dead_links_in_skills_standards_variants_and_graph_documents(tree):
         [d](../skills/trip/references/forms.md#«notes-2»)
         == {SKILL}
     """)
-    found = tree.expect(*["link:broken"] * 14, *["link:broken-anchor"] * 3, select="link")
+    found = tree.expect(*["link:broken"] * 15, *["link:broken-anchor"] * 3, select="link")
     assert [tree.text_of(one) for one in found if one["severity"] != "warn"] == ["FORMS.md"]
 
 

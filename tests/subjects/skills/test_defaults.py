@@ -27,7 +27,9 @@ def test_typography_and_hand_made_copies_count_only_with_a_sign_of_uds(tree):
     write_skills(tree, {"copy": "Plans in Cursor."}, ".cursor/skills")
     tree.write(".uds/lsp.yaml", "exclude: [none]\n")
     assert severities(tree) == dict.fromkeys(marks, "info") | dict.fromkeys(words, "error")
+    tree.commit()
     tree.write(".uds/install.yaml", "locale: en\n")
+    assert len(tree.findings("--since", "HEAD")) == len(marks) + 1
     assert severities(tree) == dict.fromkeys(marks | words, "error") | {"copy": "warn"}
 
 

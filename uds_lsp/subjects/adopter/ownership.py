@@ -57,7 +57,8 @@ def _has_released_text(project: Project, known: Evidence) -> bool:
 def _may_have_install(project: Project, main: Slot) -> bool:
     """Say whether the project follows UDS, or names a further root that has this skill to install."""
     further = (Originals(project, root) for root in project.workspace.further_roots)
-    return any(map(follows_uds, {main.tree, project.root})) or any(tree.source_of(main) for tree in further)
+    follows = any(follows_uds(project.workspace, tree) for tree in {main.tree, project.root})
+    return follows or any(tree.source_of(main) for tree in further)
 
 
 def _has_original(project: Project, main: Slot) -> bool:

@@ -1,10 +1,11 @@
 """Whether a project shows that it follows UDS, and so has taken on the standard's stricter demands."""
 
 import os
-from contextlib import suppress
+from itertools import chain
 
-from uds_lsp.base.errors import UserError
-from uds_lsp.workspace.disk import names_in, read_text, signature
+from uds_lsp.workspace.disk import names_in
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import SKILLS_FOLDERS, STANDARDS_FOLDER, is_locale
 
 # Our settings and our baseline are not among them: anyone who tries the linter has those.
@@ -19,21 +20,24 @@ _SIGNS = (
 _MIRRORED = ("skills", "core", "ai")
 
 
-def follows_uds(tree: str) -> bool:
+def follows_uds(workspace: Workspace, tree: str) -> bool:
     """Say whether a folder holds an install of UDS, or standards or translations laid out as it asks."""
-    if any(os.path.lexists(os.path.join(tree, sign)) for sign in _SIGNS):
+    standards = (
+        name for name in names_in(os.path.join(tree, "ai", "standards")) if name.endswith(".ai.yaml")
+    )
+    locales = filter(is_locale, names_in(os.path.join(tree, "locales")))
+    signs = chain(
+        _SIGNS,
+        (f"ai/standards/{name}" for name in standards),
+        (f"locales/{locale}/{name}" for locale in locales for name in _MIRRORED),
+    )
+    if any(workspace.has(os.path.join(tree, *sign.split("/"))) for sign in signs):
         return True
-    if any(name.endswith(".ai.yaml") for name in names_in(os.path.join(tree, "ai", "standards"))):
-        return True
-    for locale in filter(is_locale, names_in(os.path.join(tree, "locales"))):
-        if any(os.path.isdir(os.path.join(tree, "locales", locale, name)) for name in _MIRRORED):
-            return True
-    tools = {name for name in names_in(tree) if name.startswith(".")}
-    folders = (folder for folder in SKILLS_FOLDERS if folder.partition("/")[0] in tools)
-    return any(_is_from_uds(os.path.join(tree, folder, ".manifest.json")) for folder in folders)
+    tools = set(names_in(tree))
+    folders = (folder.split("/") for folder in SKILLS_FOLDERS)
+    manifests = (os.path.join(tree, *parts, ".manifest.json") for parts in folders if parts[0] in tools)
+    return any(workspace.has(path) and workspace.derived(path, _is_from_uds) for path in manifests)
 
 
-def _is_from_uds(manifest: str) -> bool:
-    with suppress(UserError):
-        return signature(manifest) is not None and "universal-dev-standards" in read_text(manifest)
-    return False
+def _is_from_uds(manifest: Document) -> bool:
+    return "universal-dev-standards" in manifest.text

@@ -23,7 +23,9 @@ _NOT_THERE_YET = re.compile(
     r"|(?:creat|generat|sav|writ|stor|mov|plac)(?:e|es|ed|ing|ten)\b|(?:add|put|output|emit)s?\b|into `)"
     r"|例如|比如|例えば|例[:：]|예[:：]|예를|创建|建立|生成|保存|作成|생성"
 )
-_OF_THE_SKILL = re.compile(r"(?i)\bbundled|\bthis skill|\bincluded\b")
+_OF_THE_SKILL = re.compile(
+    r"(?i)\bbundled|\bthis skill|\bincluded\b|\b(?:see|refer to|reference:|template:)[\s*:]*`$"
+)
 _LISTS_FILES = re.compile(
     r"(?i)\W*(?:(?:bundled|additional|available|included|skill|supporting|helper) )?"
     r"(?:resources|assets|scripts|references?|(?:reference )?files)\W*"

@@ -27,7 +27,9 @@ def is_agent_or_command(project: Project, file: File) -> bool:
 def _holds_them(project: Project, folders: list[str]) -> bool:
     if not folders or folders[-1].lower() in _TOOL_FOLDERS or folders[-2:-1] == ["plugins"]:
         return True
-    return any(os.path.lexists(os.path.join(project.root, *folders, sign)) for sign in _SIGNS_OF_A_PLUGIN)
+    return any(
+        project.workspace.has(os.path.join(project.root, *folders, sign)) for sign in _SIGNS_OF_A_PLUGIN
+    )
 
 
 def _is_installed(project: Project, file: File) -> bool:

@@ -68,7 +68,7 @@ def description_must_be_ascii(project: Project, file: File, language: LanguageFa
 def _is_under_the_standard(project: Project, file: File) -> bool:
     """Say whether a file is in UDS's own format, or in a project or a part of one that follows UDS."""
     trees = {project.root, file.place.tree}
-    return file.place.genre is Genre.STANDARD or any(map(follows_uds, trees))
+    return file.place.genre is Genre.STANDARD or any(follows_uds(project.workspace, tree) for tree in trees)
 
 
 def _in_third_script(project: Project, file: File, value: Value) -> Iterator[Finding]:
