@@ -100,7 +100,7 @@ async def test_a_file_just_written_is_checked_and_its_diff_applies(tree):
     tree.commit()
     async with assistant(tree) as call:
         assert (await call("check_files"))["total"] == 0
-        for name in ("skills/a/SKILL.md", "drafts/skills/b/SKILL.md"):
+        for name in ("skills/a/SKILL.md", "drafts/skills/a/SKILL.md"):
             tree.write(name, "---\nname: a\ndescription: Plans trips. Use when: asked\n---\n")
             (finding,) = (await call("check_files", paths=[name]))["findings"]
             assert (await call("check_files", paths=[name.partition("/")[0]]))["findings"] == [finding]

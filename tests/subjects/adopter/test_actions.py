@@ -109,7 +109,7 @@ async def test_the_command_refuses_an_own_skill(tree, editor):
 
 
 async def test_findings_follow_a_manifest_that_changes_on_disk(tree, editor):
-    tree.write(TDD, ENGLISH)
+    tree.write(TDD, ENGLISH.replace("brew", "tdd-assistant"))
     ed = await editor()
     assert await ed.problems(TDD) == []
     folder_manifest(tree)

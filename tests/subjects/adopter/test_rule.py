@@ -115,7 +115,8 @@ def test_the_catalogue_judges_only_the_releases_and_files_that_it_has(tree):
 def test_a_name_not_shipped_by_the_installed_version_is_the_users_own(tree, name):
     folder_manifest(tree, "5.1.0-beta.5")
     project_manifest(tree, "6.8.0", {name: "As it was when upstream hashed the whole folder."})
-    write_all(tree, {name: BROKEN, f"skills/{name.split('/')[2]}/SKILL.md": ENGLISH})
+    folder = name.split("/")[2]
+    write_all(tree, {name: BROKEN, f"skills/{folder}/SKILL.md": ENGLISH.replace("brew", folder)})
     assert tree.rules() == ["skill:name", "yaml:invalid"]
 
 
@@ -156,7 +157,10 @@ def test_skills_are_the_users_own_where_uds_put_its_own_elsewhere(tree, fields):
 )
 def test_a_foreign_or_broken_manifest_gives_nothing(tree, manifest):
     names = (".claude/skills/.manifest.json", ".standards/manifest.json", ".uds/installed.json")
-    write_all(tree, dict.fromkeys(names, manifest) | {TDD: ENGLISH, CUPS: "id: cups\n"})
+    write_all(
+        tree,
+        dict.fromkeys(names, manifest) | {TDD: ENGLISH.replace("brew", "tdd-assistant"), CUPS: "id: cups\n"},
+    )
     assert tree.findings() == []
 
 
