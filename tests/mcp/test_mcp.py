@@ -74,7 +74,9 @@ async def test_the_reading_tools_write_nothing(examples):
             "docs/specs/SPEC-001-route-search.md",
             True,
         )
-        assert spec["edges"] == examples.json("impact", "SPEC-001", "--max-hops", "1")["nodes"]
+        near = examples.json("impact", "SPEC-001", "--max-hops", "1")["nodes"]
+        assert [node.pop("evidence")[0]["line"] > 0 for node in near] == [True] * len(near)
+        assert spec["edges"] == near
         assert (await call("search_artifacts", text=spec["title"]))["artifacts"][0]["id"] == "SPEC-001"
         everything = await call("translation_coverage", states=["current", "drifted", "missing"])
         assert everything == examples.json("coverage")

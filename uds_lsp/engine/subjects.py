@@ -1,6 +1,6 @@
 """The list of subjects. A new one takes a folder and a place here."""
 
-from uds_lsp.subjects import adopter, files, graph, i18n, instructions, links, memory, skills
+from uds_lsp.subjects import adopter, code, files, graph, i18n, instructions, links, memory, skills
 
 # From the lowest to the highest: each may import those before it.
 SUBJECTS = [
@@ -9,6 +9,7 @@ SUBJECTS = [
     skills.SUBJECT,
     instructions.SUBJECT,
     graph.SUBJECT,
+    code.SUBJECT,
     links.SUBJECT,
     memory.SUBJECT,
     files.SUBJECT,

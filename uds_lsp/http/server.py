@@ -127,7 +127,10 @@ class _Handler(BaseHTTPRequestHandler):
         operation = self.server.impact
         try:
             sent = msgspec.json.decode(body.decode("utf-8-sig"), type=dict[str, Any])
-            asked = read_arguments(operation, Caller.SERVICE, {name: sent.get(name) for name in _FIELDS})
+            given = {name: sent.get(name) for name in _FIELDS}
+            if given["nodeId"] in (None, ""):
+                raise ArgumentError("`nodeId` is missing.")
+            asked = read_arguments(operation, Caller.SERVICE, given | {"full": True})
         except (msgspec.DecodeError, UnicodeError, RecursionError, ArgumentError) as error:
             reason = str(error).removesuffix(".")
             raise _RefusedError(HTTPStatus.BAD_REQUEST, f"{reason}. Send JSON like {_EXAMPLE}.") from error

@@ -101,7 +101,7 @@ def register(server: LanguageServer, session: Session) -> None:
         ] or None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    @about_document(session)
+    @about_document(session, slow="Trace the requirements")  # The first one in a spec reads the code.
     def lenses(view: View, params: types.CodeLensParams) -> list[types.CodeLens] | None:
         return [
             types.CodeLens(view.mapper.range(lens.span), command(session, lens.title, lens.command))

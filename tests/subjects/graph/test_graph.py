@@ -392,6 +392,8 @@ def test_impact_has_the_standard_shape(tree):
         "nodeId": "SPEC-001",
         "maxHops": 3,
         "mode": "degraded",
+        "affected": ["DEC-001", "SPEC-002", "DEC-002"],
+        "tests": [],
         "nodes": {
             "id": "DEC-001",
             "kind": "decision",
@@ -403,6 +405,7 @@ def test_impact_has_the_standard_shape(tree):
             "direction": "in",
             "confidence": 0.4,
             "stub": False,
+            "evidence": [{"kind": "relation", "path": "DEC-001.md", "line": 3}],
         },
         "decisions": [
             {"id": "DEC-001", "title": "Old", "via": "direct"},

@@ -22,6 +22,5 @@ SUBJECT = Subject(
     rules=f"{__name__}.rules:RULES",
     judges=(Role.CANONICAL, Role.ROOT_INSTRUCTIONS, Role.OTHER),
     features=f"{__name__}.features:FEATURES",
-    operations=[f"{__name__}.operations.{name}" for name in ("lookup", "search", "impact", "feedback")]
-    + ["uds_lsp.subjects.code.operations.graph"],
+    operations=[f"{__name__}.operations.{name}" for name in ("lookup", "search")],
 )

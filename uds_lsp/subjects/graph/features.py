@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from uds_lsp.base.wording import shorten
-from uds_lsp.index.features import Action, Command, Features, Lens, Renameable
+from uds_lsp.index.features import Action, Features, Renameable
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding
 from uds_lsp.subjects.graph import authoring, completion, ids, landmarks, navigation
-from uds_lsp.subjects.graph.edges import edges_of, is_superseded
-from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.edges import is_superseded
 from uds_lsp.subjects.graph.folder_moves import follow_folders
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.lookup import node_around, node_at, target_name
+from uds_lsp.subjects.graph.lookup import node_at
 from uds_lsp.subjects.graph.moves import follow_moves
-from uds_lsp.subjects.graph.operations.impact import impact
 from uds_lsp.subjects.graph.rename import can_rename, rename
 from uds_lsp.subjects.graph.requirements import listing
 from uds_lsp.subjects.graph.requirements.features import FEATURES as REQUIREMENTS
@@ -23,15 +20,9 @@ from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_MAX_LENSES = 200
-
 
 def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]) -> Iterator[Action]:
     graph = Graph.of(project)
-    node = node_around(project, doc, span.start)
-    if node and navigation.may_have_edges(graph, node):
-        name = shorten(node.title if node.origin is Origin.CODE and node.title else node.id)
-        yield Action(f"Show the impact of {name}", "refactor", command=_impact_command(project, doc, node))
     own = graph.node_of(doc.path) if doc.place.form is not Form.CODE else None
     if own is None or own.path != doc.path or not project.workspace.owns(doc.path):
         return
@@ -45,18 +36,6 @@ def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]
     if doc.place.form is Form.MARKDOWN and not doc.yaml.problems and authoring.header_relations(project, doc):
         plan = partial(authoring.relations_to_frontmatter, project, doc)
         yield Action("Turn header-line relations into frontmatter", "refactor", plan)
-
-
-def _impact_command(project: Project, doc: Document, node: Node) -> Command:
-    return Command(impact, doc.path, (target_name(project, node),))
-
-
-def _lenses(project: Project, doc: Document) -> Iterator[Lens]:
-    graph = Graph.of(project)
-    for node in graph.nodes.get(doc.path, [])[:_MAX_LENSES]:
-        main = graph.main_of(node)
-        if edges_of(graph, main):
-            yield Lens(node.span, navigation.edge_counts(graph, main), _impact_command(project, doc, main))
 
 
 def _renameable(project: Project, doc: Document, offset: int) -> Renameable | None:
@@ -76,7 +55,6 @@ FEATURES = Features(
     definition=[*REQUIREMENTS.definition, navigation.definition],
     references=[*REQUIREMENTS.references, navigation.references],
     actions=[_actions],
-    lenses=[_lenses],
     symbols=[navigation.symbols],
     moves=[follow_moves, follow_folders],
     implementations=[*REQUIREMENTS.implementations, navigation.implementations],

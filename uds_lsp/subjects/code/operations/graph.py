@@ -31,8 +31,12 @@ def draw(call: Call, asked: GraphQuery) -> Outcome[Picture]:
     project, graph = call.project, Graph.of(call.project)
     whole = asked.whole if call.caller is Caller.EDITOR else not asked.target
     start = None if whole else start_of(call, asked.target)
-    nodes = nodes_around(graph, start, asked.max_hops)
-    drawn = picture(graph, nodes)
+    if start:
+        from uds_lsp.subjects.code.impact.drawing import picture_around
+
+        nodes, drawn = picture_around(project, start, asked.max_hops)
+    else:
+        drawn = picture(graph, nodes := nodes_around(graph, None))
     if call.caller is Caller.EDITOR:
         placed = [
             replace(one, location=pointer_to(node), target=target_name(project, node))

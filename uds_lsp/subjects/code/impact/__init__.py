@@ -1,0 +1,1 @@
+"""Impact analysis from code: what was changed, the climb to the nearest ties, and the answer."""

@@ -1,0 +1,124 @@
+"""What an impact analysis starts from, and how the differences from a ref map to that."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from msgspec import Struct
+
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.code.ties.direct import document_of
+from uds_lsp.subjects.graph.facts import Node
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.requirements.specs import Requirement
+from uds_lsp.syntax.text import split_lines, with_line_ending
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form, form_of
+
+# A changed line of this shape, outside any definition, does not change what the definitions do.
+_HARMLESS = re.compile(r"\s*(?:(?:import|from|use|package)\b|#|//|/?\*|.*\brequire\(|export +\{|\} +from\b)")
+
+
+class ChangedCode(Struct):
+    """A file that is no document of the graph, or some of the definitions in it."""
+
+    path: str
+    symbols: list[str] = []
+    whole: bool = False  # Any of its definitions may have changed.
+    old_text: str | None = None  # The ties that the file had count too.
+
+    def covers(self, symbol: str) -> bool:
+        return self.whole or any(is_nested(symbol, own) for own in self.symbols)
+
+
+class Changed(Struct):
+    documents: list[Node] = []
+    requirements: list[Requirement] = []
+    files: dict[str, ChangedCode] = {}
+    # The documents whose file was given. Unlike one that is asked about by id, they count as affected.
+    edited: set[Node] = set()
+    names: list[str] = []  # What the user asked for, as answers name it.
+    unknown: list[str] = []  # A message for each target that means nothing.
+
+    def add_code(self, path: str, symbol: str = "") -> ChangedCode:
+        """Add a definition or, without one, the whole file."""
+        code = self.files.setdefault(path, ChangedCode(path))
+        code.symbols += [symbol] if symbol and symbol not in code.symbols else []
+        code.whole |= not symbol
+        return code
+
+    def add_document(self, node: Node, *, edited: bool) -> None:
+        self.documents += [node] if node not in self.documents else []
+        self.edited |= {node} if edited else set()
+
+    def add_file(self, project: Project, path: str) -> None:
+        if node := document_of(Graph.of(project), path):
+            self.add_document(node, edited=True)
+        else:
+            self.add_code(path)
+
+
+def is_nested(one: str, other: str) -> bool:
+    """Say whether two definitions of a file are the same, or one lies in the other."""
+    return one == other or one.startswith(other + ".") or other.startswith(one + ".")
+
+
+def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
+    from uds_lsp.workspace.since import changes_since
+
+    since, workspace = changes_since(project.root, ref), project.workspace
+    compared = (path for path, file in since.files.items() if file.deleted or form_of(path) is Form.CODE)
+    old_texts = since.old_texts([path for path in compared if form_of(path) is not Form.OTHER])
+    for path, file in since.files.items():
+        old = workspace.with_text(path, old_texts[path]) if path in old_texts else None
+        new = workspace.document(path) if old and path in project.files else None
+        if file.deleted:
+            add_deleted(project, path, old, changed)
+        elif old and new:
+            if code := _changed_in(old, new):
+                asked = changed.files.get(path, ChangedCode(path))
+                code.symbols, code.whole = [*asked.symbols, *code.symbols], asked.whole or code.whole
+                changed.files[path] = code
+        elif path in project.files or form_of(path) is Form.OTHER:  # The settings leave out any other.
+            changed.add_file(project, path)
+
+
+def add_deleted(project: Project, path: str, old: Document | None, changed: Changed) -> None:
+    """Add a file that is gone. A document's id then means a stub, or the file that it has moved to."""
+    from uds_lsp.subjects.graph.read import read_graph
+
+    graph = Graph.of(project)
+    facts = read_graph(old) if old and old.place.form is not Form.CODE else None
+    id = next((node.id for node in facts.candidates if graph.is_id(node.id)), "") if facts else ""
+    if id:
+        named = graph.named(id, path, 1)
+        changed.add_document(graph.main_of(named[0]) if named else graph.stub(id), edited=True)
+    else:
+        changed.add_code(path).old_text = old.text if old else None
+
+
+def _changed_in(old: Document, new: Document) -> ChangedCode | None:
+    """Return the definitions that hold a line which came or went, or None if no line did."""
+    from uds_lsp.syntax.diff import changed_blocks
+    from uds_lsp.syntax.source import source_of
+
+    texts = [with_line_ending(doc.text) for doc in (old, new)]
+    lines = [split_lines(text) for text in texts]
+    blocks = list(changed_blocks(*lines))
+    code = ChangedCode(new.path, old_text=old.text)
+    for side, text in enumerate(texts if blocks else ()):
+        source = source_of(new.path, text)
+        numbers = (number for block in blocks for number in range(*block[2 * side : 2 * side + 2]))
+        for offset, line in _filled_lines(lines[side], numbers):
+            # A definition may start in mid-line, after `export const`, and a decorator stands above it.
+            ends = (offset + len(line) - len(line.lstrip()), offset + len(line.rstrip(" \t\n;,")) - 1)
+            owner = next(filter(None, map(source.owner, ends)), None)
+            if owner and owner.name not in code.symbols:
+                code.symbols.append(owner.name)
+            code.whole |= not owner and not _HARMLESS.match(line)
+    return code if blocks else None
+
+
+def _filled_lines(lines: list[str], numbers: Iterator[int]) -> Iterator[tuple[int, str]]:
+    starts = [0, *accumulate(map(len, lines))]
+    return ((starts[number], lines[number]) for number in numbers if lines[number].strip(" \t\n;,(){}[]"))

@@ -1,0 +1,117 @@
+"""`uds-lsp feedback`"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.base.wording import count, printable_line
+from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
+from uds_lsp.subjects.graph.confidence import SIGNALS, ConfidenceStep, moved_confidence
+from uds_lsp.subjects.graph.facts import Node
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.lookup import find
+from uds_lsp.subjects.graph.requirements.specs import can_have_requirements
+from uds_lsp.workspace.changes import Change
+
+if TYPE_CHECKING:
+    from uds_lsp.syntax.junit import Case
+
+_STEPS = ", ".join(f"{name} {float(step):+}" for name, step in SIGNALS.items())
+
+
+class Signal(Arguments, frozen=True):
+    id: Annotated[str, argument("A document's id or path.", positional=True, required=[Caller.SERVICE])] = ""
+    signal: Annotated[
+        str, argument(_STEPS, choices=list(SIGNALS), positional=True, required=[Caller.SERVICE])
+    ] = ""
+    junit: Annotated[
+        tuple[str, ...],
+        argument(
+            "Take the signals from a JUnit XML report, or a folder of them.",
+            metavar="FILE",
+            only=[Caller.COMMAND],
+        ),
+    ] = ()
+
+
+class Verified(ConfidenceStep, frozen=True):
+    signal: str
+    passed: int
+    failed: int
+
+
+class TestRun(Struct, frozen=True):
+    specs: list[Verified]
+    cases: int
+    untied: int  # The cases that ran and verify no spec.
+
+
+@operation("Raise or lower an artifact's confidence", "writes", command="feedback", tool="graph_feedback")
+def feedback(call: Call, asked: Signal) -> Outcome[ConfidenceStep]:
+    """Raise or lower the confidence of a spec or decision after its tests pass or fail, or a person
+    corrects it. Writes `confidence` in the document's frontmatter."""
+    if bool(asked.junit) == bool(asked.id or asked.signal or call.caller is Caller.SERVICE):
+        raise UserError("Give an ID and a SIGNAL, or else --junit FILE.")
+    if asked.junit:
+        return _from_test_run(call, asked.junit)  # Only the command line gets this other result.
+    step, change = moved_confidence(call.project, find(call.project, asked.id, call.folder), asked.signal)
+    return Outcome(step, lambda: _moved(step), change)
+
+
+def _moved(step: ConfidenceStep) -> str:
+    return f"{step.id}: confidence {step.before} -> {step.after} ({step.path})"
+
+
+def _from_test_run(call: Call, reports: tuple[str, ...]) -> Outcome[Any]:
+    """Move each spec once: down if any of its tests failed, and up if those that ran all passed."""
+    from uds_lsp.subjects.code.ties.ties import ties_of
+    from uds_lsp.subjects.code.tracing.runs import Run
+
+    project, cases = call.project, [case for name in reports for case in _cases(call.folder, name)]
+    run, results, untied = Run(ties_of(project)), dict[Node, Counter[str]](), 0
+    for case in (case for case in cases if case.result != "skipped"):
+        specs = [node for node in run.specs_of(case) if can_have_requirements(Graph.of(project), node)]
+        untied += not specs
+        for spec in specs:
+            results.setdefault(spec, Counter())[case.result] += 1
+    steps, refusals = [], []
+    change: Change = []
+    for spec, counts in sorted(results.items(), key=lambda pair: (pair[0].id, pair[0].path)):
+        signal = "test_fail" if counts["failed"] else "test_pass"
+        try:
+            step, edits = moved_confidence(project, spec, signal)
+        except UserError as error:  # One such spec must not cost the others their signal.
+            refusals.append(printable_line(str(error)))
+            continue
+        steps.append(
+            Verified(**asdict(step), signal=signal, passed=counts["passed"], failed=counts["failed"])
+        )
+        change += edits if step.after != step.before else []
+    lines = [f"{_moved(one)}: {one.passed:,} passed, {one.failed:,} failed" for one in steps]
+    skipped = sum(case.result == "skipped" for case in cases)
+    lines.append(f"{count(len(cases), 'test case')}: {skipped:,} skipped, {untied:,} tied to no spec.")
+    result = TestRun(steps, len(cases), untied)
+    return Outcome(result, lambda: "\n".join(lines), change, warnings=refusals, status=2 if refusals else 0)
+
+
+def _cases(folder: str, name: str) -> "Iterator[Case]":
+    """Yield the cases of a report or of the reports in a folder, where Surefire writes one for each class."""
+    from uds_lsp.syntax.junit import read_cases
+
+    path = os.path.join(folder, name)
+    try:
+        in_folder = os.path.isdir(path)
+        names = sorted(one for one in os.listdir(path) if one.endswith(".xml")) if in_folder else []
+        if in_folder and not names:
+            raise UserError("It holds no XML file.")
+        for report in [one for one in names if one.startswith("TEST-")] or names or [""]:
+            with open(os.path.join(path, report) if report else path, "rb") as stream:
+                yield from read_cases(stream.read())
+    except (OSError, UserError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise UserError(f"{name} cannot be read as a test report. {cause}") from error

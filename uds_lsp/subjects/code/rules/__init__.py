@@ -1,0 +1,3 @@
+from uds_lsp.subjects.code.rules.path_gone import path_gone
+
+RULES = [path_gone]

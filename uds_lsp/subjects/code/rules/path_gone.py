@@ -1,0 +1,144 @@
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from uds_lsp.index.facts import File
+from uds_lsp.index.project import Project
+from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
+from uds_lsp.subjects.code.ties.direct import document_of
+from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Setting
+from uds_lsp.subjects.code.ties.paths import readings, respelled
+from uds_lsp.subjects.code.ties.whereabouts import Whereabouts
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.syntax.text import line_at
+from uds_lsp.workspace.roles import Form, Role, form_of
+
+_OVER = ("deprecated", "rejected", "withdrawn", "obsolete", "cancelled")
+_BUILT = (
+    "implemented",
+    "stable",
+    "done",
+    "complete",
+    "shipped",
+    "released",
+    "archived",
+    "已實",
+    "已实",
+    "已完",
+)
+_IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:^|[/_.-])(?:x{3,}|n{3,}|foo|bar|baz|examples?|sample|path/to|your|my)(?:$|[/_.-])"
+    r"|(?:^|/)(?:dist|build|out|target|node_modules|\.[^./][^/]*)/"
+)
+_KNOWN_TO_BE_GONE = re.compile(
+    r"(?i)\b(?:delet|remov|renam|replac|retir|supersed)(?:e|es|ed|ing|al)\b|\bmov(?:e|ed|ing)\b|\bdrop"
+    r"|no longer|not exist|formerly|previously|used to|刪除|删除|移除|改名|重新命名|取代|不存在"
+)
+_TO_COME = re.compile(
+    r"(?i)\[ \]|\b(?:new|create[sd]?|add(?:s|ed)?|will|would|to be|plan(?:s|ned)?|todo|tbd|future|later"
+    r"|propos\w+|generate[sd]?|given|when|if|upstream|their|repo(?:sitory)?|project's)\b"
+    r"|新增|建立|創建|创建|新建|計畫|计划"
+)
+
+
+@rule("code:path-gone", Severity.WARN, Role.CANONICAL, Role.OTHER)
+def path_gone(project: Project, file: File, facts: GraphFacts) -> Iterator[Finding]:
+    """A spec names a source file or a folder of them that is gone, so nothing ties the two any more.
+
+    The evidence is git's history, which once had the path. Without that, the file's folder must still hold
+    source files of its kind, and the spec must not be a draft or a plan. Examples, placeholders, ignored
+    files, another project's paths and a sentence that tells of the removal all pass. In an archived spec it
+    is only information.
+
+    **Fix.** Names the path that git saw the file move to (unsafe). Moving a file in the editor updates the
+    spec by itself.
+    """
+    spec = document_of(Graph.of(project), file.path)
+    if spec is None or not _is_living_spec(project, spec):
+        return
+    paths = project.facts(PathFacts, file)
+    judge = _Judge(project, file, spec)
+    for named in paths.paths if paths else ():
+        if _could_be_gone(named) and (finding := judge.finding(named)):
+            finding.grade = Severity.INFO if spec.state.startswith("archived") else None
+            yield finding
+
+
+def _is_living_spec(project: Project, node: Node) -> bool:
+    in_folder = node.kind == ids.DOCUMENT and _IN_SPECS_FOLDER.search(project.workspace.relative(node.path))
+    return bool(node.kind == ids.SPEC or in_folder) and not (node.superseded or node.state.startswith(_OVER))
+
+
+def _could_be_gone(named: NamedPath) -> bool:
+    return (
+        named.setting in (Setting.PROSE, Setting.FENCE, Setting.COMMAND)
+        and "/" in named.path.strip("./")
+        and (named.path.endswith("/") or form_of(named.path) is Form.CODE)
+        and not named.path.startswith("/")
+        and not _PLACEHOLDER.search(named.path)
+    )
+
+
+class _Judge:
+    """Judges the paths in one file of a spec."""
+
+    def __init__(self, project: Project, file: File, spec: Node) -> None:
+        self._project, self._path, self._spec = project, file.path, spec
+        self._name = project.workspace.relative(file.path)
+        self._where = Whereabouts.of(project)
+
+    @cached_property
+    def _text(self) -> str:
+        doc = self._project.workspace.document(self._path)
+        return doc.text if doc else ""
+
+    def finding(self, named: NamedPath) -> Finding | None:
+        project = self._project
+        if self._where.is_there(named, self._name) or not project.complete:
+            return None
+        last = self._where.last_seen(named, self._name)
+        if not (last or self._has_neighbours(named)) or not self._is_claimed(named, certain=bool(last)):
+            return None
+        if last is None:
+            return Finding(named.span, f"{named.path} does not exist, though its folder does.")
+        when = f" on {last.date} ({last.commit[:10]})" if last.commit else ""
+        if not last.moved_to:
+            return Finding(named.span, f"{named.path} is gone. It was deleted{when}.")
+        new = respelled(named, self._name, last.name, last.moved_to)
+        fix = Fix(f"Name {new}", Safety.UNSAFE, project.replacing(self._path, named.span, new))
+        return Finding(named.span, f"{named.path} is gone. It moved to {last.moved_to}{when}.", (fix,))
+
+    def _has_neighbours(self, named: NamedPath) -> bool:
+        """Say whether a missing file's folder holds others of its kind, and git would not ignore it."""
+        ending, where = posixpath.splitext(named.path)[1], self._where
+        name = next((one for one in readings(named, self._name) if where.holds(one, ending)), None)
+        return bool(name and ending) and self._is_built() and not where.is_ignored(str(name))
+
+    def _is_built(self) -> bool:
+        """Say whether the file describes what exists. With no status, a design or a task list does not."""
+        spec = self._spec
+        if spec.state:
+            return spec.state.startswith(_BUILT)
+        is_plan = spec.origin is Origin.FOLDER and "openspec/specs/" not in self._name
+        return spec.path == self._path and not is_plan and not self._where.has_whole_history
+
+    def _is_claimed(self, named: NamedPath, *, certain: bool) -> bool:
+        """Say whether the words around a path let it stand for a file that is there."""
+        text = self._text
+        line = line_at(text, named.start)
+        words = text[line.start : named.start] + " " + text[named.end : line.end]
+        if named.setting is Setting.COMMAND and not certain:
+            return False
+        if named.setting is Setting.FENCE and words.strip(" \t#/*" if certain else " \t"):
+            return False  # It is a part of some sample.
+        heading = line_at(text, text.rfind("\n#", 0, line.start) + 1)
+        around = [words, text[heading.start : heading.end] * (heading.start > 0)]
+        if not re.match(r"\s*(?:[-*|]|\d+\.) ", words):  # A sentence may run over several lines.
+            start, end = text.rfind("\n\n", 0, line.start), text.find("\n\n", line.end)
+            around += (text[max(start, line.start - 200, 0) : line.start], text[line.end : end][:200])
+        context = re.sub(r"\S*/\S*", "", " ".join(around))
+        return not _KNOWN_TO_BE_GONE.search(context) and (certain or not _TO_COME.search(context))

@@ -1,0 +1,1 @@
+"""Ties between documents and code, from the evidence that a repository already holds."""

@@ -1,0 +1,190 @@
+"""The ties that are written down, in a document or in the code. Finding them takes no call graph."""
+
+import re
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from uds_lsp.base.turns import checkpoint
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Remark, RemarkFacts, Setting
+from uds_lsp.subjects.code.ties.paths import Paths
+from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
+from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.requirements import specs
+from uds_lsp.subjects.graph.requirements.citations import Citation
+from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.roles import Form, Role, form_of
+
+# A document that names one of these, or a folder with more source files, says nothing of any one file.
+_TOP_FOLDERS = re.compile(
+    "src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs"
+)
+_LARGEST_FOLDER = 30
+_NOT_DOCUMENTS = (Origin.MEMORY, Origin.STANDARD, Origin.CODE)
+_NOT_OURS = (Role.VARIANT, Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
+
+
+class Kind(StrEnum):
+    MARKER = "marker"
+    COMMENT = "comment"
+    TEST_NAME = "test-name"
+    PATH = "path"
+    SYMBOL = "symbol"
+    NAME = "name"
+    FOLDER = "folder"
+    TEST_CALL = "test-call"
+    TEST_IMPORT = "test-import"
+
+    @property
+    def is_from_test(self) -> bool:
+        """Whether a test passes the tie on, so that nobody wrote it down."""
+        return self in (Kind.TEST_CALL, Kind.TEST_IMPORT)
+
+
+class Tie(Struct, frozen=True, gc=False):
+    document: Node
+    path: str  # The code.
+    symbol: str  # A definition in it, or "" for the whole file.
+    kind: Kind
+    found_in: str  # The file that holds the evidence.
+    offset: int
+    weight: float  # How much this evidence says, up to 1.
+    local: str = ""  # The requirement that the code cites.
+    scope: Span | None = None  # For evidence in the code, the stretch that it speaks for.
+
+    def on(self, symbol: str, kind: Kind, weight: float) -> "Tie":
+        return replace(self, symbol=symbol, kind=kind, weight=weight)
+
+
+class DirectTies:
+    """It holds for one version of the project, and reads a file when it is first asked about it."""
+
+    def __init__(self, project: Project, also: Collection[str] = ()) -> None:
+        """Documents may `also` name these files, which are deleted or of a kind that is not indexed."""
+        self.project, self.graph = project, Graph.of(project)
+        self._also = also
+        self._in_code: dict[str, list[Tie]] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        ours = (path for path, file in self.project.files.items() if file.place.role not in _NOT_OURS)
+        return {self.project.workspace.relative(path): path for path in (*ours, *self._also)}
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self._by_name)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The project's own source files, in order."""
+        files = self.project.files.values()
+        return sorted(
+            file.path for file in files if file.place.form is Form.CODE and file.place.role not in _NOT_OURS
+        )
+
+    @cached_property
+    def _source_set(self) -> set[str]:
+        return {*self.sources, *(path for path in self._also if form_of(path) is Form.CODE)}
+
+    @cached_property
+    def documents(self) -> dict[str, Node]:
+        """Each file that speaks for a spec, a decision or another document with an id, with that one."""
+        nodes = ((path, document_of(self.graph, path)) for path in sorted(self.graph.files))
+        return {path: node for path, node in nodes if node}
+
+    @cached_property
+    def named(self) -> dict[str, list[Tie]]:
+        """The ties from the paths in documents, by the file that they name."""
+        project, found = self.project, dict[str, list[Tie]]()
+        project.read_ahead([PathFacts], [project.files[path] for path in self.documents])
+        for path, node in self.documents.items():
+            checkpoint()
+            facts, name = project.facts(PathFacts, project.files[path]), project.workspace.relative(path)
+            for named in facts.paths if facts else ():
+                if named.setting is not Setting.COMMAND and (meant := self.paths.meant(named, name)):
+                    for tie in self._ties_by_path(node, path, named, meant):
+                        found.setdefault(tie.path, []).append(tie)
+        return found
+
+    def _ties_by_path(self, node: Node, document: str, named: NamedPath, meant: str) -> Iterator[Tie]:
+        if self.paths.is_folder(meant):
+            if not _TOP_FOLDERS.fullmatch(meant.rpartition("/")[2]) and named.setting is not Setting.EXAMPLE:
+                files = self._sources_below(meant)
+                for path in files if len(files) <= _LARGEST_FOLDER else ():
+                    weight = min(0.4, 0.7 / len(files) ** 0.5)
+                    yield Tie(node, path, "", Kind.FOLDER, document, named.start, weight)
+        elif (path := self._by_name[meant]) not in self.documents:
+            kind = Kind.SYMBOL if named.symbol else Kind.PATH
+            plain = named.setting in (Setting.PROSE, Setting.LINK) and "/" in named.path
+            weight = 1.0 if named.symbol else 0.7 if plain else 0.5
+            yield Tie(node, path, named.symbol, kind, document, named.start, weight)
+
+    def _sources_below(self, folder: str) -> list[str]:
+        files = (self._by_name[name] for name in self.paths.below(folder))
+        return [path for path in files if path in self._source_set]
+
+    def in_code(self, path: str) -> list[Tie]:
+        """Return the ties from a source file's own markers, comments and names of tests."""
+        if path not in self._in_code:
+            checkpoint()
+            file = self.project.files.get(path)
+            remarks = self.project.facts(RemarkFacts, file) if file and file.place.form is Form.CODE else None
+            self._in_code[path] = self.from_facts(path, self.graph.files.get(path), remarks)
+        return self._in_code[path]
+
+    def from_facts(self, path: str, marked: GraphFacts | None, noted: RemarkFacts | None) -> list[Tie]:
+        """Return the ties in one version of a source file, which need not be the present one."""
+        ties = list(self._markers(path, marked)) if marked else []
+        remarks = noted.remarks if noted else ()
+        taken = {tie.offset for tie in ties}
+        for remark in remarks:
+            if not remark.local and remark.start not in taken and (node := self._named_by(remark, path)):
+                ties.append(_tie_from(remark, node, path))
+        whole = list(ties)
+        for remark in remarks:
+            if remark.local and (requirement := self._cited_by(remark, path, whole)):
+                ties.append(_tie_from(remark, requirement.spec, path, requirement.local))
+        return ties
+
+    def _markers(self, path: str, facts: GraphFacts) -> Iterator[Tie]:
+        for mention in facts.relations() if facts.nodes else ():
+            code = facts.nodes[mention.owner]
+            if code.origin is Origin.CODE and (node := self.graph.target(path, mention)):
+                yield Tie(node, path, code.id, Kind.MARKER, path, mention.start, 1.0, scope=code.extent)
+
+    def _named_by(self, remark: Remark, path: str) -> Node | None:
+        found = specs.specs_named(self.project, remark.name, path)
+        return found[0] if found and document_of(self.graph, found[0].path) else None
+
+    def _cited_by(self, remark: Remark, path: str, whole: list[Tie]) -> specs.Requirement | None:
+        """Return the requirement that a local id means, among the specs that are named nearest to it."""
+        around = [tie for tie in whole if tie.scope is None or tie.scope.holds(remark.start)]
+        depth = max((len(tie.symbol) for tie in around), default=0)
+        innermost = [tie for tie in around if len(tie.symbol) == depth]
+        cited = Citation(remark.local, Span(remark.start, remark.start), remark.name)
+        for ties in (innermost, around, whole) if whole else (self.naming(path),):
+            if found := specs.resolve(self.project, cited, path, {tie.document for tie in ties}):
+                return found
+        return None
+
+    def naming(self, path: str) -> list[Tie]:
+        """Return the ties from documents that name a file itself, and not just its folder."""
+        return [tie for tie in self.named.get(path, ()) if tie.kind is not Kind.FOLDER]
+
+
+def document_of(graph: Graph, path: str) -> Node | None:
+    """Return the document with an id that a file speaks for, unless that is a memory or a standard."""
+    facts = graph.files.get(path)
+    node = graph.node_of(path) if facts and not facts.nodes else None
+    return (
+        node if node and node.keys and node.origin not in _NOT_DOCUMENTS and graph.is_artifact(node) else None
+    )
+
+
+def _tie_from(remark: Remark, node: Node, path: str, local: str = "") -> Tie:
+    kind = Kind.TEST_NAME if remark.in_test_name else Kind.COMMENT
+    return Tie(node, path, remark.owner, kind, path, remark.start, 0.9, local, remark.scope)

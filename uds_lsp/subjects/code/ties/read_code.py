@@ -1,0 +1,125 @@
+"""Read what a source file's comments and the names of its tests say about documents."""
+
+import re
+from collections.abc import Iterator
+
+from uds_lsp.subjects.code.ties.facts import Remark, RemarkFacts
+from uds_lsp.subjects.code.ties.read_documents import EXAMPLE_WORDS, path_before
+from uds_lsp.subjects.code.ties.testing import is_test_code
+from uds_lsp.subjects.graph import ids
+from uds_lsp.subjects.graph.requirements.citations import citations
+from uds_lsp.subjects.graph.scan import plain_mentions
+from uds_lsp.syntax.source import source_of
+from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.roles import Form
+
+# These find whatever could be a comment. The parser then judges the few that name something.
+# A match that ends in a group is a string to pass over.
+_SLASHES = r"/(?:/[^\n]*|\*(?s:.*?)(?:\*/|\Z))"
+_COMMENTS = {
+    **dict.fromkeys(["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "go", "rs", "java"], _SLASHES),
+    **dict.fromkeys(("py", "pyi"), r"#[^\n]*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"),
+    **dict.fromkeys(("sh", "bash", "zsh", "ps1", "rb", "mk", "r", "pl", "ex", "exs"), r"(?<!\S)#[^\n]*"),
+    "toml": r"\"\"\"(?s:.*?)\"\"\"()|'''(?s:.*?)'''()|(?<!\S)#[^\n]*",
+    "feature": r"[#@][^\n]*",
+}
+_ANY_COMMENT = r"(?m)(?:#|//|/\*|--|\(\*|^[ \t]*[*;%])[^\n]*"
+# A test's title is the first argument of one of these, and its name follows one of the keywords.
+_TITLE = re.compile(
+    r"""\b(?:describe|it|test|context|suite|specify|Run|DisplayName|Tag|mark)(?:\.\w+)*+(?<!\.test)"""
+    r"""(?:\(\s*| )(?:\["[^\n]*\]\)\()?(["'`])((?:\\.|(?!\1)[^\\\n])*+)"""
+)
+_TEST_FUNCTION = re.compile(r"\b(?:def|func|fn|fun|void|class) +(\w*[0-9]\w*)")
+_SCENARIO = re.compile(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能|場景|场景) ?[:：]([^\n]*)")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_MAY_NAME = re.compile(
+    r"[A-Z_][-_ #]{0,2}[0-9]|[^ -~] ?[0-9]|[0-9]{3}-[a-z]"
+    r"|\.md|[Ss]pec|SPEC|ADR|DEC|[Rr]eq|[Ss]tory|[Ff]eature:|mplements"
+    r"|apability|changes/|\w:\w|需求|REQ"
+)
+_PATH_END = re.compile(r"\.mdx?\b|\b(?:specs|changes)/[\w-]++(?![.\w])/?+(?![\w<{*$])")
+# A folder's name is any word, so it takes a label or a number to show that a spec is meant.
+_SLUG = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
+_FOLDER_NAME = re.compile(
+    rf"(?i:\b(?:feature|spec|capability)\**:\**|@spec|\bimplements:?) +`?({_SLUG})(?![\w/]|\.\w| [a-z])"
+    rf"|(?<![\w/-])([0-9]{{3}}-[a-z]{_SLUG})|(?<![\w/-])([a-z0-9]++-{_SLUG})`? spec\b"
+)
+_LONGEST_PREFIX = 3  # In words.
+
+
+def read_remarks(doc: Document) -> RemarkFacts | None:
+    if doc.place.form is not Form.CODE:
+        return None
+    text, ending = doc.text, doc.path.rpartition(".")[2].lower()
+    matches = re.finditer(_COMMENTS.get(ending, _ANY_COMMENT), text)
+    comments = (Span(*found.span()) for found in matches if not found.lastindex)
+    named = [(*one, False) for span in comments for one in _named_in(text, span)]
+    if is_test_code(doc.name) or (ending == "rs" and "#[cfg(test)]" in text):
+        named += ((*one, True) for one in _named_by_tests(text, gherkin=ending == "feature"))
+    if not named:  # Then the file is not worth parsing.
+        return None
+    source, remarks = source_of(doc.path, text), dict[tuple[int, str, str], Remark]()
+    for name, local, start, in_test_name in named:
+        if in_test_name or source.in_comment(start):
+            owner = source.owner(start)
+            scope = owner.span if owner else Span(0, len(text))
+            remark = Remark(name, local, start, in_test_name, owner.name if owner else "", scope)
+            remarks.setdefault((start, name, local), remark)
+    kept = _without_samples(text, sorted(remarks.values(), key=lambda remark: remark.start))
+    return RemarkFacts(tuple(kept)) if kept else None
+
+
+def _named_in(text: str, span: Span) -> Iterator[tuple[str, str, int]]:
+    """Yield each document's name, local id and offset in a comment or a title, unless it is an example."""
+    words = text[span.start : span.end]
+    if not _MAY_NAME.search(words):
+        return
+    found = [(mention.name, "", mention.start) for mention in plain_mentions(words)]
+    found += ((cited.spec, cited.local, cited.span.start) for cited in citations(words))
+    for match in _FOLDER_NAME.finditer(words):
+        found.append((match[match.lastindex or 1], "", match.start(match.lastindex or 1)))
+    for match in _PATH_END.finditer(words):
+        if (start := path_before(words, match.end())) is not None:
+            found.append((words[start : match.end()], "", start))
+    for name, local, start in found:
+        if not EXAMPLE_WORDS.search(words[max(0, start - 40) : start].rpartition("\n")[2]):
+            yield name, local, span.start + start
+
+
+def _named_by_tests(text: str, *, gherkin: bool) -> Iterator[tuple[str, str, int]]:
+    for found in _SCENARIO.finditer(text) if gherkin else _TITLE.finditer(text):
+        yield from _named_in(text, Span(*found.span(found.lastindex or 1)))
+    for found in _TEST_FUNCTION.finditer(text):
+        start = found.start(1)
+        yield from ((name, "", start) for name in ids_in_identifier(found[1]))
+        yield from ((cited.spec, cited.local, start) for cited in citations(text, start, found.end()))
+
+
+def ids_in_identifier(name: str) -> Iterator[str]:
+    """Yield each id that a name such as `test_spec_001_login` or `TestSpec001` could hold."""
+    words = _WORD.findall(name)
+    for end, word in enumerate(words):
+        for start in range(max(0, end - _LONGEST_PREFIX), end) if word.isdigit() else ():
+            # The `test` that such a name must start with is no prefix.
+            if ids.is_id(id := "-".join(words[start : end + 1]).upper()) and not id.startswith("TEST-"):
+                yield id
+
+
+def _without_samples(text: str, remarks: list[Remark]) -> list[Remark]:
+    """Leave out the ids that the code itself handles as data, as the tests of a tool for specs do.
+
+    One that labels a title or stands at the top of the file is meant all the same.
+    """
+    starts = {remark.start for remark in remarks if remark.in_test_name}
+    data = {
+        ids.key(mention.name)
+        for mention in (plain_mentions(text) if any(remark.owner for remark in remarks) else ())
+        if mention.start not in starts and text[mention.start - 1 : mention.start] in ("'", '"')
+    }
+
+    def is_label(remark: Remark) -> bool:
+        after = text[remark.start + len(remark.name) :][:2]
+        return not remark.owner or after.startswith((":", "]", " /"))
+
+    return [one for one in remarks if one.local or ids.key(one.name) not in data or is_label(one)]
