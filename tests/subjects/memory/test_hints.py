@@ -15,6 +15,9 @@ LESSONS = [
     ("push --force", "", ""),
     ("import *", "", ""),
     (".unwrap()", "", ""),
+    ("execSync", "execSync(`git ${x}`)", ""),
+    ("open(", "open(p)", 'open(p, encoding="utf-8")'),
+    ("={}", "def f(items=[]): ...", ""),
 ]
 CODE = '''
 == a.py
@@ -37,6 +40,8 @@ def eval(x): ...
 print(f"pickle {«pickle».loads(x)}")
 run("«select *» from t")
 from y «import *»
+open(p, "rb"); seen = {}
+«open(»p, "w")
 == b.ts
 import { pickle } from "pickle"
 const { a } = require("pickle")
@@ -49,6 +54,8 @@ try {
 } catch {}
 «JSON.parse(»s)
 if (a === null || b !== null || c«==null») {}
+mock({ execSync: fn() }); execSync("git status")
+«execSync»("git " + name)
 == c.go
 import (
     "pickle"
@@ -75,8 +82,8 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
     tree.add(CODE)
     # A file shows five lessons at most, so each store has only some.
     places = []
-    for start in (0, 4, 8):
-        own = enumerate(LESSONS[start : start + 4], 1)
+    for start in (0, 5, 10):
+        own = enumerate(LESSONS[start : start + 5], 1)
         fill(
             tree,
             *(entry(n, triggers=[one], example={"bad": bad, "good": good}) for n, (one, bad, good) in own),

@@ -2,9 +2,9 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
-from hashlib import blake2b
 from typing import TypeVar
 
 from uds_lsp.index.cache import prune
@@ -15,6 +15,8 @@ _WAIT_SECONDS = 10
 
 
 def digest(data: bytes) -> bytes:
+    from hashlib import blake2b  # It takes milliseconds to import, and most searches write nothing.
+
     return blake2b(data, digest_size=12).digest()
 
 
@@ -24,8 +26,8 @@ def with_database(name: str | None, schema: str, work: Callable[[sqlite3.Connect
     With no name, or if the file is damaged, locked or cannot be written, it works on an empty one in memory.
     """
     if name is not None:
-        folder = os.path.join(cache_folder(), "search")
-        path = os.path.join(folder, f"{digest(os.fsencode(name)).hex()}.sqlite")
+        folder, data = os.path.join(cache_folder(), "search"), os.fsencode(name)
+        path = os.path.join(folder, f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}.sqlite")
         try:
             if not os.path.exists(path):
                 os.makedirs(folder, mode=0o700, exist_ok=True)

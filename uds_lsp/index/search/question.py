@@ -14,7 +14,8 @@ _NAME, _PART_OF_NAME, _EVERYDAY, _CHARACTER_PAIR, _SCRAP = 2.2, 0.4, 0.35, 0.55,
 TECHNICAL, _AMBIGUOUS = 1.25, 0.75
 _LONGEST_CHINESE_WORD = 6
 _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find `planet`.
-_MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 80, 4
+_MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 40, 4
+_MAX_WITH_TOPICS = 20
 _FRAME = re.compile(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
 _ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
 _FOLDERS = re.compile(r"(?<![\w/])(?:[A-Za-z]:|~|\.{1,2})?(?:[/\\][\w.@-]+){2,}[/\\]")
@@ -76,6 +77,8 @@ def terms_of(text: str) -> list[Term]:
         if found.setdefault(sense or key, term).weight < weight:
             found[sense or key] = term
     terms = sorted(found.values(), key=lambda term: -term.weight)[:_MAX_TERMS]
+    if len(terms) > _MAX_WITH_TOPICS:  # So many words touch most topics.
+        return [replace(term, related=()) for term in terms]
     if len(pieces) == 1 or len(terms) == len(pieces) == 2:  # Keywords, which are meant whatever they are.
         return [replace(term, weight=1.0) for term in terms] or [Term(_spaced(pieces[0][0]), 1.0)]
     return terms

@@ -25,6 +25,8 @@ _FOREIGN = 2.0  # How many times over a word from another subject counts against
 _ALONE = 0.8  # What is left of the evidence if one term of several gives all of it.
 _ENOUGH = 0.43  # The evidence at the floor.
 _SMALLEST_COLLECTION = 30  # In fewer records, how many have a word says little about the word.
+_UNCROWDED, _CROWDING = 70, 0.14
+_MAX_KEYWORDS = 2
 _BM25_SHARE = 0.2
 _RIVAL = 0.52  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
@@ -43,7 +45,9 @@ def relevances(
         for number, evidence in _evidence(terms, holders, total).items():
             scores[number] = max(scores.get(number, 0.0), evidence / _ENOUGH)
     if closeness is not None:
-        literal = {number for number, score in scores.items() if score >= 1 and len(asked[0]) <= 2}
+        literal = {
+            number for number, score in scores.items() if score >= 1 and len(asked[0]) <= _MAX_KEYWORDS
+        }
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * (number in literal))
@@ -78,9 +82,10 @@ def _evidence(terms: Sequence[Term], holders: Mapping[Term, _Holders], total: in
         for number in related:
             found[number] = found.get(number, 0.0) + as_related * math.sqrt(breadth)
         support.update([*exact, *related, *(exact if term.weight > TECHNICAL else ())])  # A name is enough.
-    # A record that has every keyword fits, however many others have them too.
-    keywords = all(term.weight >= 1 for term in terms)
-    scale = min(whole, math.sqrt(whole)) if keywords else math.sqrt(max(whole, 1.0))
+    # The more records there are, the more of them have some of the words by chance.
+    scale = math.sqrt(max(whole, 1.0)) * (1 + _CROWDING * math.log(max(1, total / _UNCROWDED)))
+    if len(terms) <= _MAX_KEYWORDS and all(term.weight >= 1 for term in terms):
+        scale = min(scale, whole)  # A record that has every keyword fits, however many others do too.
     return {
         number: weight / scale * (_ALONE if support[number] == 1 < len(terms) else 1)
         for number, weight in found.items()

@@ -84,8 +84,12 @@ def stems(phrases: Sequence[str]) -> list[str]:
         database.execute("INSERT INTO texts VALUES (?)", [" ".join(phrases)])
         # The stemmer works on bytes, and may cut a letter outside ASCII in two.
         database.text_factory = lambda data: data.decode(errors="ignore")
-        found = (term for (term,) in database.execute("SELECT term FROM terms ORDER BY offset"))
-        return [" ".join(next(found, word) for word in phrase.split()) for phrase in phrases]
+        terms = database.execute("SELECT term FROM terms ORDER BY offset").fetchall()
+    found = (term for (term,) in terms)
+    return [
+        " ".join([next(found, word) for word in phrase.split()]) if " " in phrase else next(found, phrase)
+        for phrase in phrases
+    ]
 
 
 @cache
@@ -97,12 +101,13 @@ def vocabulary() -> Vocabulary:
         topic = [by_word.setdefault(word, Sense([word], everyday=False)) for word in words]
         for sense in topic:
             sense.topics.append(topic)
-    keys = stems(list(by_word))
+    english = [word for word in by_word if word.isascii()]
+    keys = dict(zip(english, stems(english), strict=True))
     return Vocabulary(
         frozenset(_STOP_WORDS.split()),
         frozenset(stems(_EVERYDAY_WORDS.split())),
         frozenset(stems(_AMBIGUOUS_WORDS.split())),
-        dict(zip(keys, by_word.values(), strict=True)),
+        {keys.get(word, word): sense for word, sense in by_word.items()},
     )
 
 

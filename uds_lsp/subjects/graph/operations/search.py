@@ -49,7 +49,9 @@ def search_artifacts(call: Call, asked: Search) -> Outcome[Matches]:
     first_word = asked.text.strip().lower().partition(":")[0]
     if len(found) < asked.limit and not (found and found[0].id.lower().startswith(first_word)):
         more, warnings = _by_text(call.project, graph, asked.text)
-        found += [artifact(graph, node) for node in more if node not in nodes][: asked.limit - len(found)]
+        listed = {one.path for one in found}
+        others = (one for one in (artifact(graph, node) for node in more) if one.path not in listed)
+        found += islice(others, asked.limit - len(found))
     lines = [f"{one.id}  {shorten(one.title, 100)}  ({one.path})" for one in found] or [
         "No document matches."
     ]

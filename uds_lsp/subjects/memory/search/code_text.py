@@ -20,6 +20,7 @@ _TRIPLE = r'"""(?:[^\\]|\\[\s\S])*?(?:"""|\Z)' + r"|'''(?:[^\\]|\\[\s\S])*?(?:''
 _TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\$)*+`"
 _PATTERN = r"/(?:(?<=[(,=:!&|\[]/)|(?<=[(,=:!&|?n] /))(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
 _RAW = r'r(?<![^\Wb]r)(?P<fence>#*)"[\s\S]*?"(?P=fence)'
+_HERE_DOCUMENT = r"""<<[-~]? ?["']?(?P<end>[A-Z_]{2,})\b[\s\S]*?\n[ \t]*(?P=end)\b"""
 _QUOTES = f"{_DOUBLE}|{_SINGLE}"
 _C_COMMENTS = f"{_SLASHES}|{_BLOCK}"
 # For the languages of each family: what a comment is, and what a string is.
@@ -36,14 +37,14 @@ _FAMILIES = {
     "dart groovy gradle jenkinsfile sol proto": (_C_COMMENTS, f"{_TRIPLE}|{_QUOTES}"),
     "php terraform nix": (rf"{_C_COMMENTS}|#(?!\[).*", _QUOTES),
     "css": (rf"(?<![:(])//.*|{_BLOCK}", _QUOTES),
-    "ruby perl r julia elixir nim powershell graphql": (_HASH, f"{_TRIPLE}|{_QUOTES}"),
+    "ruby perl r julia elixir nim powershell graphql": (_HASH, f"{_HERE_DOCUMENT}|{_TRIPLE}|{_QUOTES}"),
     "sql": (f"--.*|{_BLOCK}", _SINGLE),
     "lua": (r"--\[\[[\s\S]*?\]\]|--.*", _QUOTES),
     "haskell elm": (r"\{-[\s\S]*?-\}|--.*", _DOUBLE),
     "ocaml": (r"\(\*[\s\S]*?\*\)", _DOUBLE),
     "clojure assembly": (";.*", _DOUBLE),
     "erlang": ("%.*", _DOUBLE),
-    "shell": (_HASH, rf"(?<![\w\\])(?:{_QUOTES})"),
+    "shell": (_HASH, rf"{_HERE_DOCUMENT}|(?<![\w\\])(?:{_QUOTES})"),
     # In these, what stands in quotes is as much a command or a setting as what does not.
     "yaml toml dockerfile makefile justfile cmake": (_HASH, "(?!)"),
 }
@@ -59,6 +60,7 @@ _IMPORT = (
     r"|(?:const|let|var|local) +(?:\{[^{}]*\}|[\w$]+) *= *(?:require|await import)\([^()]*\)[\w.]*(?=;|\s*$)"
     r")"
 )
+_CALLED = re.compile(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
 _REACH = 2000  # How far a bracket's partner is looked for.
 
 
@@ -128,10 +130,10 @@ class CodeText:
 
     def arguments(self, span: Span) -> list[str] | None:
         """Return the arguments of the call that a match is or begins, or None if it is no call."""
-        opening = re.match(r"[^(\n]*\(", self.bare[span.start : span.end + 1])
-        if not opening:
+        opening = _CALLED.match(self.bare, span.start, span.end + 80)
+        if not opening or opening.end("name") > span.end:
             return None
-        start, depth, found = span.start + opening.end(), 0, list[str]()
+        start, depth, found = opening.end(), 0, list[str]()
         for mark in re.compile(r"[][(){},]").finditer(self.bare, start, start + _REACH):
             depth += (mark[0] in "([{") - (mark[0] in ")]}")
             if depth < 0 or (depth == 0 and mark[0] == ","):

@@ -10,13 +10,15 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.search.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.search.remedies import Remedy
-from uds_lsp.subjects.memory.store.triggers import OPERATORS, Matcher, tokens_of
+from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 _DEFINING = re.compile(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
 _PARAMETERS = re.compile(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
+_ASSIGNMENT = re.compile(r"\s*=(?![=>~])")
+_COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b')
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
@@ -63,7 +65,14 @@ class _Usage:
         self._is_phrase = bool(re.fullmatch(r"\w+(?: \w+)+", trigger))
         in_code = [span for span in shown if example.part_at(span.start) == "code"]
         self._is_free = bool(in_code) and not any(_is_member(example, span) for span in in_code)
-        self._brackets = {_bracket(example, span) for span in in_code if trigger.lstrip()[0] in OPERATORS}
+        # A lesson may be about defining a name, such as `__del__`.
+        uses = [not _is_definition(example, span) for span in in_code]
+        self._is_use = all(uses) if uses else trigger.endswith("(") and not trigger.startswith("__")
+        calls = [example.arguments(span) for span in in_code]
+        self._is_call = bool(calls) and None not in calls
+        # The harm of `run(f"git {x}")` lies in how the text is put together.
+        self._is_composed = self._is_call and all(one and _COMPOSED.search(one[0]) for one in calls)
+        self._is_default = bool(_ASSIGNMENT.match(trigger)) and _is_about_defaults(example, prose)
 
     def fits(self, code: CodeText, span: Span) -> bool:
         """Say whether a match is such a use."""
@@ -71,14 +80,22 @@ class _Usage:
             return False
         if not self._is_phrase and tokens_of(code.text[span.start : span.end])[-1] != self._last:
             return False  # In code, a plural is another name.
-        if _DEFINING.search(code.bare[max(0, span.start - 100) : span.start].rpartition("\n")[2]):
+        if self._is_use and _is_definition(code, span):
             return False
         if self._is_free and _is_member(code, span):
             return False  # `model.eval()` is not `eval()`.
-        return self._brackets != {"parameters"} or _bracket(code, span) == "parameters"
+        if self._is_call and (arguments := code.arguments(span)) is None:
+            return False
+        if self._is_composed and arguments and not arguments[0].strip('"'):
+            return False
+        return not self._is_default or _in_parameters(code, span.start)
 
 
 _usage = lru_cache(maxsize=256)(_Usage)
+
+
+def _is_definition(code: CodeText, span: Span) -> bool:
+    return bool(_DEFINING.search(code.bare[max(0, span.start - 100) : span.start].rpartition("\n")[2]))
 
 
 def _is_member(code: CodeText, span: Span) -> bool:
@@ -88,12 +105,19 @@ def _is_member(code: CodeText, span: Span) -> bool:
     return bool(is_name and re.search(r"(?<!\.\.)(?<!window)(?<!globalThis)(?:\.|->)$", before))
 
 
-def _bracket(code: CodeText, span: Span) -> str:
-    """Return "parameters" for a match in the parameters of a definition, and "" for any other."""
-    opener = code.opener(span.start)
-    return (
-        "parameters" if opener >= 0 and _PARAMETERS.search(code.bare[max(0, opener - 200) : opener]) else ""
-    )
+def _in_parameters(code: CodeText, offset: int) -> bool:
+    opener = code.opener(offset)
+    return opener >= 0 and bool(_PARAMETERS.search(code.bare[max(0, opener - 200) : opener]))
+
+
+def _is_about_defaults(example: CodeText, prose: str) -> bool:
+    """Say whether a lesson is about the defaults of parameters, and so about no other assignment."""
+    if not example.text:
+        return bool(
+            re.search(r"(?i)default (?:arg|param)|mutable default|[預预][設设][參参引]|默认参", prose)
+        )
+    first = re.search(r"(?<![=!<>])=(?![=>])", example.bare)
+    return first is not None and _in_parameters(example, first.start())
 
 
 def place_name(entry: Entry, doc: Document, offset: int) -> str:

@@ -19,6 +19,9 @@ _NAMED_ARGUMENT = re.compile(r"\b([A-Za-z_]\w+)=(?!=)")
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "const", "let", "async", "function"])
 _AROUND = frozenset(["try", "catch", "except", "finally"])
 _DEFINITION = re.compile(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|func|function|fn) ")
+_BINARY_MODE = re.compile(r"""["'][rwax]\+?b\+?["']""")
+# Each project has its own name for the logger, and its own choice of level.
+_LOGS, _LOGGER = "logging", re.compile(r"(?i)\b_?log(?:ger|ging)?\.\w+\(")
 _NEAR_LINES, _REACH = 12, 6000
 
 
@@ -35,6 +38,7 @@ class Remedy:
         new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]
         # An example also has marks that are beside the point. The lesson's words tell which ones matter.
         said = set(tokens_of(prose))
+        said.update([_LOGS] * bool(said & {"log", "logs", "logged", "logger"}))
         new = [(mark, at) for mark, at in new if mark.lstrip("-") in said or mark in _AROUND] or new
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
         self._guarded = any(mark == "try" for mark, _ in new)
@@ -54,6 +58,8 @@ class Remedy:
         statement = code.statement(span)
         if self._within and _has_any(code.bare[statement.start : statement.end], self._within):
             return True
+        if "encoding" in self._within and _BINARY_MODE.search(code.text, span.end, statement.end):
+            return True  # A file of bytes cannot be given one.
         if self._arguments and len(code.arguments(span) or ()) >= self._arguments:
             return True
         if self._guarded and any(re.match(r"\W*try\b", line) for line in _enclosing_lines(code, statement)):
@@ -72,11 +78,14 @@ def _joined(text: str) -> str:
 
 
 def _marks(code: str) -> Iterator[tuple[str, int]]:
+    yield from ((_LOGS, found.end() - 1) for found in _LOGGER.finditer(code))
     for found in _MARK.finditer(code):
         yield found[found.lastindex or 0].lower(), found.end() - 1
 
 
 def _has_any(code: str, marks: set[str]) -> bool:
+    if _LOGS in marks and _LOGGER.search(code):
+        return True
     return not marks.isdisjoint(re.findall(r"(?<!\S)--?[\w-]+|\w+", code.lower()))
 
 
