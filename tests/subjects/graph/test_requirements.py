@@ -63,7 +63,8 @@ def test_the_styles_in_which_a_spec_states_requirements(tree, saved):
     assert (found["id"], found["kind"], found["line"]) == ("SPEC-001:AC-1", "requirement", 9)
     assert found["text"].splitlines() == STYLES.splitlines()[8:12]
     assert call("lookup_artifact", target="docs/SPEC-001.md#Single Sign-On")["line"] == 19
-    assert [one["id"] for one in call("search_artifacts", text="locks")["artifacts"]] == ["SPEC-001:AC-2"]
+    matches = call("search_artifacts", text="locks")["artifacts"]
+    assert [one["id"] for one in matches] == ["SPEC-001:AC-2", "SPEC-001"]
     with pytest.raises(UserError, match="SPEC-001 has no requirement `AC-4`"):
         call("lookup_artifact", target="SPEC-001:AC-4")
 

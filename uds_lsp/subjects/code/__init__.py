@@ -18,5 +18,7 @@ SUBJECT = Subject(
     rules=f"{__name__}.rules:RULES",
     judges=(Role.CANONICAL, Role.OTHER),
     features=f"{__name__}.features:FEATURES",
-    operations=[f"{__name__}.operations.{name}" for name in ("impact", "trace", "graph", "feedback")],
+    operations=[
+        f"{__name__}.operations.{name}" for name in ("lookup", "impact", "trace", "graph", "feedback")
+    ],
 )

@@ -6,6 +6,7 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.features import Action, Command, Features, Lens
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding
+from uds_lsp.subjects.code import local_ids
 from uds_lsp.subjects.code.moves import follow_moves
 from uds_lsp.subjects.code.operations.impact import impact
 from uds_lsp.subjects.code.operations.trace import trace
@@ -64,4 +65,15 @@ def _requirement_lenses(project: Project, doc: Document) -> Iterator[Lens]:
             yield Lens(one.span, in_brief(row), Command(trace, doc.path, (f"{name}:{one.local}",)))
 
 
-FEATURES = Features(actions=[_actions], lenses=[_edge_lenses, _requirement_lenses], moves=[follow_moves])
+FEATURES = Features(
+    hover=[local_ids.hover],
+    complete=[local_ids.complete],
+    definition=[local_ids.definition],
+    references=[local_ids.references],
+    implementations=[local_ids.implementations],
+    highlights=[local_ids.highlights],
+    rename=[local_ids.renameable],
+    actions=[_actions],
+    lenses=[_edge_lenses, _requirement_lenses],
+    moves=[follow_moves],
+)

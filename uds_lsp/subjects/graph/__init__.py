@@ -22,5 +22,5 @@ SUBJECT = Subject(
     rules=f"{__name__}.rules:RULES",
     judges=(Role.CANONICAL, Role.ROOT_INSTRUCTIONS, Role.OTHER),
     features=f"{__name__}.features:FEATURES",
-    operations=[f"{__name__}.operations.{name}" for name in ("lookup", "search")],
+    operations=[f"{__name__}.operations.search"],
 )

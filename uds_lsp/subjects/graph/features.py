@@ -14,7 +14,6 @@ from uds_lsp.subjects.graph.lookup import node_at
 from uds_lsp.subjects.graph.moves import follow_moves
 from uds_lsp.subjects.graph.rename import can_rename, rename
 from uds_lsp.subjects.graph.requirements import listing
-from uds_lsp.subjects.graph.requirements.features import FEATURES as REQUIREMENTS
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
@@ -50,19 +49,19 @@ def _renameable(project: Project, doc: Document, offset: int) -> Renameable | No
 
 
 FEATURES = Features(
-    hover=[*REQUIREMENTS.hover, navigation.hover],
-    complete=[*REQUIREMENTS.complete, completion.complete],
-    definition=[*REQUIREMENTS.definition, navigation.definition],
-    references=[*REQUIREMENTS.references, navigation.references],
+    hover=[navigation.hover],
+    complete=[completion.complete],
+    definition=[navigation.definition],
+    references=[navigation.references],
     actions=[_actions],
     symbols=[navigation.symbols],
     moves=[follow_moves, follow_folders],
-    implementations=[*REQUIREMENTS.implementations, navigation.implementations],
-    highlights=[*REQUIREMENTS.highlights, navigation.highlights],
+    implementations=[navigation.implementations],
+    highlights=[navigation.highlights],
     links=[navigation.document_links],
     inlay_hints=[navigation.title_hints],
     search=[landmarks.search, listing.search],
     landmark=[landmarks.landmark_at],
     ties=[landmarks.ties],
-    rename=[*REQUIREMENTS.rename, _renameable],
+    rename=[_renameable],
 )

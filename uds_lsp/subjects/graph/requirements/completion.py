@@ -8,7 +8,7 @@ from uds_lsp.index.features import Completion, Completions
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.requirements import local_ids, specs
 from uds_lsp.subjects.graph.requirements.local_ids import NUMBERED, PREFIXED, REQUIREMENT_WORD
-from uds_lsp.subjects.graph.requirements.navigation import Reading, Ties
+from uds_lsp.subjects.graph.requirements.navigation import Reading, Scopes
 from uds_lsp.subjects.graph.requirements.qualifiers import spec_before
 from uds_lsp.subjects.graph.requirements.specs import Requirement
 from uds_lsp.syntax.markdown import fenced
@@ -25,15 +25,17 @@ _IN_HEADING = re.compile(r"(?:^|`)#+ Requirement: ()([^`]*)$")
 _REST = re.compile(r"[A-Z-]*[0-9]+(?:\.[0-9]+)*")  # Of an id that the cursor is in.
 
 
-def complete(ties: Ties, project: Project, doc: Document, offset: int) -> Completions | None:
+def complete(scopes: Scopes, project: Project, doc: Document, offset: int) -> Completions | None:
     if doc.place.role in (Role.SETTINGS, Role.MEMORY):
         return None
     before = doc.text[max(line_at(doc.text, offset).start, offset - _REACH) : offset]
-    reading = Reading(project, doc, ties)
+    reading = Reading(project, doc, scopes)
     for pattern in (_AFTER_SPEC, _STARTED, _IN_NUMBERS, _IN_HEADING):
         if (found := pattern.search(before)) is None:
             continue
         name, typed = spec_before(before[: found.start()]), found[2]
+        if pattern is _STARTED and "-" not in typed and local_ids.prefix(typed) not in local_ids.USUAL:
+            continue  # A word in capitals is not worth finding a file's ties.
         if name and not re.fullmatch(rf"\s*{re.escape(name)}:\s*", before):  # That is a key.
             among = specs.specs_named(project, name, doc.path)[:1]
         elif pattern is not _AFTER_SPEC and reading.prose.holds(offset - 1):
@@ -78,8 +80,8 @@ def _matches(requirement: Requirement, typed: str, pattern: re.Pattern[str]) -> 
     local, typed = requirement.local, typed.lower()
     if pattern is _IN_NUMBERS:
         return local.startswith(typed) and not _is_named(requirement)
-    if pattern is _STARTED:  # The whole prefix, so that a word in capitals opens no list.
-        return local.lower().startswith(typed) and len(typed) >= len(local_ids.prefix(local)) > 0
+    if pattern is _STARTED:
+        return local.lower().startswith(typed) and bool(local_ids.prefix(local))
     return local.lower().startswith(typed) or (not typed[:1].isdigit() and typed in requirement.title.lower())
 
 

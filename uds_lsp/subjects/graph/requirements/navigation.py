@@ -28,7 +28,7 @@ _LINES_SHOWN, _WIDTH_SHOWN = 25, 500
 _REACH = 2000  # How far from the cursor a list of citations can start.
 
 
-class Ties(Struct, frozen=True):
+class Scopes(Struct, frozen=True):
     """What the subject above knows of source files, without which a bare local id in code means nothing."""
 
     specs_at: Callable[[Project, str, int], list[Node]]  # For an offset of a file.
@@ -38,14 +38,14 @@ class Ties(Struct, frozen=True):
 class Reading:
     """One file, and the requirements that it cites."""
 
-    def __init__(self, project: Project, doc: Document, ties: Ties) -> None:
-        self._project, self._doc, self._ties = project, doc, ties
+    def __init__(self, project: Project, doc: Document, scopes: Scopes) -> None:
+        self._project, self._doc, self._scopes = project, doc, scopes
         self.prose = Prose(doc)
 
     def specs_at(self, offset: int) -> list[Node]:
         """Return the specs in which a bare local id is sought."""
         if self._doc.place.form is Form.CODE:
-            return self._ties.specs_at(self._project, self._doc.path, offset)
+            return self._scopes.specs_at(self._project, self._doc.path, offset)
         return specs.specs_of_document(self._project, self._doc.path)
 
     def meant_by(self, cited: Citation) -> Requirement | None:
@@ -87,8 +87,8 @@ class Reading:
                 yield cited.span
 
 
-def hover(ties: Ties, project: Project, doc: Document, offset: int) -> Hover | None:
-    found = Reading(project, doc, ties).at(offset)
+def hover(scopes: Scopes, project: Project, doc: Document, offset: int) -> Hover | None:
+    found = Reading(project, doc, scopes).at(offset)
     return Hover(found[1], describe(project, found[0])) if found else None
 
 
@@ -113,36 +113,38 @@ def describe(project: Project, requirement: Requirement) -> str:
     )
 
 
-def definition(ties: Ties, project: Project, doc: Document, offset: int) -> list[Location]:
-    found = Reading(project, doc, ties).at(offset)
+def definition(scopes: Scopes, project: Project, doc: Document, offset: int) -> list[Location]:
+    found = Reading(project, doc, scopes).at(offset)
     return [Location(found[0].path, found[0].span)] if found else []
 
 
-def references(ties: Ties, project: Project, doc: Document, offset: int, declaration: bool) -> list[Location]:
-    if (found := Reading(project, doc, ties).at(offset)) is None:
+def references(
+    scopes: Scopes, project: Project, doc: Document, offset: int, declaration: bool
+) -> list[Location]:
+    if (found := Reading(project, doc, scopes).at(offset)) is None:
         return []
-    places = places_citing(ties, project, found[0])
+    places = places_citing(scopes, project, found[0])
     return [Location(found[0].path, found[0].span), *places] if declaration else places
 
 
-def implementations(ties: Ties, project: Project, doc: Document, offset: int) -> list[Location]:
+def implementations(scopes: Scopes, project: Project, doc: Document, offset: int) -> list[Location]:
     """Return the places in code and tests that cite the requirement under the cursor."""
-    places = references(ties, project, doc, offset, False)
+    places = references(scopes, project, doc, offset, False)
     return [place for place in places if project.known_file(place.path).place.form is Form.CODE]
 
 
-def highlights(ties: Ties, project: Project, doc: Document, offset: int) -> list[Span]:
-    reading = Reading(project, doc, ties)
+def highlights(scopes: Scopes, project: Project, doc: Document, offset: int) -> list[Span]:
+    reading = Reading(project, doc, scopes)
     if (found := reading.at(offset)) is None:
         return []
     return sorted([*reading.citing(found[0]), *[found[0].span] * (found[0].path == doc.path)])
 
 
-def places_citing(ties: Ties, project: Project, wanted: Requirement) -> list[Location]:
+def places_citing(scopes: Scopes, project: Project, wanted: Requirement) -> list[Location]:
     """Return every place that cites a requirement, in order."""
     graph, spec = Graph.of(project), wanted.spec
     own = specs.files_of(project, spec)
-    paths = {*own, *ties.files_of(project, spec), *(path for path, _ in graph.mentions_of(spec))}
+    paths = {*own, *scopes.files_of(project, spec), *(path for path, _ in graph.mentions_of(spec))}
     # The index has the mentions of an id. Any other name of the spec takes a search of the text.
     names = (spec.id, os.path.basename(graph.folder_of(spec) or spec.path))
     paths.update(files_holding(project, {name for name in names if not ids.leading(name).isupper()}))
@@ -150,13 +152,13 @@ def places_citing(ties: Ties, project: Project, wanted: Requirement) -> list[Loc
     for path in sorted(paths):
         checkpoint()
         if doc := project.workspace.document(path):
-            places += [Location(path, span) for span in Reading(project, doc, ties).citing(wanted)]
+            places += [Location(path, span) for span in Reading(project, doc, scopes).citing(wanted)]
     return places
 
 
-def renameable(ties: Ties, project: Project, doc: Document, offset: int) -> Renameable | None:
+def renameable(scopes: Scopes, project: Project, doc: Document, offset: int) -> Renameable | None:
     """Return a refusal to rename the requirement under the cursor."""
-    if (found := Reading(project, doc, ties).at(offset)) is None:
+    if (found := Reading(project, doc, scopes).at(offset)) is None:
         return None
 
     def refuse(name: str, move_files: bool) -> Change:

@@ -59,10 +59,10 @@ def lookup_artifact(call: Call, asked: Lookup) -> Outcome[ArtifactInPlace]:
 
 
 def _requirement_in_place(project: Project, requirement: Requirement) -> ArtifactInPlace:
-    from uds_lsp.subjects.graph.requirements.features import TIES
+    from uds_lsp.subjects.code.local_ids import SCOPES
     from uds_lsp.subjects.graph.requirements.navigation import places_citing
 
-    citing = {place.path for place in places_citing(TIES, project, requirement)} - {requirement.path}
+    citing = {place.path for place in places_citing(SCOPES, project, requirement)} - {requirement.path}
     text = specs.text_of(project, requirement)
     return ArtifactInPlace(
         **asdict(listing.as_artifact(project, requirement)),

@@ -1,0 +1,33 @@
+"""The editor features of requirements. They are here because a bare local id in code needs its ties."""
+
+from functools import partial
+
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.code.ties.facts import RemarkFacts
+from uds_lsp.subjects.code.ties.ties import specs_of_file, ties_of
+from uds_lsp.subjects.graph.facts import Node
+from uds_lsp.subjects.graph.requirements import completion, navigation
+
+
+def _specs_at(project: Project, path: str, offset: int) -> list[Node]:
+    """Return the spec that `trace` takes the local id at an offset for, or else all those of the file."""
+    cited = [tie.document for tie in ties_of(project).in_code(path) if tie.local and tie.offset == offset]
+    return cited or specs_of_file(project, path)
+
+
+def _files_of(project: Project, spec: Node) -> list[str]:
+    """Return the source files that are tied to a spec and may cite a local id."""
+    files = [project.files[path] for path in ties_of(project).sources]
+    project.read_ahead([RemarkFacts], files)
+    citing = (file.path for file in files if project.facts(RemarkFacts, file))
+    return [path for path in citing if spec in specs_of_file(project, path)]
+
+
+SCOPES = navigation.Scopes(_specs_at, _files_of)
+hover = partial(navigation.hover, SCOPES)
+complete = partial(completion.complete, SCOPES)
+definition = partial(navigation.definition, SCOPES)
+references = partial(navigation.references, SCOPES)
+implementations = partial(navigation.implementations, SCOPES)
+highlights = partial(navigation.highlights, SCOPES)
+renameable = partial(navigation.renameable, SCOPES)
