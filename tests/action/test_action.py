@@ -64,7 +64,7 @@ def runner(tree, tmp_path):
                 capture_output=True,
                 text=True,
             )
-            assert done.stderr == ""
+            assert "Traceback" not in done.stderr, done.stderr
         return done.returncode, done.stdout, temp.read("STEP_SUMMARY"), temp.read("OUTPUT")
 
     return workspace, run

@@ -61,6 +61,17 @@ def test_the_changed_files_and_those_that_they_affect(tree):
     assert "no commit `--help`" in tree.run("check", "--since=--help", status=2).stderr
 
 
+def test_a_file_that_is_only_looked_for_affects_others_too(tree):
+    tree.write("skills/a/SKILL.md", "---\nname: a\ndescription: Plans trips — fast.\n---\n")
+    tree.write("skills/b/SKILL.md", "---\nname: b\ndescription: Draws.\n---\n\n![A map](maps/map.png)\n")
+    tree.write("skills/c/SKILL.md", "---\nname: c\ndescription: Lists.\n---\n\n[The maps](../b/maps/)\n")
+    tree.write("skills/b/maps/map.png", b"\x89PNG\xff")
+    tree.commit()
+    tree.git("rm", "-r", "skills/b/maps")
+    tree.write(".standards/manifest.json", "{}")  # With an install of UDS, typography is an error.
+    assert reported(tree) == {(f"skills/{name}/SKILL.md", True) for name in "abc"}
+
+
 def test_a_long_run_ends_with_a_count_by_rule(tree):
     tree.write(
         "docs/SPEC-001.md", "# One\n\n" + "".join(f"See [[SPEC-{number}]].\n" for number in range(100, 121))

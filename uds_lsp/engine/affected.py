@@ -10,9 +10,9 @@ from collections.abc import Collection
 from functools import cached_property
 
 from uds_lsp.engine.checking import checker, judge, read_for_rules
-from uds_lsp.engine.fingerprints import compare, fingerprints
+from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding
+from uds_lsp.index.rules import Finding, Severity
 from uds_lsp.workspace.earlier import EarlierWorkspace
 from uds_lsp.workspace.files import BASELINE_FILE
 from uds_lsp.workspace.roles import SETTINGS_FILE, is_indexed
@@ -67,7 +67,14 @@ class Changes:
         had = checker(self._earlier, self._only)(path, sys.maxsize)
         now = checker(self._project, self._only)(path, sys.maxsize)
         # All are matched, since one that the baseline hides must not leave its match to another.
-        new = _told(compare(self._project, path, now, fingerprints(self._earlier, path, had)).new)
+        new: set[tuple[object, ...]] = set()
+        unmatched: list[Fingerprint] = []
+        for severity in Severity:  # The gravest first: a finding that has become graver is new.
+            unmatched += fingerprints(self._earlier, path, [one for one in had if one.severity is severity])
+            compared = compare(
+                self._project, path, [one for one in now if one.severity is severity], unmatched
+            )
+            new, unmatched = new | _told(compared.new), list(compared.mended)
         return [finding for finding in found if _told([finding]) <= new]
 
     @cached_property
@@ -86,7 +93,7 @@ class Changes:
         now, changed = self._project, self._since.files
         now.save_cache()
         read = [path for path in changed if is_indexed(path) or path in self._for_all | self._consulted]
-        texts = {path: "" for path, file in changed.items() if file.deleted} | self._since.old_texts(read)
+        texts = dict.fromkeys(self._deleted, "") | self._since.old_texts(read)
         new = {path for path, file in changed.items() if not file.old_blob}
         project = Project(now.workspace.extent, now.subjects)
         project.workspace = EarlierWorkspace(now.workspace.extent, texts, new)
