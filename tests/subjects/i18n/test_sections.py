@@ -55,7 +55,7 @@ def test_the_missing_sections_are_named_and_an_abridgement_is_honoured(tree):
         "saved": ("\ufeff" + (HEAD + WATER + LEAVES + SERVING).replace("\n", "\r\n"), ["Storage"]),
         "nested": (HEAD + WATER + SERVING, ["Leaves", "Storage"]),
         "as-many": (HEAD + LEAVES + STORAGE + SERVING + HISTORY, ["Water"]),
-        "abridged": (IGNORE + HEAD + SERVING, []),
+        "abridged": (IGNORE + "\n" + HEAD + SERVING, []),
         "one-gap": (HEAD + IGNORE + "\n" + LEAVES + STORAGE, ["Serving"]),
         "marked": (
             HEAD + WATER.replace("\n", "\n<!-- uds-lsp: translate -->\n", 1) + LEAVES + STORAGE,
@@ -203,7 +203,7 @@ def test_a_copy_is_untranslated_but_a_skill_may_keep_its_instructions(tree):
     files = {
         "core/a.md": GUIDE,
         "locales/de/core/a.md": GUIDE.replace("at home", "at the office"),
-        "locales/ja/core/a.md": GUIDE + "\n[日本語](a.md)\n",
+        "locales/ja/core/a.md": GUIDE + "\n[日本語](#お茶のいれ方と茶葉の保存について)\n",
         "locales/ko/core/a.md": "",
         "locales/es/core/a.md": HEAD + WATER + LEAVES + STORAGE + SERVING,
         "locales/en-GB/core/a.md": GUIDE,

@@ -46,6 +46,7 @@ _OPTION = re.compile(r"--?[A-Za-z][\w-]*", re.ASCII)
 _ANY = "\0"  # Stands for what may be translated.
 # The date in an example is as good as any other.
 _TEXT = re.compile(r"\0+|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
+_LONGEST_BLOCK = 20_000
 _MOST_LINES = 400
 
 
@@ -80,7 +81,7 @@ def differences(
             for text, span in zip(texts, spans, strict=True)
             if text not in others and (block := _block(text, span)).language not in _NOT_CODE
         ]
-        for texts, spans, others in ((ours, source.blocks, theirs), (theirs, target.blocks, ours))
+        for texts, spans, others in ((ours, source.blocks, set(theirs)), (theirs, target.blocks, set(ours)))
     )
     if list(map(_essence, sources)) == list(map(_essence, targets)):
         return []
@@ -99,6 +100,8 @@ def _block(text: str, span: Span) -> _Block:
     language = _OPENER.match(opener)
     content, _, last = rest.rstrip().rpartition("\n")
     content = content if last.endswith(("```", "~~~")) else rest
+    if len(content) > _LONGEST_BLOCK:
+        content = content[:_LONGEST_BLOCK].rpartition("\n")[0]
     return _Block(language[1].lower() if language else "", span.start + len(opener) + 1, content)
 
 
@@ -207,7 +210,7 @@ def _commands(
             for new, other in spare
             if other[:1] == words[:1] or (len(words) > 1 and other[1:] == words[1:])
         ]
-        if near and (len(lacking) == len(spare) or max(score for score, _ in near) > 0.5):
+        if max((score for score, _ in near), default=0) > (0.3 if len(lacking) == len(spare) else 0.5):
             yield Difference("command", line.span, max(near, key=lambda one: one[0])[1].span, written)
         elif words[0] in _PROGRAMS or any(map(_OPTION.fullmatch, words)):
             yield Difference("absent", line.span, theirs[0].span, written)

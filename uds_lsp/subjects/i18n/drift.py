@@ -1,4 +1,4 @@
-"""A variant's canonical file, and whether the translation has fallen behind it."""
+"""A variant's canonical file, and what the variant's own keys show of its drift."""
 
 from msgspec import Struct
 
@@ -20,14 +20,17 @@ class Drift(Struct, frozen=True):
 
 
 def tracing(project: Project, file: File) -> Tracing:
+    """Return a variant's traceability keys, which are all absent if it cannot be read."""
     return project.facts(Tracing, file) or Tracing()
 
 
 def filled(value: Value | None) -> Value | None:
+    """Return the value, or None if it is absent or empty."""
     return value if value and value.text else None
 
 
 def named_source(project: Project, file: File) -> File | None:
+    """Return the file that a variant's `source` names, or None if there is no such file."""
     source = tracing(project, file).source
     paths = source_paths(file.path, file.place, source.text if source else "")
     found = next(filter(None, map(project.file, paths)), None)
@@ -40,6 +43,7 @@ def canonical_of(project: Project, file: File) -> File | None:
 
 
 def variants_of(project: Project, path: str) -> list[File]:
+    """Return the variants whose canonical file this is. It lists the project."""
     named = (project.files[variant] for variant in Variants.of(project).naming(path))
     return [file for file in named if (canonical := canonical_of(project, file)) and canonical.path == path]
 
@@ -55,6 +59,7 @@ def convention(written: str, hashes: tuple[str, ...]) -> int | None:
 
 
 def version_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
+    """Return the version that is too far behind or the status that says so, or None if there is neither."""
     source, translation = filled(keys.source_version), filled(keys.translation_version)
     canonical = current.version if current else ""
     comparisons = [
@@ -77,19 +82,11 @@ def version_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
 
 
 def content_drift(keys: Tracing, current: Stamp | None) -> Drift | None:
+    """Return the `source_hash` if it is not the canonical file's, or else None."""
     recorded = filled(keys.source_hash)
     if recorded and current and convention(recorded.text, current.hashes) is None:
         return Drift(recorded, "The canonical file has changed since this was translated")
     return None
-
-
-def staleness(project: Project, file: File) -> str:
-    """Return why a variant is not current, or "" if it is."""
-    keys, current = tracing(project, file), project.facts(Stamp, canonical_of(project, file))
-    if drift := version_drift(keys, current) or content_drift(keys, current):
-        return drift.reason
-    status = keys.status
-    return "This translation awaits review" if status and status.text.lower() == NEEDS_REVIEW else ""
 
 
 def _gap(older: str, newer: str) -> str:

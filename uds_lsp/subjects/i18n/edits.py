@@ -8,9 +8,9 @@ from uds_lsp.syntax.text import Span
 
 # What is the same in every language: a code span, the file that a link names, a number.
 _LITERAL = re.compile(r"`([^`\n]+)`|\]\((?:[^()\s#]*/)?([^/()\s#]+)|(\d+(?:[.-]\d+)*)")
-_CODE = re.compile(r"(?ms)(^[ \t]*(?:```|~~~).*?^[ \t]*(?:```|~~~)|`[^`\n]+`)")
+_CODE = re.compile(r"(?ms)(^[ \t]*(?:```|~~~).*?(?:^[ \t]*(?:```|~~~)|\Z)|`[^`\n]+`)")
 _STYLE = re.compile(
-    r"(?m)<!--[ \t]*uds-lsp:[^>]*-->|^[ \t]*[-+](?= )|[*\"'“”‘’]|(?<!\w)_+|_+(?!\w)|--+|[—–]| - |\s+"
+    r"(?m)<!--[ \t]*uds-lsp:[^<>]*-->|^[ \t]*[-+](?= )|[*\"'“”‘’]|(?<!\w)_+|_+(?!\w)|--+|[—–]| - |\s+"
 )
 _FIELD = re.compile(r"\*\*[^*]+\*\*: (\S{4,})")
 _LINK_TEXT = re.compile(r"\[([^\[\]]{2,30})\]\(|>([^<>]{2,30})</a>")

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.versions import release_of
+from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.behind import earlier_canonical
 from uds_lsp.subjects.i18n.facts import Tracing
 from uds_lsp.subjects.i18n.read_versions import VERSION_KEYS, hashes_of, stamp_of, version_line
+from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml.values import node_of
@@ -40,7 +42,9 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     if not revisions:
         raise UserError(f"{name} has no git history, so there is no earlier text to compare it with.")
     found = _translated(project.workspace.read(canonical.path), revisions, drift.tracing(project, file))
-    if found is None and (earlier := earlier_canonical(project, file)):
+    # A version or a date may have been raised with no new translation. The history then shows more.
+    is_unstamped = found is None or (found[1] != "source_hash" and _is_behind(project, file))
+    if is_unstamped and (earlier := earlier_canonical(project, file)):
         found = Revision(earlier.commit, earlier.date, earlier.doc.text), "history"
     if found is None:
         raise UserError(
@@ -50,6 +54,11 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     before, after = map(with_line_ending, (revision.text, project.workspace.read(canonical.path).text))
     diff = unified_diff(before, after, f"{name} ({revision.commit}, {revision.date})", f"{name} (now)")
     return CanonicalChange(canonical.path, revision.commit, revision.date, key, before, after, diff)
+
+
+def _is_behind(project: Project, variant: File) -> bool:
+    verdict = verdict_of(project, variant)
+    return bool(verdict.changed or verdict.removed)
 
 
 def _translated(doc: Document, revisions: list[Revision], keys: Tracing) -> tuple[Revision, str] | None:

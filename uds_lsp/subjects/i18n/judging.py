@@ -122,14 +122,14 @@ def ignores_of(suppressions: Iterable[Suppression], rule: str) -> list[Span]:
 def unexcused_missing(alignment: Alignment, top: Span, ignores: Sequence[Span]) -> list[int]:
     """Return the missing sections, but for those that an ignore comment stands in for.
 
-    A comment at the `top` is for all of them, and any other for those that would come next.
+    A comment at or above the `top` is for all of them, and any other for those that would come next.
     """
     if len(alignment.pairs) == len(alignment.canonical.sections) or any(
         one.holds(top.start) for one in ignores
     ):
         return []
     excusing = {alignment.variant.section_at(one.start) for one in ignores}
-    missing = alignment.missing
+    missing = alignment.missing if 0 not in excusing else []
     if excusing:
         missing = [at for at in missing if not _around(alignment, at) & excusing]
     return alignment.canonical.outermost(missing)

@@ -32,7 +32,7 @@ def align_languages(doc: Document, outline: Outline) -> list[LanguagePart]:
     sections = outline.sections
     for index, section in enumerate(sections):
         if language := language_called(section.title[:80]):
-            inner = (one for one in sections[index:] if one.own.start < section.whole.end)
+            inner = sections[index : outline.section_at(section.whole.end - 1) + 1]
             place = outline.parent_of(index), section.level
             # The same language again starts a further topic. Chinese may come in both of its scripts.
             if place not in latest or any(
@@ -40,7 +40,7 @@ def align_languages(doc: Document, outline: Outline) -> list[LanguagePart]:
             ):
                 latest[place] = []
                 groups.append(latest[place])
-            latest[place].append((language, Outline(tuple(inner), outline.checksum)))
+            latest[place].append((language, Outline(inner, outline.checksum)))
     parts = []
     for group in groups:
         source = next((part for language, part in group if language == "en"), group[0][1])

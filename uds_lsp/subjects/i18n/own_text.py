@@ -6,8 +6,10 @@ from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.scripts import own_script
 
 _NOT_PROSE = re.compile(
-    r"(?ms)^[ \t]*(`{3,}|~{3,}).*?^[ \t]*\1|<!--.*?-->|`[^`\n]*`|\]\([^)\n]*\)|<[^<>\n]*>|https?://\S+"
+    r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)"
+    r"|`[^`\n]*`|\]\([^)\n]*\)?|<[^<>\n]*>|https?://\S+"
 )
+_DESTINATION = re.compile(r"\]\([^)\n]*\)?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _FEWEST_WORDS = 8  # With fewer, a text may be all names, which stay as they are.
 _OWN_LETTERS = 12  # As many may be a language's name in a line of links.
@@ -19,7 +21,8 @@ def is_copy(source: str, target: str, locale: str) -> bool:
     if subtags(locale)[0] == "en":
         return False
     script = own_script(locale)
-    # Another script takes more bytes than characters, which clears most translations at once.
+    target = _DESTINATION.sub("]", target)
+    # A glance clears most translations.
     if script and len(script.findall(target, 0, 1500)) > 4 * _OWN_LETTERS:
         return False
     if not script and _share_of_new(source.split(), target.split()) > 0.35:

@@ -1,28 +1,18 @@
-"""Pair the sections of two texts in any two languages, by what a translation leaves as it is.
+"""Pair the sections of two texts: of a translation and its source, or of two versions of one file."""
 
-That is their order, their heading levels, their blocks, their lengths in proportion, and the words in ASCII
-that both files have: names, code and numbers.
-"""
-
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from math import log
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, Opcodes
 
+from uds_lsp.subjects.i18n.likeness import Scores
 from uds_lsp.subjects.i18n.outline import Outline, Section
 
-_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
 _SLACK = 5  # How many sections a pair may lie off the way that the two counts leave open.
 _MOST_CELLS = 250_000
+_LARGEST_TABLE = 4_000_000  # With more pairs of sections than this, only their form is compared.
 _SURE = 5.0  # A score that is proof enough of a pair, even out of order.
 _CERTAIN = 7.0  # A score that no other pair need be weighed against.
-
-
-def words_of(text: str) -> set[bytes]:
-    """Return the words and numbers in ASCII, in lower case."""
-    return set(text.encode("ascii", "replace").translate(_WORDS).split())
 
 
 def pair_sections(source: Outline, target: Outline, source_text: str, target_text: str) -> dict[int, int]:
@@ -34,7 +24,12 @@ def pair_sections(source: Outline, target: Outline, source_text: str, target_tex
         return {index: index for index in range(len(ours))}
     if len(ours) == 1 or len(theirs) == 1:
         return {0: 0}
-    scores = _Scores(ours, theirs, source_text, target_text)
+    if len(ours) * len(theirs) > _LARGEST_TABLE:
+        runs = Levenshtein.opcodes(
+            *([hash((one.level, one.shape)) for one in side[1:]] for side in (ours, theirs))
+        )
+        return dict([(0, 0), *_in_step(runs, "equal"), *_in_step(runs, "replace")])
+    scores = Scores(ours, theirs, source_text, target_text)
     pairs = _with_moved(_with_parents(_best_in_order(scores), ours, scores), scores)
     return dict(sorted(_with_rewritten(pairs, ours, theirs, scores).items()))
 
@@ -46,18 +41,7 @@ def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
         return _pair_keys(ours, theirs)
     pairs: dict[int, int] = {}
     runs = Levenshtein.opcodes([one.title for one in ours[1:]], [one.title for one in theirs[1:]])
-    # First what is untouched, then what kept its heading in place or elsewhere, and last what was retitled.
-    in_step = {
-        tag: [
-            (source + 1, target + 1)
-            for run in runs
-            if run.tag == tag
-            for source, target in zip(
-                range(run.src_start, run.src_end), range(run.dest_start, run.dest_end), strict=True
-            )
-        ]
-        for tag in ("equal", "replace")
-    }
+    same_title, retitled = _in_step(runs, "equal"), _in_step(runs, "replace")
     free = set(range(len(theirs)))
 
     def take(candidates: Iterable[tuple[int, int]]) -> None:
@@ -74,13 +58,24 @@ def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
             if source not in pairs and waiting.get(key(section)):
                 yield source, waiting[key(section)].pop()
 
-    take([(0, 0), *(one for one in in_step["equal"] if ours[one[0]].digest == theirs[one[1]].digest)])
+    # First what is untouched, then what kept its heading in place or elsewhere, and last what was retitled.
+    take([(0, 0), *(one for one in same_title if ours[one[0]].digest == theirs[one[1]].digest)])
     take(alike(lambda section: section.digest))
-    take(in_step["equal"])
+    take(same_title)
     take(alike(lambda section: section.title))
     take(alike(lambda section: (section.title.lstrip("0123456789.) "), section.level)))
-    take(one for one in in_step["replace"] if ours[one[0]].shape == theirs[one[1]].shape)
+    take(one for one in retitled if ours[one[0]].shape == theirs[one[1]].shape)
     return pairs
+
+
+def _in_step(runs: Opcodes, tag: str) -> list[tuple[int, int]]:
+    """Return the pairs in the runs of one kind, which are over all sections but the opening text."""
+    return [
+        (run.src_start + step, run.dest_start + step)
+        for run in runs
+        if run.tag == tag
+        for step in range(1, run.src_end - run.src_start + 1)
+    ]
 
 
 def _run_parallel(ours: Sequence[Section], theirs: Sequence[Section]) -> bool:
@@ -129,93 +124,7 @@ def _children(sections: Sequence[Section]) -> dict[int, list[int]]:
     return found
 
 
-class _Scores:
-    """How likely two sections are to be counterparts. Above zero, a pair is better than two gaps."""
-
-    def __init__(self, ours: Sequence[Section], theirs: Sequence[Section], *texts: str) -> None:
-        sides = list(zip((ours, theirs), texts, strict=True))
-        words = [[words_of(text[one.own.start : one.own.end]) for one in side] for side, text in sides]
-        titles = [[words_of(one.title) for one in side] for side, _ in sides]
-        shared = _telling(*words)
-        in_titles = set().union(*titles[0]) & set().union(*titles[1])
-        self.ours, self.theirs = (
-            [
-                (
-                    one.level,
-                    one.shape,
-                    log(one.own.end - one.own.start + 40),
-                    body & shared,
-                    title & in_titles,
-                )
-                for one, body, title in zip(side, words[at], titles[at], strict=True)
-            ]
-            for at, (side, _) in enumerate(sides)
-        )
-        self.shift = theirs[1].level - ours[1].level if _all_shifted(ours, theirs) else 0
-        self.stretch = _stretch(ours, theirs)
-
-    def between(self, source: int, target: int) -> float:
-        return self.row(source, range(target, target + 1))[0]
-
-    def abridges(self, source: int, target: int) -> bool:
-        """Say whether the target has telling words, and most of them are the source's."""
-        words = self.theirs[target][3]
-        return 2 * len(words & self.ours[source][3]) > len(words)
-
-    def row(self, source: int, targets: range) -> list[float]:
-        level, shape, size, words, title = self.ours[source]
-        level, size, count, alike = (
-            level + self.shift,
-            size + self.stretch,
-            len(words),
-            Indel.normalized_similarity,
-        )
-        scores = []
-        for other_level, other_shape, other_size, other_words, other_title in self.theirs[
-            targets.start : targets.stop
-        ]:
-            score = 1.0 if level == other_level else -1.5
-            score += 2.0 if shape == other_shape else 2.5 * alike(shape, other_shape) - 1.0
-            gap = abs(size - other_size)
-            score -= gap if gap < 1.2 else 1.2
-            if total := count + len(other_words):
-                score += (12 * len(words & other_words) - 0.8 * total) / (total + 4)
-            if title or other_title:
-                total = len(title) + len(other_title)
-                score += (7 * len(title & other_title) - 0.7 * total) / (total + 1)
-            scores.append(score + 0.6)
-        return scores
-
-
-def _telling(ours: list[set[bytes]], theirs: list[set[bytes]]) -> set[bytes]:
-    """Return the words that both files have in about as many sections, as they do if none is translated."""
-    here, there = Counter[bytes](), Counter[bytes]()
-    shared = set().union(*ours) & set().union(*theirs)
-    for counter, sections in ((here, ours), (there, theirs)):
-        counter.update([word for words in sections for word in words & shared])
-    most = max(3, len(ours) // 3)
-    return {word for word, count in here.items() if count <= most and count <= 2 * there[word] + 1}
-
-
-def _all_shifted(ours: Sequence[Section], theirs: Sequence[Section]) -> bool:
-    """Say whether one file has all its headings a level deeper than the other's."""
-    shift = theirs[1].level - ours[1].level
-    if not shift:
-        return False
-    here, there = (bytes(one.level + 6 for one in side[1:]) for side in (ours, theirs))
-    return Indel.similarity(bytes(level + shift for level in here), there) > Indel.similarity(here, there)
-
-
-def _stretch(ours: Sequence[Section], theirs: Sequence[Section]) -> float:
-    """Return the logarithm of how much longer a section usually gets, going by those of the same shape."""
-    sizes = {one.shape: one.own.end - one.own.start + 40 for one in ours}
-    ratios = sorted(
-        (one.own.end - one.own.start + 40) / sizes[one.shape] for one in theirs if one.shape in sizes
-    )
-    return log(ratios[len(ratios) // 2]) if ratios else 0.0
-
-
-def _bands(scores: _Scores) -> Iterator[range]:
+def _bands(scores: Scores) -> Iterator[range]:
     """Yield for each source section the targets that are worth scoring: those between two sure pairs."""
     rows, columns = len(scores.ours), len(scores.theirs)
     widest = max(2 * _SLACK, _MOST_CELLS // rows)
@@ -232,7 +141,7 @@ def _bands(scores: _Scores) -> Iterator[range]:
             yield range(right, right + 1)
 
 
-def _anchors(scores: _Scores) -> list[tuple[int, int]]:
+def _anchors(scores: Scores) -> list[tuple[int, int]]:
     """Return sure pairs that keep their order. They share a word or a shape that no other section has."""
     places = []
     for side in (scores.ours, scores.theirs):
@@ -259,7 +168,7 @@ def _anchors(scores: _Scores) -> list[tuple[int, int]]:
     ]
 
 
-def _best_in_order(scores: _Scores) -> dict[int, int]:
+def _best_in_order(scores: Scores) -> dict[int, int]:
     """Return the pairs that keep their order and have the highest sum of scores."""
     rows, columns = len(scores.ours), len(scores.theirs)
     best, table = [0.0] * columns, []
@@ -289,7 +198,7 @@ def _best_in_order(scores: _Scores) -> dict[int, int]:
     return pairs
 
 
-def _with_parents(pairs: dict[int, int], ours: Sequence[Section], scores: _Scores) -> dict[int, int]:
+def _with_parents(pairs: dict[int, int], ours: Sequence[Section], scores: Scores) -> dict[int, int]:
     """Give a heading that fits either end of a gap to the end at which its subsections go on."""
     order = sorted(pairs)
     for first, after in pairwise(order[1:]):
@@ -303,7 +212,7 @@ def _with_parents(pairs: dict[int, int], ours: Sequence[Section], scores: _Score
 
 
 def _with_rewritten(
-    pairs: dict[int, int], ours: Sequence[Section], theirs: Sequence[Section], scores: _Scores
+    pairs: dict[int, int], ours: Sequence[Section], theirs: Sequence[Section], scores: Scores
 ) -> dict[int, int]:
     """Add the sections whose texts have nothing in common, but whose place shows that they are one.
 
@@ -339,7 +248,7 @@ def _only_holds(section: Section) -> bool:
     return not section.shape and section.whole != section.own
 
 
-def _with_moved(pairs: dict[int, int], scores: _Scores) -> dict[int, int]:
+def _with_moved(pairs: dict[int, int], scores: Scores) -> dict[int, int]:
     """Add the sections that the translation has in another place."""
     free = set(range(len(scores.theirs))).difference(pairs.values())
     missing = [at for at in range(len(scores.ours)) if at not in pairs]

@@ -12,7 +12,7 @@ from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*/\}")
+_OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^<>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*/\}")
 _MARK = re.compile(rf"(?m)^[ \t]*(?:<!--|#|\{{/\*)[ \t]*{TRANSLATE_MARK}\b")
 _SYNCED = re.compile(r"(?:<!--|#|\{/\*)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
 _NUMBER = re.compile(r"[<>=≤≥ ]*\d[\d.]*%?")

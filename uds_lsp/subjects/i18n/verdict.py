@@ -89,6 +89,7 @@ def basis_of(evidence: Iterable[Evidence]) -> str:
 
 
 def verdict_of(project: Project, file: File) -> Verdict:
+    """Return whether a variant is current, going by its keys, its text and git's history."""
     if unreadable := project.text_facts(file).unreadable:
         return Verdict([unreadable])
     canonical, keys = drift.canonical_of(project, file), drift.tracing(project, file)
@@ -105,15 +106,16 @@ def verdict_of(project: Project, file: File) -> Verdict:
     behind, untranslated = pair.behind(), pair.is_untranslated()
     changed, removed = (list(behind.changes.changed), list(behind.changes.removed)) if behind else ([], [])
     part = "key" if pair.alignment.canonical.by_keys else "section"
-    reasons += ["It has no text of its own"] * untranslated
-    reasons += [f"It lacks {count(len(missing), part)}"] * bool(missing)
-    reasons += [f"It has {count(len(pending), part)} still to translate"] * bool(pending)
-    reasons += [f"The canonical file has changed in {count(len(changed + removed), part)}"] * bool(
-        changed or removed
-    )
-    reasons += [
-        f"It differs in {count(len(differences), 'command or number', 'commands or numbers')}"
-    ] * bool(differences)
+    # A new variant is a marked copy, of which "awaits review" says all.
+    is_new = waiting and not (reasons or missing or changed or removed or differences)
+    faults = {
+        "It has no text of its own": untranslated and not is_new,
+        f"It lacks {count(len(missing), part)}": missing,
+        f"It has {count(len(pending), part)} still to translate": pending and not is_new,
+        f"The canonical file has changed in {count(len(changed + removed), part)}": changed or removed,
+        f"It differs in {count(len(differences), 'command or number', 'commands or numbers')}": differences,
+    }
+    reasons += [reason for reason, applies in faults.items() if applies]
     evidence += ["history", "outline"] if behind else ["outline"]
     extra = pair.alignment.variant.outermost(pair.alignment.extra)
     return Verdict(

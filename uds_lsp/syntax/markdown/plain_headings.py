@@ -20,6 +20,7 @@ def outline_headings(markdown: Markdown) -> list[Heading]:
 
 
 def _plain_headings(markdown: Markdown) -> list[Heading] | None:
+    """Return the headings, or None if HTML, an underline or indentation leaves any in doubt."""
     text = markdown.text
     padded = "\n" + text  # So a match starts at the offset that its line has in the text.
     if _MAY_HIDE.search(text):
@@ -41,8 +42,9 @@ def _plain_headings(markdown: Markdown) -> list[Heading] | None:
                     continue
                 if _RAW_HTML.search(line[0]):
                     return None
-                blank = _BLANK_LINE.search(text, at)
-                html_end = blank.start() if blank else len(text)
+                if at >= html_end:
+                    blank = _BLANK_LINE.search(text, at)
+                    html_end = blank.start() if blank else len(text)
             elif at > markdown.body_start and padded[padded.rfind("\n", 0, at) : at].strip():
                 return None
     return headings
