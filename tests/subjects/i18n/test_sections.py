@@ -264,3 +264,21 @@ def test_the_quick_headings_are_the_parsers(seed):
     for _ in range(1500):
         text = chance.choice(["\n", "\r\n"]).join(chance.choices(lines, k=chance.randint(1, 8)))
         assert outline_headings(Markdown(text)) == list(Markdown(text).headings()), text
+
+
+def test_what_cannot_be_compared_lacks_no_sections_and_is_not_current(tree):
+    for name in ("broken", "quoted"):
+        tree.write(f"ai/{name}.ai.yaml", "a: One\nb: Two\nc: Three\n")
+    tree.write("locales/ja/ai/broken.ai.yaml", "a: 一\n]\n\t- {\nb: 二\nc: 三\n")
+    tree.write("locales/ja/ai/quoted.ai.yaml", "a: 一: 壱\nb: 二\nc: 三\n")
+    tree.write("locales/ja/ai/other.ai.yaml", "source: ../../../core/a.md\na: 一\n")
+    tree.write("core/a.md", GUIDE)
+    tree.write("core/latin.md", b"# Caf\xe9\n")
+    tree.write("locales/ja/core/latin.md", "# 題\n")
+    assert tree.rules("--select", MISSING) == []
+    found = {path: one["ja"] for path, one in variants_of(tree.json("coverage")).items()}
+    assert {path for path, one in found.items() if "cannot be read" in one["reason"]} == {
+        "ai/broken.ai.yaml",
+        "core/latin.md",
+    }
+    assert found["core/a.md"]["evidence"] == []

@@ -109,7 +109,12 @@ class Comparisons(Store):
             project.read_ahead([Outline], {canonical.path: canonical for canonical, _ in pairs}.values())
             for canonical, variant in pairs:
                 source, target = project.facts(Outline, canonical), project.facts(Outline, variant)
-                if source and target and not self._has(variant, source, target):
+                if (
+                    source
+                    and target
+                    and source.by_keys == target.by_keys
+                    and not self._has(variant, source, target)
+                ):
                     orders.append(
                         (canonical.path, variant.path, variant.place.locale, encode((source, target)))
                     )

@@ -97,10 +97,10 @@ class Pair(Struct, frozen=True):
 
 
 def pair_of(project: Project, variant: File) -> Pair | None:
-    """Return a variant with its canonical file, or None if there is none or either cannot be read."""
+    """Return a variant with its canonical file, or None if it has none that it can be compared with."""
     canonical = drift.canonical_of(project, variant)
     source, target = project.facts(Outline, canonical), project.facts(Outline, variant)
-    if canonical is None or source is None or target is None:
+    if canonical is None or source is None or target is None or source.by_keys != target.by_keys:
         return None
     try:
         comparison = Comparisons.of(project).between(canonical, variant, source, target)

@@ -41,7 +41,9 @@ def outline_of(doc: Document) -> Outline:
 def read_outline(doc: Document) -> Outline | None:
     """Return the outline, or None for a file that has none or whose YAML is too broken to tell it."""
     if doc.place.form is Form.YAML:
-        return outline_of(doc) if doc.header.items or not doc.yaml.problems else None
+        rest = next_line(doc.text, _end_of(doc.header) - 1) if doc.header.items else 0
+        is_cut_short = doc.yaml.problems and re.search(r"(?m)^[ \t]*[^\s#]", doc.text[rest:])
+        return None if is_cut_short else outline_of(doc)
     return outline_of(doc) if doc.place.form is Form.MARKDOWN else None
 
 

@@ -99,7 +99,8 @@ def verdict_of(project: Project, file: File) -> Verdict:
     pair = judging.pair_of(project, file)
     if pair is None:
         unread = ["It cannot be compared with its canonical file, for one of them cannot be read"]
-        return Verdict(reasons + unread * bool(canonical) + waiting, evidence)
+        is_comparable = canonical is not None and canonical.place.form is file.place.form
+        return Verdict(reasons + unread * is_comparable + waiting, evidence)
     if "hash" not in evidence and is_stamped_current(project, file, pair.canonical):
         evidence.insert(0, "hash")
     missing, pending, differences = pair.missing(), pair.pending(), pair.differences()
