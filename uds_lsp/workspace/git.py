@@ -14,7 +14,7 @@ from uds_lsp.workspace.roles import is_indexed
 
 _LISTED_OBJECT = re.compile(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
 _OBJECT_HEADER = re.compile(rb"\w+ (?:\w+ (\d+)|missing)\n")
-_MAX_REVISIONS = 300
+MAX_REVISIONS = 300
 _TIMEOUT_SECONDS = 20
 # The config can name programs for diffs, signatures, paging, file monitoring and fetching missing
 # objects. We use only commands that read objects and the index, with each of those turned off.
@@ -35,7 +35,7 @@ def revisions_of(path: str) -> Iterator[Revision]:
     log = run_git(
         folder,
         *("log", *LOG_OPTIONS, "--follow", "--raw", "--no-abbrev", "--format=%H %as"),
-        *(f"--max-count={_MAX_REVISIONS}", "--", name),
+        *(f"--max-count={MAX_REVISIONS}", "--", name),
     )
     entries = re.findall(rb"(?m)^(\w{40,}) (\S+)\n+:\d+ \d+ \w+ (\w+) [^D]", log)
     texts = object_texts(folder, [blob.decode() for _, _, blob in entries])

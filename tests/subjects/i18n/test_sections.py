@@ -269,7 +269,7 @@ def test_the_quick_headings_are_the_parsers(seed):
 def test_what_cannot_be_compared_lacks_no_sections_and_is_not_current(tree):
     for name in ("broken", "quoted"):
         tree.write(f"ai/{name}.ai.yaml", "a: One\nb: Two\nc: Three\n")
-    tree.write("locales/ja/ai/broken.ai.yaml", "a: 一\n]\n\t- {\nb: 二\nc: 三\n")
+    tree.write("locales/ja/ai/broken.ai.yaml", "a: 一\n" + "x: y: z\n" * 300 + "b: 二\nc: 三\n")
     tree.write("locales/ja/ai/quoted.ai.yaml", "a: 一: 壱\nb: 二\nc: 三\n")
     tree.write("locales/ja/ai/other.ai.yaml", "source: ../../../core/a.md\na: 一\n")
     tree.write("core/a.md", GUIDE)

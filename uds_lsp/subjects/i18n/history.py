@@ -7,6 +7,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.versions import release_of
 from uds_lsp.index.facts import File
+from uds_lsp.index.history import History
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.behind import earlier_canonical
@@ -17,7 +18,7 @@ from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml.values import node_of
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import Revision, revisions_of
+from uds_lsp.workspace.git import MAX_REVISIONS, Revision, object_texts, revisions_of
 from uds_lsp.workspace.roles import Form
 
 
@@ -38,7 +39,7 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     if file is None or canonical is None:
         raise UserError(f"{project.workspace.relative(variant)} is not a variant of any canonical file.")
     name = project.workspace.relative(canonical.path)
-    revisions = list(revisions_of(canonical.path))
+    revisions = _revisions(project, canonical.path)
     if not revisions:
         raise UserError(f"{name} has no git history, so there is no earlier text to compare it with.")
     found = _translated(project.workspace.read(canonical.path), revisions, drift.tracing(project, file))
@@ -54,6 +55,20 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     before, after = map(with_line_ending, (revision.text, project.workspace.read(canonical.path).text))
     diff = unified_diff(before, after, f"{name} ({revision.commit}, {revision.date})", f"{name} (now)")
     return CanonicalChange(canonical.path, revision.commit, revision.date, key, before, after, diff)
+
+
+def _revisions(project: Project, path: str) -> list[Revision]:
+    """Return a file's committed texts, newest first."""
+    log = History.of(project).log()
+    steps = [step for step in log.lineage(project.workspace.relative(path)) if step[1].blob][:MAX_REVISIONS]
+    if not steps:  # It may be in a repository of its own, such as a submodule.
+        return list(revisions_of(path))
+    texts = object_texts(project.root, [touch.blob for _, touch in steps])
+    return [
+        Revision(log.commits[index].id[:10], log.commits[index].date, text)
+        for (index, _), text in zip(steps, texts, strict=False)
+        if text is not None
+    ]
 
 
 def _is_behind(project: Project, variant: File) -> bool:
