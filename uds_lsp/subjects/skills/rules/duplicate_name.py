@@ -5,6 +5,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Related, Severity
 from uds_lsp.subjects.skills.facts import SkillFacts
+from uds_lsp.subjects.skills.loaders import is_valid_name
 from uds_lsp.subjects.skills.names import namesakes
 from uds_lsp.subjects.skills.scope import folder_name, is_sample, skill_rule
 from uds_lsp.syntax.text import Span
@@ -19,7 +20,10 @@ def duplicate_name(project: Project, file: File, skill: SkillFacts) -> Iterator[
     A skill without a `name` has that of its folder. Skills of different plugins, tools or locales are
     not loaded together, so they may share a name, and so may templates and test fixtures.
     """
-    paths = namesakes(project, file, skill) if file.place.role is not Role.VARIANT else []
+    # A variant has its canonical file's name, and a name that is not valid must change anyway.
+    if file.place.role is Role.VARIANT or (skill.text("name") and not is_valid_name(skill.text("name"))):
+        return
+    paths = namesakes(project, file, skill)
     others = [other for other in map(project.file, paths) if other and not is_sample(project, other)]
     if not others or is_sample(project, file):
         return
