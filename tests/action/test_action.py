@@ -97,9 +97,10 @@ def test_with_no_base_to_be_had_every_file_is_checked(runner, tree):
 
 
 @pytest.mark.packaging
-def test_both_steps_from_nothing_to_green(runner, monkeypatch):
+def test_both_steps_from_nothing_to_green(runner, tree, monkeypatch):
     workspace, run = runner
-    workspace.run("check", "--write-baseline", status=0)
+    tree.run("check", "--write-baseline", status=0)  # In a whole clone, as its author has.
+    workspace.write(".uds/baseline.json", tree.read(".uds/baseline.json"))
     monkeypatch.delenv("PYTHONPATH", raising=False)
     status, _, summary, _ = run(ACTION["runs"]["steps"], pull_request=False)
     assert (status, "No new findings in the whole project" in summary) == (0, True)

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from uds_lsp.engine.checking import checker, judge, read_for_rules
-from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints
+from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints, first_sentence
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity
 from uds_lsp.workspace.earlier import EarlierWorkspace
@@ -104,7 +104,8 @@ class Changes:
 
 
 def _told(found: list[Finding]) -> set[tuple[object, ...]]:
-    return {(one.rule, one.severity, one.span, one.message) for one in found}
+    """Return what each finding says and where, to compare within one text."""
+    return {(one.rule, one.severity, one.span, first_sentence(one.message)) for one in found}
 
 
 def _gone_with(path: str) -> list[str]:

@@ -11,7 +11,6 @@ from uds_lsp.syntax.text import Span, first_line, line_at
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, read_text
 from uds_lsp.workspace.roles import Role
 
-# The first sentence of a message says what is at fault, and the others give advice.
 _FIRST_SENTENCE = r'(?:`[^`]*`|"[^"]*"|“[^”]*”|[^.]|\.(?! ))*'
 _QUOTED = r'`([^`]+)`|"([^"]+)"|“([^”]+)”'
 _NEAR = 200  # Characters on each side of a finding that count as its line.
@@ -107,9 +106,14 @@ def _text_of(project: Project, path: str) -> str:
         return ""
 
 
+def first_sentence(message: str) -> str:
+    """Return the part of a message that says what is at fault. The rest is advice, which may vary."""
+    found = re.match(_FIRST_SENTENCE, message)
+    return found[0] if found else message
+
+
 def _quoted_in(message: str) -> Iterator[str]:
     """Yield what the first sentence of a message quotes, other than numbers, versions and dates."""
-    sentence = re.match(_FIRST_SENTENCE, message)
-    for quoted in re.finditer(_QUOTED, sentence[0] if sentence else ""):
+    for quoted in re.finditer(_QUOTED, first_sentence(message)):
         if not re.fullmatch(r"v?[\d\W]+|[0-9a-f]{7,64}", words := quoted[quoted.lastindex or 0]):
             yield words
