@@ -56,6 +56,8 @@ try {
 if (a === null || b !== null || c«==null») {}
 mock({ execSync: fn() }); execSync("git status")
 «execSync»("git " + name)
+== b.test.ts
+JSON.parse(s)
 == c.go
 import (
     "pickle"
@@ -88,9 +90,7 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
             tree,
             *(entry(n, triggers=[one], example={"bad": bad, "good": good}) for n, (one, bad, good) in own),
         )
-        lessons = tree.json("memory", "surface", "a.py", "b.ts", "c.go", "d.sh", "e.rs", "--level", "3")[
-            "lessons"
-        ]
+        lessons = tree.json("memory", "surface", ".", "--level", "3")["lessons"]
         places += [(one["file"], one["line"], one["column"], one["text"]) for one in lessons]
     assert sorted(places) == sorted(tree.marks)
 

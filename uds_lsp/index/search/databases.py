@@ -11,7 +11,7 @@ from uds_lsp.index.cache import prune
 from uds_lsp.workspace.disk import cache_folder
 
 T = TypeVar("T")
-_WAIT_SECONDS = 10
+_WAIT_SECONDS = 5
 
 
 def digest(data: bytes) -> bytes:

@@ -22,15 +22,15 @@ FLOOR = 0.7  # The developer-memory standard's threshold.
 _PLACES = {"title keywords": 1.0, "body": 0.9, "code": 0.65}
 _AS_SYNONYM, _AS_RELATED = 0.9, 0.55
 _FOREIGN = 2.0  # How many times over a word from another subject counts against every record.
-_ALONE = 0.8  # What is left of the evidence if one term of several gives all of it.
-_ENOUGH = 0.43  # The evidence at the floor.
+_ALONE = 0.85  # What is left of the evidence if one term of several gives all of it.
+_ENOUGH = 0.37  # The evidence at the floor.
 _SMALLEST_COLLECTION = 30  # In fewer records, how many have a word says little about the word.
 _UNCROWDED, _CROWDING = 70, 0.14
 _MAX_KEYWORDS = 2
 _BM25_SHARE = 0.2
 _RIVAL = 0.52  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS = 3.1, 0.55
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.3, 0.45, 0.75
 
 
 def relevances(
@@ -45,12 +45,10 @@ def relevances(
         for number, evidence in _evidence(terms, holders, total).items():
             scores[number] = max(scores.get(number, 0.0), evidence / _ENOUGH)
     if closeness is not None:
-        literal = {
-            number for number, score in scores.items() if score >= 1 and len(asked[0]) <= _MAX_KEYWORDS
-        }
+        alone = 1.0 if len(asked[0]) <= _MAX_KEYWORDS else _WORDS_ALONE
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
-            scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * (number in literal))
+            scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
     passing = {number: scores[number] for number in among(one for one in scores if scores[one] >= 1)}
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}
     best, share = max(bm25.values(), default=0.0), _BM25_SHARE / (1 if closeness is None else 3)
@@ -74,7 +72,7 @@ def _evidence(terms: Sequence[Term], holders: Mapping[Term, _Holders], total: in
         rarity = math.log(1 + size / max(1, len(exact))) / math.log(1 + size)
         weight = term.weight * math.sqrt(rarity)
         # A word that neither the records nor programmers use shows that the question is about other things.
-        whole += weight * (_FOREIGN if term.is_foreign and not exact else 1)
+        whole += weight if exact else min(weight, 1.0) * (_FOREIGN if term.is_foreign else 1)
         for number, worth in exact.items():
             found[number] = found.get(number, 0.0) + weight * worth
         breadth = math.log(1 + size / max(1, len(related))) / math.log(1 + size)

@@ -22,7 +22,7 @@ from uds_lsp.workspace.disk import Signature
 T = TypeVar("T")
 _TABLES = {
     "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB)",
-    "records": "(number INTEGER PRIMARY KEY, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
+    "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
     "keys": "(key TEXT, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
 }
 _SCHEMA = ";".join(
@@ -167,7 +167,8 @@ def with_index(
     def run(database: sqlite3.Connection) -> T:
         index = TextIndex(database, name)
         index.follow(files, read)
-        database.execute("BEGIN")  # Record numbers must mean the same from the first query to the last.
+        # No transaction is held, since a model may take minutes. A record's number is never used again, so
+        # one that another process replaces meanwhile only drops out.
         return work(index)
 
     kept = bool(files) and all(files.values())

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
+from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.search.code_text import CodeText, has_syntax
@@ -45,6 +46,8 @@ class Places:
     def _has_fault(self, entry: Entry, trigger: str, span: Span) -> bool:
         prose = f"{entry.insight}\n{entry.resolution}"
         usage = _usage(trigger, entry.bad, entry.good, prose, self._language)
+        if usage.remedy.is_guard and is_test_code(self._doc.name):
+            return False  # In a test, an exception that nothing catches is how a fault should show.
         return usage.fits(self._code, span) and not usage.remedy.is_applied(self._code, span)
 
 

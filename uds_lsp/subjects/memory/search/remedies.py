@@ -41,7 +41,7 @@ class Remedy:
         said.update([_LOGS] * bool(said & {"log", "logs", "logged", "logger"}))
         new = [(mark, at) for mark, at in new if mark.lstrip("-") in said or mark in _AROUND] or new
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
-        self._guarded = any(mark == "try" for mark, _ in new)
+        self.is_guard = any(mark == "try" for mark, _ in new)
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
         self._near = {mark for mark, _ in new} - self._within
@@ -62,7 +62,7 @@ class Remedy:
             return True  # A file of bytes cannot be given one.
         if self._arguments and len(code.arguments(span) or ()) >= self._arguments:
             return True
-        if self._guarded and any(re.match(r"\W*try\b", line) for line in _enclosing_lines(code, statement)):
+        if self.is_guard and any(re.match(r"\W*try\b", line) for line in _enclosing_lines(code, statement)):
             return True
         near = _lines_around(code.text, statement)
         if self._near and _has_any(code.bare[near.start : near.end], self._near):
