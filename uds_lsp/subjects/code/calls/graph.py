@@ -245,7 +245,7 @@ class CodeGraph:
         return found
 
     def files_importing(self, path: str) -> set[str]:
-        """Return the files that import a file, which in JavaScript leaves out those that go through another."""
+        """Return the files that import a file, in JavaScript only those that do so directly."""
         if language_of(path) not in ("javascript", "typescript"):  # An import there may name it as a member.
             return {edge.path for edge in self.importers(path)}
         return self._importing.get(path, {}).keys() - {path}

@@ -1,11 +1,13 @@
 """`uds-lsp graph`"""
 
+from collections import Counter
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import NotFoundError
-from uds_lsp.base.wording import printable_line
+from uds_lsp.base.wording import count, printable_line
 from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
 from uds_lsp.subjects.graph.artifacts import pointer_to
 from uds_lsp.subjects.graph.export import Picture, as_dot, as_mermaid, nodes_around, picture
@@ -53,7 +55,8 @@ def _draw_with_code(call: Call, asked: GraphQuery) -> Outcome[Picture]:
     project = call.project
     graph, code = Graph.of(project), CodeGraph.of(project)
     if not asked.target:
-        return _printed(call, asked, with_all_code(picture(graph, nodes_around(graph, None)), code), None)
+        whole = _printed(call, asked, with_all_code(picture(graph, nodes_around(graph, None)), code), None)
+        return replace(whole, warnings=[*whole.warnings, *_left_out(code.skipped.values())])
     starts = symbols_named(project, asked.target, call.folder)
     try:
         nodes = nodes_around(graph, start_of(call, asked.target), asked.max_hops)
@@ -68,6 +71,11 @@ def _draw_with_code(call: Call, asked: GraphQuery) -> Outcome[Picture]:
         )
         starts = [one for one in inside if code.id_of(one) in marked]
     return _printed(call, asked, with_code_around(picture(graph, nodes), code, starts, asked.max_hops), nodes)
+
+
+def _left_out(reasons: Collection[str]) -> list[str]:
+    counts = ", ".join(f"{number} {reason}" for reason, number in Counter(reasons).most_common())
+    return [f"Left out {count(len(reasons), 'source file')}: {counts}."] if reasons else []
 
 
 def _printed(call: Call, asked: GraphQuery, drawn: Picture, around: list[Node] | None) -> Outcome[Picture]:
