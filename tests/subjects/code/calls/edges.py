@@ -21,6 +21,8 @@ def expect_calls(tree):
         for listed in re.findall(r"(?://|#) -> (.+)", content.decode())
         for callee in listed.split()
     }
-    found = {(caller.partition(":")[0], callee) for caller, callee in pairs(picture, "CALLS", "CALLS_INTERFACE")}
+    found = {
+        (caller.partition(":")[0], callee) for caller, callee in pairs(picture, "CALLS", "CALLS_INTERFACE")
+    }
     assert sorted(found) == sorted(expected)
     return picture

@@ -89,7 +89,9 @@ def source(chance, name):
         )
 
     if name == "tsconfig.json":
-        return json.dumps({"compilerOptions": {"paths": {"@/*": [pick("./*", "./sub/*")]}}}) + " " * chance.randrange(99)
+        return json.dumps(
+            {"compilerOptions": {"paths": {"@/*": [pick("./*", "./sub/*")]}}}
+        ) + " " * chance.randrange(99)
     return "\n".join(lines() for _ in range(chance.randint(2, 7))) + "\n"
 
 

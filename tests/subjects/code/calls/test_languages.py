@@ -102,7 +102,9 @@ def test_go(tree):
             if disk := other.Open(); disk != nil { disk.Save(); disk.Never() }
         }
     """)
-    assert pairs(expect_calls(tree), "OVERRIDES") == {("store/more.go:Disk.Save", "store/store.go:Saver.Save")}
+    assert pairs(expect_calls(tree), "OVERRIDES") == {
+        ("store/more.go:Disk.Save", "store/store.go:Saver.Save")
+    }
 
 
 def test_rust(tree):
@@ -193,4 +195,6 @@ def test_java(tree):
         }
     """)
     overrides = pairs(expect_calls(tree), "OVERRIDES")
-    assert overrides == {("src/main/java/shop/Items.java:Items.find", "src/main/java/shop/Repo.java:Repo.find")}
+    assert overrides == {
+        ("src/main/java/shop/Items.java:Items.find", "src/main/java/shop/Repo.java:Repo.find")
+    }
