@@ -58,7 +58,9 @@ class Shape(Struct, array_like=True, gc=False):
     interfaces: list[int] = []  # What it implements without taking members from it.
     variables: list[int] = []
     extends: int = UNKNOWN  # The type that these members are added to, in Go and Rust.
-    structural: bool = False  # A Go interface, which a type implements by having its methods.
+    structural: bool = (
+        False  # A Go interface or a Python protocol, which a type implements by having its methods.
+    )
 
 
 class Signature(Struct, array_like=True, gc=False):

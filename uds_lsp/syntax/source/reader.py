@@ -104,6 +104,7 @@ class Reader:
                 step()
             except RecursionError:  # What is nested that deeply stays unknown.
                 continue
+        self.program.calls.sort(key=lambda site: site.offset)
         return self.program
 
     def finish(self) -> None:

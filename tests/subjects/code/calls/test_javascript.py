@@ -2,7 +2,8 @@ from tests.subjects.code.calls.edges import expect_calls, pairs
 
 
 def test_es_modules_commonjs_and_scopes(tree):
-    tree.add("""
+    tree.add(
+        """
         == lib/hash.js
         export function hash() {}
         export const salt = () => {};
@@ -47,6 +48,9 @@ def test_es_modules_commonjs_and_scopes(tree):
             unknown.flush(); save(); [1].map((hidden) => hidden());
           }
         }
+        == chain.js
+        import { Store } from './lib/store.js';
+        new Store()@CHAIN.flush(); // -> lib/store.js:Base.constructor lib/store.js:Store.save lib/store.js:Store.flush
         == typed.js
         /** @param {import('./lib/store.js').Store} store */
         export function end(store) { store.flush(); } // -> lib/store.js:Store.flush
@@ -57,7 +61,8 @@ def test_es_modules_commonjs_and_scopes(tree):
         == app.test.js
         import { all } from './lib/index.js';
         describe('hashing', () => { it('works', () => { all.hash(); }); }); // -> lib/hash.js:hash
-    """)
+    """.replace("@CHAIN", ".save()" * 200)
+    )
     calls = pairs(expect_calls(tree), "CALLS")
     assert {("app.test.js", "lib/hash.js:hash"), ("app.js:App.run", "lib/hash.js:late")} <= calls
 

@@ -6,6 +6,7 @@ def test_python(tree):
         == src/shop/__init__.py
         from .cart import Cart as Basket
         from .tax import *
+        from . import tax
         == src/shop/tax.py
         def rate(): ...
         def shadowed(): ...
@@ -14,7 +15,7 @@ def test_python(tree):
         == src/shop/cart.py
         import json
         from contextlib import contextmanager
-        from typing import Generic, Iterator, TypeVar
+        from typing import Generic, Iterator, Protocol, TypeVar
         from . import tax
         T = TypeVar("T")
         class Item:
@@ -22,6 +23,8 @@ def test_python(tree):
             def weigh(self): ...
             def pack(self): ...
             def label(self): ...
+            def scan(self): ...
+        class Scanned(Protocol):
             def scan(self): ...
         class Gift(Item):
             def wrap(self): ...
@@ -65,7 +68,10 @@ def test_python(tree):
             cart.fetch()
     """)
     picture = expect_calls(tree)
-    assert pairs(picture, "OVERRIDES") == {("src/shop/cart.py:Gift.price", "src/shop/cart.py:Item.price")}
+    assert pairs(picture, "OVERRIDES") == {
+        ("src/shop/cart.py:Gift.price", "src/shop/cart.py:Item.price"),
+        ("src/shop/cart.py:Item.scan", "src/shop/cart.py:Scanned.scan"),
+    }
 
 
 def test_go(tree):
@@ -103,7 +109,8 @@ def test_go(tree):
         }
     """)
     assert pairs(expect_calls(tree), "OVERRIDES") == {
-        ("store/more.go:Disk.Save", "store/store.go:Saver.Save")
+        ("store/more.go:Disk.Save", "store/store.go:Saver.Save"),
+        ("store/store.go:base.Close", "store/store.go:Saver.Close"),
     }
 
 

@@ -6,6 +6,7 @@ from uds_lsp.subjects.code.calls import containers
 from uds_lsp.subjects.code.calls.files import Files
 from uds_lsp.subjects.code.calls.modules import Modules
 from uds_lsp.subjects.code.calls.names import last_part
+from uds_lsp.subjects.code.calls.settling import Settling
 from uds_lsp.subjects.code.calls.values import (
     Container,
     Function,
@@ -18,53 +19,18 @@ from uds_lsp.subjects.code.calls.values import (
     several,
 )
 from uds_lsp.syntax.source import language_of
-from uds_lsp.syntax.source.program import (
-    ARITY,
-    CONSTRUCTOR,
-    DEFAULT,
-    NOBODY,
-    STATIC,
-    Op,
-    Shape,
-    Term,
-    plain,
-)
-
-_DEEPEST = 100
-_MOST_STEPS = 20_000  # For one question. Generic types can expand without end.
-_Key = tuple[str, int, Given]
+from uds_lsp.syntax.source.program import ARITY, CONSTRUCTOR, DEFAULT, NOBODY, STATIC, Op, Shape, Term, plain
 
 
-class Evaluator:
+class Evaluator(Settling):
     def __init__(self, files: Files, modules: Modules) -> None:
+        super().__init__()
         self._files, self._modules = files, modules
-        self._settled: dict[_Key, Value | None] = {}
-        # A value that rests on a cycle depends on where the cycle was entered, so it serves one question.
-        self._provisional: dict[_Key, Value | None] = {}
         self._lineages: dict[Object, list[Object | Container]] = {}
-        self._depth = self._cycles = self._steps = 0
 
-    def value(self, path: str, number: int, given: Given = ()) -> Value | None:
-        """Return what a file's term stands for, with these values for its type variables."""
-        key = (path, number, given)
-        if not number or key in self._settled:
-            return self._settled.get(key)
-        if key in self._provisional or self._depth > _DEEPEST or self._steps > _MOST_STEPS:
-            self._cycles += 1
-            return self._provisional.get(key)
-        cycles, self._provisional[key] = self._cycles, None
-        self._depth += 1
-        self._steps += 1
-        try:
-            found = self._evaluate(path, number, self._files.program(path).terms[number], given)
-            (self._settled if cycles == self._cycles else self._provisional)[key] = found
-        finally:
-            self._depth -= 1
-            if not self._depth:
-                self._provisional, self._steps = {}, 0
-        return found
+    def evaluate(self, path: str, number: int, given: Given) -> Value | None:
+        term = self._files.program(path).terms[number]
 
-    def _evaluate(self, path: str, number: int, term: Term, given: Given) -> Value | None:
         def values(parts: Sequence[int]) -> Iterator[Value | None]:
             return (self.value(path, part, given) for part in parts)
 
@@ -130,48 +96,42 @@ class Evaluator:
         return None
 
     def _member_of_object(self, value: Object, name: str) -> Value | None:
-        names = [name] if value.instance else [STATIC + name, name]
-        if name in (members := self.shape(value).members) and names[0] in (name, *members.keys() & names[:1]):
-            return self.value(value.path, members[name], value.given)
-        if not value.shape and (below := self._modules.below(value, name)) and name not in members:
-            return below
-        if value.instance:
-            names.append(STATIC + name)
+        members = self.shape(value).members
+        if not value.shape:
+            # In Python, `from . import name` in a package binds the name to the module that is sought.
+            found = self.value(value.path, members.get(name, 0)) or self._modules.below(value, name)
+            if found or name in members or plain(name) == DEFAULT:
+                return found
+        keys = [name, STATIC + name] if value.instance else [STATIC + name, name]
+        if key := next((key for key in keys if key in members), None):
+            return self.value(value.path, members[key], value.given)
         if ARITY in name:
-            names.append(plain(name) + ARITY)  # A method that takes any number of arguments.
-        lineage = [value] if plain(name) == DEFAULT and not value.shape else self.lineage(value)
-        for key in names:
+            keys.append(plain(name) + ARITY)  # A method that takes any number of arguments.
+        lineage = self.lineage(value)
+        for key in keys:
             for one in lineage:
                 if isinstance(one, Object) and key in (members := self.shape(one).members):
-                    found = self.value(one.path, members[key], one.given)
-                    if found or not value.shape or language_of(one.path) not in ("python", "javascript"):
-                        return found
+                    return self.value(one.path, members[key], one.given)
         return next((self.member(one, name) for one in lineage if isinstance(one, Container)), None)
 
     def lineage(self, value: Object) -> list[Object | Container]:
         """Return a value and all that it takes members from, each before its own bases."""
         if value in self._lineages:
             return self._lineages[value]
-        cycles, seen = self._cycles, set[tuple[str, int]]()
+        cycles, seen = self.cycles, set[tuple[str, int]]()
         order: list[Object | Container] = []
-
-        def visit(one: Value) -> None:
-            if isinstance(one, Container):
+        pending: list[tuple[Value, bool]] = [(value, False)]  # With whether its bases are in `order`.
+        while pending:
+            one, done = pending.pop()
+            if isinstance(one, Container) or (done and isinstance(one, Object)):
                 order.append(one)
-            elif isinstance(one, Object) and (one.path, one.shape) not in seen and len(seen) < 5 * _DEEPEST:
+            elif isinstance(one, Object) and (one.path, one.shape) not in seen:
                 seen.add((one.path, one.shape))
-                bases = [
-                    leaf
-                    for base in self.shape(one).bases
-                    for leaf in leaves(self.value(one.path, base, one.given))
-                ]
-                for base in reversed([*self._extensions(one), *bases]):
-                    visit(base)
-                order.append(one)
-
-        visit(value)
+                bases = [self.value(one.path, base, one.given) for base in self.shape(one).bases]
+                above = [*self._extensions(one), *(leaf for base in bases for leaf in leaves(base))]
+                pending += [(one, True), *((base, False) for base in above)]
         order.reverse()
-        if cycles == self._cycles:
+        if cycles == self.cycles:
             self._lineages[value] = order
         return order
 
@@ -246,9 +206,9 @@ class Evaluator:
             pairs = [(part, value) for part in term.parts]
         elif isinstance(value, Object) and term.op in (Op.INSTANCE, Op.CONTAINER):
             declared = self.value(path, number)
-            if isinstance(declared, Object) and (match := self._as(value, declared)):
-                given = dict(match.given)
-                pairs = list(zip(term.parts[1:], map(given.get, self.shape(match).variables), strict=False))
+            if isinstance(declared, Object) and (declared.path, declared.shape) == (value.path, value.shape):
+                arguments = map(dict(value.given).get, self.shape(value).variables)
+                pairs = list(zip(term.parts[1:], arguments, strict=False))
             elif not value.instance and (term.name == "class" or len(term.parts) == 2):
                 pairs = [(term.parts[-1], self._instance(value, []))]  # As in `get<T>(token: Type<T>): T`.
         elif isinstance(value, Container) and term.op is Op.CONTAINER:
@@ -258,11 +218,6 @@ class Evaluator:
             pairs = [(returns, self._result(value, [], iter(()), ""))] if returns < number else ()
         for part, inner in pairs:
             self._infer(path, part, inner, found)
-
-    def _as(self, value: Object, declared: Object) -> Object | None:
-        """Return a value as the one of its bases that is a declared type."""
-        bases = (one for one in [value] if isinstance(one, Object))
-        return next((one for one in bases if (one.path, one.shape) == (declared.path, declared.shape)), None)
 
     def _parameter(self, callee: Value | None, position: int, language: str) -> Value | None:
         if isinstance(callee, Container):

@@ -3,27 +3,82 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
 from uds_lsp.subjects.code.calls.facts import CodeFacts
 from uds_lsp.subjects.code.calls.names import type_names
+from uds_lsp.subjects.code.calls.skipping import reason_in_path
+from uds_lsp.syntax.source import language_of
 from uds_lsp.syntax.source.program import Program
 from uds_lsp.workspace.disk import Signature, UnreadableError, is_under, read_text, signature
 from uds_lsp.workspace.files import Workspace
+
+if TYPE_CHECKING:
+    from uds_lsp.index.project import Project
 
 T = TypeVar("T")
 _DECODER = msgspec.msgpack.Decoder(Program)
 
 
 class Files:
-    def __init__(self, workspace: Workspace, facts: dict[str, CodeFacts]) -> None:
+    @classmethod
+    def of(cls, project: "Project") -> "Files":
+        """Return a project's source files, reading those that the index has no facts of."""
+        skipped, wanted, read = {}, [], {}
+        for path in sorted(filter(language_of, project.files)):
+            file = project.files[path]
+            name = path.removeprefix(project.workspace.base_of(path)).lstrip(os.sep).replace(os.sep, "/")
+            if reason := reason_in_path(name, file.signature[2] if file.signature else 0):
+                skipped[path] = reason
+            else:
+                wanted.append(file)
+        project.read_ahead([CodeFacts], wanted)
+        for file in wanted:
+            facts = project.facts(CodeFacts, file)
+            if facts is None or facts.skipped:
+                skipped[file.path] = facts.skipped if facts else "unreadable"
+            else:
+                read[file.path] = facts
+        return cls(project.workspace, read, skipped)
+
+    def __init__(self, workspace: Workspace, facts: dict[str, CodeFacts], skipped: dict[str, str]) -> None:
         self.workspace, self.facts = workspace, facts
+        self.skipped = skipped  # Why each file in a language that we read is left out.
         self._programs: dict[str, Program] = {}
         self._extensions: dict[str, list[tuple[str, int]]] = {}
         # Manifests are not indexed, so their signatures tell when this is out of date.
         self._signatures: dict[str, Signature | None] = {}
+
+    def same_as(self, other: "Files") -> bool:
+        return (self.facts, self.skipped) == (other.facts, other.skipped)
+
+    @cached_property
+    def defining(self) -> dict[str, list[str]]:
+        """The files that define each name."""
+        found: dict[str, list[str]] = {}
+        for path, facts in self.facts.items():
+            for name in facts.defined:
+                found.setdefault(name, []).append(path)
+        return found
+
+    def other_names(self, *names: str) -> set[str]:
+        """Return these names, those that any file passes them on under, and those of their subclasses."""
+        found, pending = set(), list(names)
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                pending += self._aliases.get(name, ())
+        return found
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for facts in self.facts.values():
+            for name, other in facts.aliases:
+                found.setdefault(name, []).append(other)
+        return found
 
     def program(self, path: str) -> Program:
         if path not in self._programs:

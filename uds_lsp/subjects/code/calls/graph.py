@@ -1,6 +1,5 @@
 """The code graph: definitions, and the calls, imports and overrides between them, resolved when asked for."""
 
-import os
 from collections.abc import Collection, Iterator, KeysView
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,8 +10,7 @@ from uds_lsp.subjects.code.calls.facts import CodeFacts
 from uds_lsp.subjects.code.calls.files import Files
 from uds_lsp.subjects.code.calls.modules import Modules
 from uds_lsp.subjects.code.calls.names import ANY, last_part, names_of
-from uds_lsp.subjects.code.calls.overrides import overridden_by
-from uds_lsp.subjects.code.calls.skipping import reason_in_path
+from uds_lsp.subjects.code.calls.overrides import Overrides
 from uds_lsp.subjects.code.calls.symbols import CallEdge, ImportEdge, Symbol, symbols_of
 from uds_lsp.subjects.code.calls.values import Function, Object, Several, Value, leaves
 from uds_lsp.syntax.source import language_of
@@ -27,6 +25,7 @@ class _Latest(Table[CodeFacts]):
 
     kind, roles = CodeFacts, ()
     graph: "CodeGraph | None" = None
+    version = 0
 
 
 class CodeGraph:
@@ -36,32 +35,23 @@ class CodeGraph:
     def of(cls, project: "Project") -> "CodeGraph":
         latest = _Latest.of(project)
         graph = latest.graph
-        if graph is None or graph._version != project.version or graph._files.manifests_changed():
-            graph = latest.graph = cls(project)
+        if graph and graph._files.manifests_changed():
+            graph = None
+        if graph is None or latest.version != project.version:
+            files = Files.of(project)
+            if graph is None or not files.same_as(
+                graph._files
+            ):  # What is resolved outlives a document's edit.
+                graph = cls(files)
+        latest.graph, latest.version = graph, project.version
         return graph
 
-    def __init__(self, project: "Project") -> None:
-        self._version, self._workspace = project.version, project.workspace
-        self.skipped: dict[str, str] = {}  # Why each file in a language that we read is left out.
-        wanted = []
-        for path in sorted(filter(language_of, project.files)):
-            file = project.files[path]
-            name = path.removeprefix(self._workspace.base_of(path)).lstrip(os.sep).replace(os.sep, "/")
-            if reason := reason_in_path(name, file.signature[2] if file.signature else 0):
-                self.skipped[path] = reason
-            else:
-                wanted.append(file)
-        project.read_ahead([CodeFacts], wanted)
-        read = {}
-        for file in wanted:
-            facts = project.facts(CodeFacts, file)
-            if facts is None or facts.skipped:
-                self.skipped[file.path] = facts.skipped if facts else "unreadable"
-            else:
-                read[file.path] = facts
-        self._files = Files(self._workspace, read)
+    def __init__(self, files: Files) -> None:
+        self._files, self._workspace = files, files.workspace
+        self.skipped = files.skipped
         self._modules = Modules(self._files)
         self._evaluator = Evaluator(self._files, self._modules)
+        self._overrides = Overrides(files, self._evaluator)
         self._symbols: dict[str, list[Symbol]] = {}
         self._details: dict[str, dict[Symbol, Defined]] = {}
         self._importers: dict[str, list[ImportEdge]] = {}
@@ -101,8 +91,7 @@ class CodeGraph:
 
     def named(self, name: str) -> list[Symbol]:
         """Return the definitions whose name is this one or ends with it, as `method` ends `Class.method`."""
-        last = last_part(name)
-        paths = (path for path, facts in self._files.facts.items() if last in facts.defined)
+        paths = self._files.defining.get(last_part(name), ())
         return [
             one for path in paths for one in self.definitions(path) if f".{one.name}".endswith(f".{name}")
         ]
@@ -189,20 +178,8 @@ class CodeGraph:
                 return set()
             pending = parts[-2:] if defined.member.startswith(CONSTRUCTOR) else parts[-1:]
             pending += [ANY] * (defined.local and not defined.member)
-            names = self._names[symbol] = set()
-            while pending:
-                if (name := pending.pop()) not in names:
-                    names.add(name)
-                    pending += self._aliases.get(name, ())
+            self._names[symbol] = self._files.other_names(*pending)
         return self._names[symbol]
-
-    @cached_property
-    def _aliases(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for facts in self._files.facts.values():
-            for name, other in facts.aliases:
-                found.setdefault(name, []).append(other)
-        return found
 
     @cached_property
     def _calling(self) -> dict[str, list[str]]:
@@ -284,7 +261,7 @@ class CodeGraph:
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         """Return the methods of bases and interfaces that a method overrides. Their callers may reach it."""
         defined = self._defined(symbol)
-        found = overridden_by(self._files, self._evaluator, symbol.path, defined) if defined else ()
+        found = self._overrides.overridden_by(symbol.path, defined) if defined else ()
         methods = (self._symbol(one) for value in found for one in leaves(value))
         return [one for one in dict.fromkeys(methods) if one and one != symbol]
 

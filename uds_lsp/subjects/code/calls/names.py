@@ -11,33 +11,33 @@ def last_part(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def names_of(program: Program, number: int) -> set[str]:
-    """Return the names by which a term reaches a function or a class."""
-    term = program.terms[number]
-    match term.op:
-        case Op.MEMBER if term.name.startswith(CONSTRUCTOR):
-            return type_names(program, term.parts[0])
-        case Op.MEMBER | Op.GLOBAL:
-            return {plain(term.name)}
-        case Op.FUNCTION | Op.SHAPE:
-            definition = (program.shapes if term.op is Op.SHAPE else program.signatures)[
-                term.number
-            ].definition
-            return set() if definition == NOBODY else {last_part(program.definitions[definition].name)}
-        case Op.EITHER | Op.BOTH | Op.FIRST:
-            return {name for part in term.parts for name in names_of(program, part)}
-        case Op.RESULT | Op.AWAITED | Op.ITEM:
-            return {ANY}
-    return set()
+def names_of(program: Program, number: int, *, as_type: bool = False) -> set[str]:
+    """Return the names by which a term reaches a function or a class or, `as_type`, an instance's class."""
+    names, pending = set(), [number]
+    for one in pending:
+        term, further = program.terms[one], list[int]()
+        match term.op:
+            case Op.MEMBER if term.name.startswith(CONSTRUCTOR):
+                names |= names_of(program, term.parts[0], as_type=True)
+            case Op.MEMBER | Op.GLOBAL:
+                names.add(plain(term.name))
+            case Op.FUNCTION | Op.SHAPE:
+                owner = (program.shapes if term.op is Op.SHAPE else program.signatures)[term.number]
+                if owner.definition != NOBODY:
+                    names.add(last_part(program.definitions[owner.definition].name))
+            case Op.EITHER | Op.BOTH | Op.FIRST:
+                further += term.parts
+            case Op.INSTANCE if as_type:
+                further += term.parts[:1]
+            case Op.RESULT | Op.AWAITED | Op.ITEM if not as_type:
+                names.add(ANY)
+        pending += [part for part in further if part not in pending]
+    return names
 
 
 def type_names(program: Program, number: int) -> set[str]:
     """Return the names of the class that a term is, or is an instance of."""
-    term = program.terms[number]
-    if term.op in (Op.INSTANCE, Op.FIRST, Op.BOTH):
-        parts = term.parts[:1] if term.op is Op.INSTANCE else term.parts
-        return {name for part in parts for name in type_names(program, part)}
-    return names_of(program, number)
+    return names_of(program, number, as_type=True)
 
 
 def aliases_in(program: Program) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.declarations import Declarations
 from uds_lsp.syntax.source.javascript.values import BUILT_IN, SAME, called_by
-from uds_lsp.syntax.source.program import CONSTRUCTOR
+from uds_lsp.syntax.source.program import CONSTRUCTOR, Op
 from uds_lsp.syntax.source.reader import child, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Scope
 
@@ -22,11 +22,12 @@ _STARTS = {
     "async",
     *(name.partition(".")[0] for name in BUILT_IN | SAME),
 }
+_PLAIN = "[(identifier) (member_expression object: [(identifier) (this)])]"
 _IMPORTS = (b"require", b"import")
 
 
 class JavaScript(Declarations):
-    patterns = "(arguments [(identifier) (member_expression object: [(identifier) (this)])] @node)"
+    patterns = f"(arguments {_PLAIN} @node) (pair value: {_PLAIN} @node) (array (identifier) @node)"
 
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
@@ -63,7 +64,9 @@ class JavaScript(Declarations):
         """Add the calls. Most start with a name from outside the project, which their first word shows."""
         starts = {name.encode() for name in self.top.bound | _STARTS}
         data, word = self.source.data, _FIRST_WORD.match
-        for node, scope in self._calls:
+        for node, scope in reversed(
+            self._calls
+        ):  # The inner calls of a chain come first, for the outer to use.
             if (found := word(data, node.start_byte)) and found[0] in starts and (called := called_by(node)):
                 self.later(self._add_call, called, scope)
         for node, scope in self._uses:
@@ -74,6 +77,9 @@ class JavaScript(Declarations):
         if callee := self.value(called, scope):
             callee = self.member(callee, CONSTRUCTOR) if called.type == "super" else callee
             self.add_call(called.child_by_field_name("property") or called, scope, callee)
+            term = self.program.terms[callee]
+            if term.op is Op.MEMBER and term.name in ("bind", "call", "apply"):
+                self.add_use(called, scope, term.parts[0])
 
     def _add_use(self, node: Node, scope: Scope) -> None:
         self.add_use(node, scope, self.value(node, scope))

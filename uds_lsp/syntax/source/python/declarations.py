@@ -1,5 +1,6 @@
 """Python's imports, functions, classes, assignments and calls."""
 
+import re
 import sys
 from functools import partial
 
@@ -94,6 +95,7 @@ class Python(Values):
 
         def fill() -> None:
             shape.bases += bases()
+            shape.structural = re.search(r"\bProtocol\b", text(field(node, "superclasses"))) is not None
             listed = (
                 one
                 for base in children(field(node, "superclasses"))
@@ -317,7 +319,7 @@ class Python(Values):
             if given and given.type in ("identifier", "attribute"):
                 self.add_use(given, scope, self.value(given, scope))
 
-    @visits("decorator")
-    def _decorator(self, node: Node, scope: Scope) -> None:
-        if (named := first(node)) and named.type != "call":
+    @visits("decorator", "pair")
+    def _use(self, node: Node, scope: Scope) -> None:
+        if (named := field(node, "value") or first(node)) and named.type in ("identifier", "attribute"):
             self.later(lambda: self.add_use(named, scope, self.value(named, scope)))
