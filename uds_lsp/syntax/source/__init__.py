@@ -57,7 +57,11 @@ _FUNCTIONS = frozenset(
 )
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _BINDINGS = ("variable_declarator", "field_definition", "public_field_definition", "pair")
-_NAMING = _CLASSES | _FUNCTIONS | {*_BINDINGS, "assignment_expression", "export_statement", "call_expression"}
+_NAMING = (
+    _CLASSES
+    | _FUNCTIONS
+    | {*_BINDINGS, "assignment_expression", "export_statement", "call_expression", "property_signature"}
+)
 _WRAPPERS = frozenset(
     [
         "decorated_definition",
@@ -239,6 +243,10 @@ def _name(node: "Node") -> "Node | None":
         return field("name") or field("type")
     if kind in _BINDINGS and (value := field("value")) and value.type in _FUNCTION_VALUES:
         return field("name") or field("property") or field("key")
+    if kind == "property_signature":  # As an interface's `find: (id: string) => User`.
+        annotation = field("type")
+        is_function = annotation and any(one.type == "function_type" for one in annotation.named_children)
+        return field("name") if is_function else None
     if kind == "assignment_expression" and (value := field("right")) and value.type in _FUNCTION_VALUES:
         left = field("left")
         if left and left.text == b"module.exports":

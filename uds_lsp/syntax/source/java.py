@@ -231,7 +231,7 @@ class Java(Reader):
         key = name + ARITY + ("" if listed and listed[-1].type == "spread_parameter" else str(len(listed)))
         if scope.shape > 0 and definition != NOBODY:
             defined = self.program.definitions[definition]
-            defined.shape, defined.member = scope.shape, key
+            self.note_method(definition, scope.shape, key)
             # The bare name is for `Type::method`, and `__call__` for a lambda of the interface's type.
             for one in (key, name, *["__call__"] * defined.in_interface):
                 self._overloads.setdefault((scope.shape, one), []).append(term)

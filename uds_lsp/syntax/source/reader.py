@@ -29,7 +29,13 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope, reaching
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_ALTERNATIVES = 12
-_SIGNATURES = ("method_signature", "method_elem", "function_signature_item", "method_declaration")
+_SIGNATURES = (
+    "method_signature",
+    "property_signature",
+    "method_elem",
+    "function_signature_item",
+    "method_declaration",
+)
 
 
 def visits(*kinds: str, by_pattern: bool = False) -> Callable[[F], F]:
@@ -217,8 +223,11 @@ class Reader:
         """Give a shape a member. Of two with one name, the later one stays, unless it is unknown."""
         members = self.program.shapes[shape].members
         self.later(lambda: members.__setitem__(name, later() or members.get(name, UNKNOWN)))
-        if definition != NOBODY:
-            defined = self.program.definitions[definition]
+        self.note_method(definition, shape, name)
+
+    def note_method(self, definition: int, shape: int, name: str) -> None:
+        """Note the shape that a function is a method of, unless it already is another's."""
+        if definition != NOBODY and (defined := self.program.definitions[definition]).shape == NOBODY:
             defined.shape, defined.member = shape, name
 
     def export_all(self, scope: Scope) -> None:

@@ -73,7 +73,7 @@ def test_declared_types_and_injected_interfaces(tree):
         export interface Closer { close(): void }
         export interface Repo<T> extends Closer { find(id: string): Promise<T | undefined>; all(): T[] }
         export interface Token<T> { kind?: T }
-        export interface Log { write(): void; rotate(): void }
+        export interface Log { write(): void; rotate: () => void }
         export const Log: Token<Log> = {};
         export interface Container { get<T>(token: Token<T>): T; make<T>(): Promise<T> }
         export type Users = Readonly<Repo<User>>;
@@ -83,7 +83,12 @@ def test_declared_types_and_injected_interfaces(tree):
         == sql.ts
         import type { Repo, Log } from './types.js';
         export class Sql<T> implements Repo<T> { async find() { return undefined; } all() { return []; } close() {} }
-        export const quiet: Log = { write() {}, rotate: () => {} };
+        export const quiet: Log = { rotate: () => {} };
+        export function loud(): Log { function write() {} return { write }; }
+        == page.ts
+        import { inject } from '@angular/core';
+        import { User, Log } from './types';
+        class Page { user = inject(User); pay(log: Log) { this.user.pay(); log.rotate(); } } // -> types.ts:User.pay types.ts:Log.rotate
         == service.ts
         import { Admin, Container, Log, User, Users, isAdmin } from './types';
         export class Service {
@@ -109,7 +114,7 @@ def test_declared_types_and_injected_interfaces(tree):
         ("sql.ts:Sql.find", "types.ts:Repo.find"),
         ("sql.ts:Sql.all", "types.ts:Repo.all"),
         ("sql.ts:Sql.close", "types.ts:Closer.close"),
-        ("sql.ts:write", "types.ts:Log.write"),
+        ("sql.ts:loud.write", "types.ts:Log.write"),
         ("sql.ts:rotate", "types.ts:Log.rotate"),
     }
 

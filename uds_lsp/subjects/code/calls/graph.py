@@ -177,7 +177,7 @@ class CodeGraph:
             if defined is None:
                 return set()
             pending = parts[-2:] if defined.member.startswith(CONSTRUCTOR) else parts[-1:]
-            pending += [ANY] * (defined.local and not defined.member)
+            pending += [ANY] * (defined.local)
             self._names[symbol] = self._files.other_names(*pending)
         return self._names[symbol]
 

@@ -15,8 +15,15 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
 _VALUES = ("arrow_function", "function_expression", "generator_function")
 _DECLARED = ("function_declaration", "generator_function_declaration", "function_signature")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
-_NAMING = ("variable_declarator", "field_definition", "public_field_definition", "pair")
-_NAMING_TOO = ("assignment_expression", "export_statement")
+_NAMING = (
+    "variable_declarator",
+    "field_definition",
+    "public_field_definition",
+    "pair",
+    "assignment_expression",
+    "export_statement",
+    "property_signature",
+)
 
 
 class Declarations(Modules):
@@ -53,6 +60,8 @@ class Declarations(Modules):
         if scope is not scope.function and (parent := node.parent) and parent.type == "variable_declaration":
             home = scope.function
         value = node.child_by_field_name("value")
+        if value and value.type == "object":
+            self.later(self._implement, value, scope)
         settled = field(node, "type") is not None or (
             value is not None and value.type not in ("null", "undefined")
         )
@@ -118,8 +127,8 @@ class Declarations(Modules):
     def _function(self, node: Node, scope: Scope) -> Scope:
         kind, parent = node.type, node.parent
         assert parent
-        naming = parent if kind in _VALUES else node
-        named = naming is node or parent.type in _NAMING or parent.type in _NAMING_TOO
+        naming = parent if kind in _VALUES else (parent.parent or node) if kind == "function_type" else node
+        named = naming is node or naming.type in _NAMING
         definition = self.definition_of[node.id] = self.define(naming, scope) if named else NOBODY
         variables: list[str] = []
         parameters: list[Later] = []
@@ -147,17 +156,16 @@ class Declarations(Modules):
             self._method(node, scope, term, definition)
         elif kind != "arrow_function" and (name := field(node, "name")):
             inner.bind(text(name), term)
+        holder = parent.parent if parent.type == "pair" else parent
+        literal = holder if holder and holder.type == "object" else None
+        if literal:
+            self.later(self._implement, literal, scope)
         if kind != "arrow_function" and inner.this is scope.this:
-            inner.this = self._this(node, parent, scope, definition)
+            inner.this = partial(self.literal, literal, scope) if literal else self._this(node, parent, scope)
         return inner
 
-    def _this(self, function: Node, parent: Node, scope: Scope, definition: int) -> Later:
+    def _this(self, function: Node, parent: Node, scope: Scope) -> Later:
         """Return what `this` is in a function that has its own."""
-        holder = parent.parent if parent.type == "pair" else parent
-        if holder and holder.type == "object":
-            if definition != NOBODY:
-                self.later(self._implement, holder, scope)
-            return partial(self.literal, holder, scope)
         if parent.type == "assignment_expression":
             owner = text(field(field(parent, "left"), "object")).removesuffix(".prototype")
             return partial(self.lookup, owner, scope, function.start_byte)
@@ -166,7 +174,7 @@ class Declarations(Modules):
         return scope.this if scope.shape != NOBODY else unknown
 
     def _implement(self, literal: Node, scope: Scope) -> None:
-        """Note the interface that an object literal with methods stands for."""
+        """Note the interface that an object literal stands for."""
         if not self.is_javascript and (expected := self.expected(literal, scope)):
             self.program.shapes[self.program.terms[self.literal(literal, scope)].number].interfaces = [
                 expected
@@ -236,6 +244,8 @@ class Declarations(Modules):
     def _return(self, node: Node, scope: Scope) -> None:
         if value := first(node):
             scope.function.returns.append((value, scope))
+            if value.type == "object":
+                self.later(self._implement, value, scope)
 
     @visits(
         "class_declaration", "abstract_class_declaration", "class", "interface_declaration", "object_type"
@@ -284,8 +294,8 @@ class Declarations(Modules):
             self.later(lambda: bases.append(self.container("record", UNKNOWN, term())))
             return
         name = STATIC * bool(child(node, "static")) + key_of(field(node, "name") or field(node, "property"))
-        value = field(node, "value")
-        if value and value.type in _VALUES:
+        value = field(node, "value") or first(field(node, "type"))
+        if value and value.type in (*_VALUES, "function_type"):
             shape, function = scope.shape, partial(self.value, value, scope)
             self.later(
                 lambda: self.add_member(shape, name, function, self.definition_of.get(value.id, NOBODY))

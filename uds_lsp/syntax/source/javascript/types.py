@@ -83,7 +83,13 @@ class Types(Reader):
         if name in CONTAINERS:
             return self.container(CONTAINERS[name], *arguments[: 1 + (CONTAINERS[name] in ("map", "record"))])
         op = {"Awaited": Op.AWAITED, "ReturnType": Op.RESULT, "InstanceType": Op.INSTANCE}.get(name)
-        return self.of(op, arguments[0]) if op else arguments[0] if name in _SAME_MEMBERS else UNKNOWN
+        return (
+            self.of(op, arguments[0])
+            if op
+            else arguments[0]
+            if name.removeprefix("jest.") in _SAME_MEMBERS
+            else UNKNOWN
+        )
 
     def _named(self, node: Node | None, scope: Scope) -> int:
         return self._dotted(text(node), scope, node.start_byte) if node else UNKNOWN

@@ -1,5 +1,6 @@
 """JavaScript's expressions as terms."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -19,6 +20,8 @@ SAME = words(
 )
 # Modules that are taken to be outside the project without a search, since most calls in tests go to them.
 _OUTSIDE = words("fs fs/promises path os url child_process assert vitest @jest/globals chai")
+# How the injectors of Angular, NestJS, Inversify and tsyringe are asked for an instance of a class.
+_INJECTS = re.compile(rb"(?i)(?:\binject|(?:container|injector|module|moduleRef|\bapp)\.(?:get|resolve))$")
 BUILT_IN = words(
     "require import vi.importActual jest.requireActual Object.assign Object.values Object.entries "
     "Promise.all Promise.resolve Array.from useMemo"
@@ -115,7 +118,15 @@ class Values(Types):
             given = children(field(node, "arguments"))
             if given and (known := self._built_in(name, given, scope)):
                 return known
-        callee = self.value(function, scope)
+        result = self._returned_by(node, self.value(function, scope), scope)
+        if not self.is_javascript and _INJECTS.search(
+            self.source.data, function.start_byte, function.end_byte
+        ):
+            token = self.of(Op.INSTANCE, self.value(first(field(node, "arguments")), scope))
+            return self.joined(Op.FIRST, [result, *self.type_arguments(node, scope)[:1], token])
+        return result
+
+    def _returned_by(self, node: Node, callee: int, scope: Scope) -> int:
         if not callee:
             return UNKNOWN
         types = self.type_arguments(node, scope)
@@ -190,8 +201,14 @@ class Values(Types):
         return self._values[node.id]
 
     def _property(self, shape: int, key: Node | None, value: Node, scope: Scope) -> None:
-        definition = self.definition_of.get(value.id, NOBODY)
-        self.add_member(shape, key_of(key), partial(self.value, value, scope), definition)
+        def member() -> int:
+            number = self.value(value, scope)
+            term = self.program.terms[number]
+            if term.op is Op.FUNCTION and value.id not in self.definition_of:  # As in `return { find }`.
+                self.note_method(self.program.signatures[term.number].definition, shape, key_of(key))
+            return number
+
+        self.add_member(shape, key_of(key), member, self.definition_of.get(value.id, NOBODY))
 
     def expected(self, node: Node, scope: Scope) -> int:
         """Return the term of the type that its place gives to a function or an object literal."""
