@@ -14,7 +14,7 @@ _NAME, _PART_OF_NAME, _EVERYDAY, _CHARACTER_PAIR, _SCRAP = 2.2, 0.4, 0.35, 0.55,
 TECHNICAL, _AMBIGUOUS = 1.25, 0.75
 _LONGEST_CHINESE_WORD = 6
 _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find `planet`.
-_MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 40, 4
+_MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 30, 4
 _MAX_WITH_TOPICS = 20
 _FRAME = re.compile(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
 _ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
@@ -34,8 +34,10 @@ class Term(Struct, frozen=True):
 
 def readings(text: str) -> list[str]:
     """Return the texts to search for: the question without stack frames, and each error message in it."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    lines = [_FOLDERS.sub(" ", line[:_MAX_CHARACTERS]) for line in lines if not _FRAME.match(line[:500])]
+    lines = [
+        line[:_MAX_CHARACTERS] for line in text.splitlines() if line.strip() and not _FRAME.match(line[:500])
+    ]
+    lines = [_FOLDERS.sub(" ", line) if "/" in line or "\\" in line else line for line in lines]
     whole = "\n".join(lines) or text
     if len(whole) > _MAX_CHARACTERS:
         whole = f"{whole[: _MAX_CHARACTERS // 2]}\n{whole[-_MAX_CHARACTERS // 2 :]}"

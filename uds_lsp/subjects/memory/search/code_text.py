@@ -12,24 +12,27 @@ from uds_lsp.syntax.text import Span
 
 Part = Literal["code", "comment", "string", "import"]
 
+# What is never closed runs to the end of its line or of the file, so that no stretch is scanned twice.
 _BLOCK, _SLASHES, _HASH = r"/\*[\s\S]*?(?:\*/|\Z)", r"//.*", r"(?<![^\s;])#.*"
 _MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
-_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\[\s\S])*+"', r"'(?:[^'\\\n]|\\[\s\S])*+'"
+_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\[\s\S])*+"?', r"'(?:[^'\\\n]|\\[\s\S])*+'?"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"  # A lone quote may be a lifetime or a prime.
 _TRIPLE = r'"""(?:[^\\]|\\[\s\S])*?(?:"""|\Z)' + r"|'''(?:[^\\]|\\[\s\S])*?(?:'''|\Z)"
-_TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\$)*+`"
-_PATTERN = r"/(?:(?<=[(,=:!&|\[]/)|(?<=[(,=:!&|?n] /))(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/"
-_RAW = r'r(?<![^\Wb]r)(?P<fence>#*)"[\s\S]*?"(?P=fence)'
-_HERE_DOCUMENT = r"""<<[-~]? ?["']?(?P<end>[A-Z_]{2,})\b[\s\S]*?\n[ \t]*(?P=end)\b"""
+_TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\$)*+`?"
+_PATTERN = (
+    r"/(?:(?<=[(,=:!&|\[]/)|(?<=[(,=:!&|?n] /))(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,80}+\]){1,300}+/"
+)
+_RAW = r'r(?<![^\Wb]r)(?P<fence>#*)"[\s\S]*?(?:"(?P=fence)|\Z)'
+_HERE_DOCUMENT = r"""<<[-~]? ?["']?(?P<end>[A-Z_]{2,})\b[\s\S]*?(?:\n[ \t]*(?P=end)\b|\Z)"""
 _QUOTES = f"{_DOUBLE}|{_SINGLE}"
 _C_COMMENTS = f"{_SLASHES}|{_BLOCK}"
 # For the languages of each family: what a comment is, and what a string is.
 _FAMILIES = {
     "python": ("#.*", f"{_TRIPLE}|{_QUOTES}"),
     "javascript typescript": (_C_COMMENTS, f"{_QUOTES}|{_TEMPLATE}|{_PATTERN}"),
-    "vue svelte html": (rf"(?<!:)//.*|{_BLOCK}|{_MARKUP}", rf"(?<!=)(?:{_QUOTES})|{_TEMPLATE}"),
+    "vue svelte html": (rf"(?<!:)//.*|{_BLOCK}|{_MARKUP}", rf"(?<=[\s(,\[])(?:{_QUOTES})|{_TEMPLATE}"),
     "go": (_C_COMMENTS, f"{_DOUBLE}|{_CHARACTER}|`[^`]*`"),
-    "rust": (_C_COMMENTS, rf'{_RAW}|"(?:[^"\\]|\\[\s\S])*+"|{_CHARACTER}'),
+    "rust": (_C_COMMENTS, rf'{_RAW}|"(?:[^"\\]|\\[\s\S])*+"?|{_CHARACTER}'),
     "java kotlin scala c c++ c# f# swift objective-c cu zig v": (
         _C_COMMENTS,
         f"{_TRIPLE}|{_DOUBLE}|{_CHARACTER}",
@@ -39,9 +42,9 @@ _FAMILIES = {
     "css": (rf"(?<![:(])//.*|{_BLOCK}", _QUOTES),
     "ruby perl r julia elixir nim powershell graphql": (_HASH, f"{_HERE_DOCUMENT}|{_TRIPLE}|{_QUOTES}"),
     "sql": (f"--.*|{_BLOCK}", _SINGLE),
-    "lua": (r"--\[\[[\s\S]*?\]\]|--.*", _QUOTES),
-    "haskell elm": (r"\{-[\s\S]*?-\}|--.*", _DOUBLE),
-    "ocaml": (r"\(\*[\s\S]*?\*\)", _DOUBLE),
+    "lua": (r"--\[\[[\s\S]*?(?:\]\]|\Z)|--.*", _QUOTES),
+    "haskell elm": (r"\{-[\s\S]*?(?:-\}|\Z)|--.*", _DOUBLE),
+    "ocaml": (r"\(\*[\s\S]*?(?:\*\)|\Z)", _DOUBLE),
     "clojure assembly": (";.*", _DOUBLE),
     "erlang": ("%.*", _DOUBLE),
     "shell": (_HASH, rf"{_HERE_DOCUMENT}|(?<![\w\\])(?:{_QUOTES})"),
@@ -54,7 +57,7 @@ _IMPORT = (
     r"(?m)^[ \t]*(?:"
     rf"(?:from [\w.]+ )?import\b(?![.(])(?:{_NAMES}|\\\r?\n|[^\n;])*"
     r"|export (?:type )?(?:\*|\{[^{}]*\})[^\n;]* from\b.*"
-    r"|(?:pub(?:\(\w+\))? )?use [\w:\\]+(?:[:{][^;]*| as \w+)?;"
+    r"|(?:pub(?:\(\w+\))? )?use [\w:\\]+(?:[:{][^;]{0,2000}| as \w+)?;"
     r"|using (?:static |namespace )?[\w.:]+;|extern crate .*|#\s*(?:include|import)\b.*"
     r"|(?:require|include)(?:_relative|_once)? +['\"].*"
     r"|(?:const|let|var|local) +(?:\{[^{}]*\}|[\w$]+) *= *(?:require|await import)\([^()]*\)[\w.]*(?=;|\s*$)"
