@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections import Counter
 
 import pytest
 
@@ -15,9 +14,14 @@ def headings(text):
     return list(Markdown(text).headings())
 
 
-@pytest.mark.parametrize(("name", "trials"), [("uds", 200), ("ecc", 300)])
-def test_exactly_the_deleted_or_edited_section_is_named(corpus, name, trials):
-    tree, chance = corpus(name), random.Random(14)
+def test_exactly_the_deleted_or_edited_section_is_named(corpus):
+    wrong = failed_trials(corpus("uds"), 200) | failed_trials(corpus("ecc"), 300)
+    print(len(wrong), "of 500 are wrong:", *wrong.items(), sep="\n")
+    assert len(wrong) <= 10
+
+
+def failed_trials(tree, trials):
+    chance = random.Random(14)
     whole = {}
     for row in tree.json("coverage", "--state", "current,drifted")["files"]:
         locale, variant = chance.choice(sorted(row["variants"].items()))
@@ -41,10 +45,10 @@ def test_exactly_the_deleted_or_edited_section_is_named(corpus, name, trials):
         )
         tree.write(path, text[: starts[at]] + edited * (kind == "changed") + text[starts[at + 1] :])
     tree.commit("2026-02-01")
-    right = Counter()
-    for row in tree.json("coverage")["files"]:
-        if wanted := expected.get(row["path"]):
-            found = row["variants"][whole[row["path"]][0]]["sections"]
-            right[wanted == {kind: found[kind] for kind in wanted}] += 1
-    print(right)
-    assert right[True] >= 0.98 * trials
+    rows = {row["path"]: row["variants"] for row in tree.json("coverage")["files"]}
+    found = {path: rows[path][whole[path][0]]["sections"] for path in expected}
+    return {
+        whole[path][1]: (wanted, found[path])
+        for path, wanted in expected.items()
+        if any(found[path][kind] != names for kind, names in wanted.items())
+    }

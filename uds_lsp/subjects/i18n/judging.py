@@ -1,6 +1,7 @@
 """What is amiss in a variant's text, less what its comments excuse. The rules and the verdict share this."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ MISSING_SECTION = "locale:missing-section"
 CODE_DIFFERS = "locale:code-must-match"
 BEHIND_CANONICAL = "locale:behind-canonical"
 UNTRANSLATED = "locale:untranslated"
-_MOST_NAMED = 12
+_MOST_NAMED = 20
 
 
 class Behind(Struct, frozen=True):
@@ -142,10 +143,10 @@ def _around(alignment: Alignment, missing: int) -> set[int]:
 
 
 def listed(sections: Sequence[Section], indexes: Sequence[int]) -> str:
-    """Return the names of sections for a message."""
-    names = [
-        f'"{shorten(sections[at].title, 100)}"' if sections[at].title else "the opening text"
-        for at in indexes
-    ]
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names) if rest < 2 else f"{', '.join(names[:_MOST_NAMED])} and {rest} more"
+    """Return the names of sections for a message. Of a long list, the subsections are the first to go."""
+    named = [sections[at] for at in indexes]
+    if len(named) > _MOST_NAMED:
+        ends = accumulate((one.whole.end for one in named), max, initial=0)
+        named = [one for one, end in zip(named, ends, strict=False) if one.own.start >= end][:_MOST_NAMED]
+    names = ", ".join(f'"{shorten(one.title, 100)}"' if one.title else "the opening text" for one in named)
+    return f"{names} and {len(indexes) - len(named)} more" if len(named) < len(indexes) else names

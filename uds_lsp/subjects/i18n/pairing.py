@@ -11,7 +11,7 @@ from uds_lsp.subjects.i18n.outline import Outline, Section
 _SLACK = 5  # How many sections a pair may lie off the way that the two counts leave open.
 _MOST_CELLS = 250_000
 _LARGEST_TABLE = 4_000_000  # With more pairs of sections than this, only their form is compared.
-_SURE = 5.0  # A score that is proof enough of a pair, even out of order.
+_SURE = 4.5  # A score that is proof enough of a pair, even out of order.
 _CERTAIN = 7.0  # A score that no other pair need be weighed against.
 
 
@@ -216,8 +216,9 @@ def _with_rewritten(
 ) -> dict[int, int]:
     """Add the sections whose texts have nothing in common, but whose place shows that they are one.
 
-    Those are two titles, two headings above the same first subsection, and two in the same gap of which
-    one is only a heading for its subsections, or a part of the other.
+    Those are two titles, and two headings above the same first subsection. They are also two in one gap,
+    if one is only a heading for its subsections or a part of the other, or if both are prose of one kind
+    and alone there.
     """
     free = set(range(len(theirs))).difference(pairs.values())
     for source in range(len(ours) - 1, 0, -1) if free else ():
@@ -232,6 +233,7 @@ def _with_rewritten(
             is_title = source == 1 and section.level == 1
             if (
                 is_title
+                or (after == before + 2 and _is_same_prose(section, other))
                 or scores.abridges(source, before + 1)
                 or _only_holds(other)
                 or (_only_holds(section) and other.whole != other.own)
@@ -242,6 +244,10 @@ def _with_rewritten(
                 pairs[source] = target
                 free.remove(target)
     return pairs
+
+
+def _is_same_prose(section: Section, other: Section) -> bool:
+    return "C" not in section.shape + other.shape and not set(section.shape).isdisjoint(other.shape)
 
 
 def _only_holds(section: Section) -> bool:
