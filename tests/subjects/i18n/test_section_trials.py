@@ -23,7 +23,8 @@ def test_exactly_the_deleted_or_edited_section_is_named(corpus):
 def failed_trials(tree, trials):
     chance = random.Random(14)
     whole = {}
-    for row in tree.json("coverage", "--state", "current,drifted")["files"]:
+    translated = tree.json("coverage", "--state", "current,drifted")["files"]
+    for row in sorted(translated, key=lambda row: row["path"]):
         locale, variant = chance.choice(sorted(row["variants"].items()))
         if row["path"].endswith(".md"):
             levels = [
