@@ -15,10 +15,10 @@ from uds_lsp.workspace.document import Document
 _READERS = {
     "javascript": "javascript.calls:JavaScript",
     "typescript": "javascript.calls:JavaScript",
-    "python": "python.declarations:Python",
+    "python": "python.calls:Python",
     "go": "go:Go",
     "rust": "rust.declarations:Rust",
-    "java": "java:Java",
+    "java": "java.declarations:Java",
 }
 
 

@@ -1,14 +1,16 @@
-"""JavaScript's calls, JSX elements, and the functions that are handed to them."""
+"""JavaScript's calls and JSX elements, the functions that are handed to them, and tests of a type."""
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.declarations import Declarations
+from uds_lsp.syntax.source.javascript.types import GUARDED
 from uds_lsp.syntax.source.javascript.values import BUILT_IN, SAME, called_by
 from uds_lsp.syntax.source.program import CONSTRUCTOR, Op
-from uds_lsp.syntax.source.reader import child, field, first, text, visits
+from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Scope
 
 _FIRST_WORD = re.compile(rb"[\w$\x80-\xff]*")
@@ -83,3 +85,26 @@ class JavaScript(Declarations):
 
     def _add_use(self, node: Node, scope: Scope) -> None:
         self.add_use(node, scope, self.value(node, scope))
+
+    @visits("if_statement")
+    def _narrow(self, node: Node, scope: Scope) -> None:
+        """Give a name the type that `instanceof` or a type guard tests for, where the test has held."""
+        tests, then = children(field(node, "condition")), field(node, "consequence")
+        for test in tests:
+            kind, name = test.type, None
+            operator = text(field(test, "operator")) if kind == "binary_expression" else ""
+            if operator == "&&":
+                tests += children(test)
+            elif operator == "instanceof":
+                name = field(test, "left")
+            elif kind == "call_expression" and not self.is_javascript:
+                name = first(field(test, "arguments"))
+            if then and name and name.type == "identifier":
+                scope.narrow(
+                    text(name), partial(self._tested, test, name, scope), range(test.end_byte, then.end_byte)
+                )
+
+    def _tested(self, test: Node, name: Node, scope: Scope) -> int:
+        if right := field(test, "right"):
+            return self.of(Op.INSTANCE, self.value(right, scope))
+        return self.joined(Op.FIRST, [self.member(self.value(test, scope), GUARDED), self.value(name, scope)])

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.modules import Modules
-from uds_lsp.syntax.source.javascript.types import GUARDED, is_async
+from uds_lsp.syntax.source.javascript.types import is_async
 from uds_lsp.syntax.source.javascript.values import key_of
 from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, STATIC, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
@@ -216,29 +216,6 @@ class Declarations(Modules):
         term = self.joined(Op.EITHER, [self.value(value, scope) for value, scope in returns])
         term = self.container("promise", term) if is_async(function) else term
         return self.joined(Op.FIRST, [self.documented(function, inner, "return"), term])
-
-    @visits("if_statement")
-    def _narrow(self, node: Node, scope: Scope) -> None:
-        """Give a name the type that `instanceof` or a type guard tests for, where the test has held."""
-        tests, then = children(field(node, "condition")), field(node, "consequence")
-        for test in tests:
-            kind, name = test.type, None
-            operator = text(field(test, "operator")) if kind == "binary_expression" else ""
-            if operator == "&&":
-                tests += children(test)
-            elif operator == "instanceof":
-                name = field(test, "left")
-            elif kind == "call_expression" and not self.is_javascript:
-                name = first(field(test, "arguments"))
-            if then and name and name.type == "identifier":
-                scope.narrow(
-                    text(name), partial(self._tested, test, name, scope), range(test.end_byte, then.end_byte)
-                )
-
-    def _tested(self, test: Node, name: Node, scope: Scope) -> int:
-        if right := field(test, "right"):
-            return self.of(Op.INSTANCE, self.value(right, scope))
-        return self.joined(Op.FIRST, [self.member(self.value(test, scope), GUARDED), self.value(name, scope)])
 
     @visits("return_statement")
     def _return(self, node: Node, scope: Scope) -> None:

@@ -1,1 +1,1 @@
-"""Reading Python. The reader in `declarations` builds on the one in `values`."""
+"""Reading Python. The readers in `values`, `declarations` and `calls` each build on the one before."""

@@ -1,4 +1,4 @@
-"""Python's imports, functions, classes, assignments and calls."""
+"""Python's imports, functions, classes and assignments."""
 
 import re
 import sys
@@ -15,11 +15,10 @@ from uds_lsp.syntax.source.scopes import Binding, Later, Scope
 _PROPERTIES = words("property cached_property abstractproperty computed_field hybrid_property reify")
 # A definition with one of these decorators adds to an earlier one of its name.
 _ADDITIONS = words("setter deleter register")
-_LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 _STANDARD = words("typing typing_extensions collections dataclasses functools contextlib copy abc os sys re")
 
 
-class Python(Values):
+class Declarations(Values):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
         self._yields: dict[Scope, list[tuple[Node, Scope]]] = {}
@@ -41,7 +40,7 @@ class Python(Values):
                 Op.EITHER, [one.term() for one in bindings]
             )
 
-    def _reach(self, node: Node) -> range:
+    def reach_of(self, node: Node) -> range:
         """Return the rest of the block that a statement stands in, where what it binds is certain."""
         block: Node | None = node
         while block and (block.type != "block" or (block.parent and block.parent.type == "with_statement")):
@@ -60,7 +59,7 @@ class Python(Values):
 
     @visits("import_statement", "import_from_statement")
     def _import(self, node: Node, scope: Scope) -> None:
-        source, reach = "".join(text(field(node, "module_name")).split()), self._reach(node)
+        source, reach = "".join(text(field(node, "module_name")).split()), self.reach_of(node)
         if child(node, "wildcard_import") and (module := self._module(source)):
             self.top.wildcards.append(Binding(partial(int, module)))
             self.add_import(node, module, "", module, passes_on=True)
@@ -83,7 +82,7 @@ class Python(Values):
     @visits("class_definition")
     def _class(self, node: Node, scope: Scope) -> Scope:
         inner, shape, term = self.open_shape(node, scope, self.define(node, scope))
-        scope.bind(text(field(node, "name")), lambda: term, self._reach(node))
+        scope.bind(text(field(node, "name")), lambda: term, self.reach_of(node))
         variables = self._bind_variables(node, inner)
 
         def base(one: Node) -> int:
@@ -153,7 +152,7 @@ class Python(Values):
         parameters += [self._parameter(one, inner, outer, fixture=takes_fixtures) for one in listed]
         if name and not marks & _ADDITIONS:
             value = (lambda: self.of(Op.RESULT, term())) if marks & _PROPERTIES else term
-            scope.bind(name, value, self._reach(node))
+            scope.bind(name, value, self.reach_of(node))
             if scope.shape > 0:
                 self.add_member(scope.shape, CONSTRUCTOR if name == "__init__" else name, value, definition)
         return inner
@@ -216,7 +215,7 @@ class Python(Values):
         annotation, right = field(node, "type"), field(node, "right") or field(node, "value")
         if text(annotation).endswith("TypeAlias"):
             annotation, right = right, None
-        target, reach = field(node, "left") or field(node, "name"), self._reach(node)
+        target, reach = field(node, "left") or field(node, "name"), self.reach_of(node)
         if node.type == "named_expression":
             scope = scope if scope.shape != NOBODY else scope.function
             reach = range(node.end_byte, reach.stop)
@@ -265,61 +264,12 @@ class Python(Values):
                 ways = [*(self.of(Op.AWAITED, one) for one in entered), self.of(Op.ELEMENT, manager), manager]
                 return self.joined(Op.FIRST, ways)
             matched = first(child(subject, "class_pattern"))
-            return self._named(text(matched), scope) if matched else self._any_of(subject, scope)
+            return self._named(text(matched), scope) if matched else self.any_of(subject, scope)
 
         clause = parent if parent and parent.type == "except_clause" else None
-        reach = range(node.end_byte, clause.end_byte if clause else self._reach(node).stop)
+        reach = range(node.end_byte, clause.end_byte if clause else self.reach_of(node).stop)
         self.take_apart(children(node)[-1], value, partial(self._bind, scope, reach))
 
-    def _any_of(self, classes: Node | None, scope: Scope) -> int:
+    def any_of(self, classes: Node | None, scope: Scope) -> int:
         listed = children(classes) if classes and classes.type == "tuple" else [classes]
         return self.joined(Op.EITHER, [self.type(one, scope) for one in listed])
-
-    @visits("call")
-    def _call(self, node: Node, scope: Scope) -> None:
-        function = field(node, "function")
-        if function and function.end_byte - function.start_byte == 10 and function.text == b"isinstance":
-            self._narrow(node, scope)
-        self.later(self._add_call, node, function, scope)
-
-    def _narrow(self, test: Node, scope: Scope) -> None:
-        """Give a name the class that `isinstance` tests for where that has held, and its others where not."""
-        given = children(field(test, "arguments"))
-        if len(given) != 2 or given[0].type != "identifier" or text(given[0]) not in scope.names:
-            return
-        name, tested = text(given[0]), partial(self._any_of, given[1], scope)
-
-        def others() -> int:
-            return self.of(Op.WITHOUT, self.lookup(name, scope, test.start_byte), tested())
-
-        held, failed = (
-            (others, tested) if test.parent and test.parent.type == "not_operator" else (tested, others)
-        )
-        node = whole = test.parent if held is others and test.parent else test
-        while (parent := whole.parent) and parent.type == "boolean_operator" and child(parent, "and"):
-            whole = parent
-        then = field(parent, "consequence")
-        end = (
-            self._reach(whole).stop
-            if parent and parent.type == "assert_statement"
-            else (then or whole).end_byte
-        )
-        scope.narrow(name, held, range(test.end_byte, end))
-        if parent and then and whole is node:
-            statement = parent.parent if parent.type == "elif_clause" and parent.parent else parent
-            leaves = statement is parent and any(one.type in _LEAVING for one in children(then))
-            scope.narrow(
-                name, failed, range(end, self._reach(statement).stop if leaves else statement.end_byte)
-            )
-
-    def _add_call(self, node: Node, function: Node, scope: Scope) -> None:
-        self.add_call(field(function, "attribute") or function, scope, self.value(function, scope))
-        for one in children(field(node, "arguments")):
-            given = field(one, "value") if one.type == "keyword_argument" else one
-            if given and given.type in ("identifier", "attribute"):
-                self.add_use(given, scope, self.value(given, scope))
-
-    @visits("decorator", "pair")
-    def _use(self, node: Node, scope: Scope) -> None:
-        if (named := field(node, "value") or first(node)) and named.type in ("identifier", "attribute"):
-            self.later(lambda: self.add_use(named, scope, self.value(named, scope)))

@@ -1,0 +1,1 @@
+"""Reading Java. The reader in `declarations` builds on the one in `values`."""
