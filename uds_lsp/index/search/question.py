@@ -79,8 +79,11 @@ def terms_of(text: str) -> list[Term]:
         if found.setdefault(sense or key, term).weight < weight:
             found[sense or key] = term
     terms = sorted(found.values(), key=lambda term: -term.weight)[:_MAX_TERMS]
-    if len(terms) > _MAX_WITH_TOPICS:  # So many words touch most topics.
-        return [replace(term, related=()) for term in terms]
+    if len(terms) > _MAX_WITH_TOPICS:  # So many words touch most topics, and have synonyms in most records.
+        return [
+            Term(term.phrase, term.weight) if term.phrase.isascii() else replace(term, related=())
+            for term in terms
+        ]
     if len(pieces) == 1 or len(terms) == len(pieces) == 2:  # Keywords, which are meant whatever they are.
         return [replace(term, weight=1.0) for term in terms] or [Term(_spaced(pieces[0][0]), 1.0)]
     return terms

@@ -50,6 +50,9 @@ def relevances(
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
     passing = {number: scores[number] for number in among(one for one in scores if scores[one] >= 1)}
+    # BM25 cannot lift a record from below this into the answer, and in a large store it is the slow part.
+    hopeless = _RIVAL * (1 - _BM25_SHARE) * max(passing.values(), default=0.0)
+    passing = {number: score for number, score in passing.items() if score >= hopeless}
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}
     best, share = max(bm25.values(), default=0.0), _BM25_SHARE / (1 if closeness is None else 3)
     for number in passing if best else ():
