@@ -39,6 +39,7 @@ class Changed(Struct):
     edited: set[Node] = set()
     names: list[str] = []  # What the user asked for, as answers name it.
     unknown: list[str] = []  # A message for each target that means nothing.
+    notes: list[str] = []
 
     def add_code(self, path: str, symbol: str = "") -> ChangedCode:
         """Add a definition or, without one, the whole file."""

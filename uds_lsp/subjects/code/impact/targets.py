@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from uds_lsp.base.errors import NotFoundError, UserError
 from uds_lsp.base.wording import did_you_mean
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import Changed, add_deleted
 from uds_lsp.subjects.code.ties.evidence import code_id
 from uds_lsp.subjects.code.ties.ties import Ties, ties_of
@@ -140,19 +141,22 @@ def _add_lines(project: Project, path: str, first: int, last: int, changed: Chan
 
 
 def _add_function(project: Project, name: str, changed: Changed) -> str:
-    """Add the one definition of a name. Of several, one with a marker is meant, or else one outside tests."""
+    """Add the definition of a name. Of several, one is meant that has a marker or that other files use."""
     ties = ties_of(project)
-    found = ties.code.named(name) if ties.sources else []
-    marked = [
-        one for one in found if any(node.title == one.name for node in ties.graph.nodes.get(one.path, ()))
+    found = every = ties.code.named(name) if ties.sources else []
+    likelier: list[Callable[[Symbol], bool]] = [
+        lambda one: any(node.title == one.name for node in ties.graph.nodes.get(one.path, ())),
+        lambda one: not ties.is_test_code(one.path, one.name),
+        lambda one: any(edge.caller.path != one.path for edge in ties.code.callers(one)),
     ]
-    found = marked or [one for one in found if not ties.is_test_code(one.path, one.name)] or found
+    for is_likelier in likelier:
+        found = list(filter(is_likelier, found)) or found if len(found) > 1 else found
     ids = sorted({code_id(project, one.path, one.name) for one in found})
     if len(ids) > 1:
         raise NotFoundError(f"`{name}` is ambiguous. Name one of: {', '.join(ids[:_LISTED])}")
-    if ids:
-        changed.add_code(found[0].path, found[0].name)
-    return "".join(ids)
+    if others := sorted({code_id(project, one.path, one.name) for one in every}.difference(ids)):
+        changed.notes.append(f"`{name}` was taken for {ids[0]}, and not for {', '.join(others[:_LISTED])}.")
+    return _add_code(project, found[0].path, found[0].name, changed) if found else ""
 
 
 def _add_missing(project: Project, name: str, folder: str, changed: Changed) -> str:

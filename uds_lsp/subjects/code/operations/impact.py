@@ -63,7 +63,7 @@ def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
         else row
         for node, row in analysis.rows
     ]
-    notes = [*changed.unknown, *analysis.notes]
+    notes = [*changed.unknown, *changed.notes, *analysis.notes]
     if not nodes:
         if not asked.since:
             _refuse_lone_page(changed)
