@@ -28,7 +28,7 @@ from uds_lsp.workspace.roles import Form
 
 if TYPE_CHECKING:
     from uds_lsp.subjects.code.impact.climb import Reach
-    from uds_lsp.subjects.code.ties.direct import Tie
+    from uds_lsp.subjects.code.ties.tie import Tie
     from uds_lsp.subjects.code.ties.ties import Ties
 
 _PER_EDGE, _PER_RELATED = 0.3, 0.15  # What is left of a score after one edge between documents.

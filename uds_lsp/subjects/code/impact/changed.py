@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.code.ties.direct import document_of
-from uds_lsp.subjects.graph.facts import Node
+from uds_lsp.subjects.code.ties.tie import document_of
+from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.requirements.specs import Requirement
 from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
+
+if TYPE_CHECKING:
+    from uds_lsp.subjects.graph.requirements.specs import Requirement
 
 # A changed line of this shape, outside any definition, does not change what the definitions do.
 _HARMLESS = re.compile(r"\s*(?:(?:import|from|use|package)\b|#|//|/?\*|.*\brequire\(|export +\{|\} +from\b)")
@@ -33,7 +36,7 @@ class ChangedCode(Struct):
 
 class Changed(Struct):
     documents: list[Node] = []
-    requirements: list[Requirement] = []
+    requirements: "list[Requirement]" = []
     files: dict[str, ChangedCode] = {}
     # The documents whose file was given. Unlike one that is asked about by id, they count as affected.
     edited: set[Node] = set()
@@ -51,6 +54,14 @@ class Changed(Struct):
     def add_document(self, node: Node, *, edited: bool) -> None:
         self.documents += [node] if node not in self.documents else []
         self.edited |= {node} if edited else set()
+
+    def add_node(self, node: Node) -> str:
+        """Add a node of the graph, and return its name."""
+        if node.origin is Origin.CODE:
+            self.add_code(node.path, node.title)
+        else:
+            self.add_document(node, edited=False)
+        return node.id
 
     def add_file(self, project: Project, path: str) -> None:
         if node := document_of(Graph.of(project), path):

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import ChangedCode, is_nested
-from uds_lsp.subjects.code.ties.direct import Kind, Tie
 from uds_lsp.subjects.code.ties.evidence import code_id, strongest
 from uds_lsp.subjects.code.ties.testing import is_named_after
+from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.code.ties.ties import Ties
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import identity

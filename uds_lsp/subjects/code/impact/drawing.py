@@ -5,7 +5,6 @@ from itertools import pairwise
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.impact.answer import Analysis, code_node
 from uds_lsp.subjects.code.impact.changed import Changed
-from uds_lsp.subjects.code.impact.targets import add_node
 from uds_lsp.subjects.graph.export import Arc, Picture, nodes_around, picture
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity
@@ -15,7 +14,7 @@ from uds_lsp.subjects.graph.relations import IMPLEMENTS
 def picture_around(project: Project, start: Node, max_hops: int) -> tuple[list[Node], Picture]:
     """Return the nodes and the picture: the graph's edges, the ties, and the calls that lead to those."""
     graph, changed = Graph.of(project), Changed()
-    add_node(start, changed)
+    changed.add_node(start)
     analysis = Analysis(project, changed, max_hops)
     found = [*nodes_around(graph, start, max_hops), *(node for node, _ in analysis.rows)]
     arcs = set()

@@ -1,4 +1,4 @@
-"""An impact analysis as a tree for a terminal, and as Markdown for a pull request."""
+"""An impact analysis as a tree for a terminal, and the sentences that end any report."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +8,9 @@ from uds_lsp.subjects.code.ties.evidence import RELATION
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.relations import WORDING
-from uds_lsp.syntax.markdown import escape
 from uds_lsp.workspace.roles import Form
 
 _NAMED = 20
-_SHOWN_ROWS, _MAX_ROWS = 10, 100  # The rest of a comment's table is folded, and GitHub limits its length.
 
 
 def as_tree(result: Impact, analysis: Analysis) -> str:
@@ -38,7 +36,7 @@ def as_tree(result: Impact, analysis: Analysis) -> str:
     draw(children.get(("", 1), []), "", 1)
     if result.tests:
         lines += ["Tests to run:", *(f"  {path}" for path in result.tests)]
-    return "\n".join([*lines, *_closing(result, analysis)]) + "\n"
+    return "\n".join([*lines, *closing(result, analysis)]) + "\n"
 
 
 def _row(step: Reached, start: str) -> str:
@@ -62,48 +60,6 @@ def _reasons(step: Reached) -> Iterator[str]:
         yield "; ".join(f"{one.wording} at {one.place}" for one in step.evidence[:2])
 
 
-def as_markdown(result: Impact, analysis: Analysis) -> str:
-    by_id = {step.id: step for step in reversed(result.nodes)}
-    rows = [_table_row(node, by_id.get(node.id), analysis) for node in analysis.affected[:_MAX_ROWS]]
-    head = ["| Document | Reached through | Evidence |", "|---|---|---|"]
-    parts = [f"### Impact of {escape(result.node_id)}"]
-    if rows:
-        parts += [f"{count(len(result.affected), 'document')} may be affected, the likeliest first."]
-        parts += ["\n".join([*head, *rows[:_SHOWN_ROWS]])]
-    if more := rows[_SHOWN_ROWS:]:
-        parts += _folded(f"The next {len(more)}", [*head, *more])
-    code = [step.id for step in result.nodes if step.kind in ids.CODE_KINDS and step.hops == 1]
-    for title, names in (("Tied code", code), ("Tests to run", result.tests)):
-        items = [f"- {_code(name)}" for name in names[:_MAX_ROWS]]
-        items += [f"- and {len(names) - _MAX_ROWS:,} more"] * (len(names) > _MAX_ROWS)
-        if len(items) > _SHOWN_ROWS:
-            parts += _folded(f"{title} ({len(names):,})", items)
-        elif items:
-            parts += [f"**{title}**", "\n".join(items)]
-    return "\n\n".join([*parts, *map(escape, _closing(result, analysis))]) + "\n"
-
-
-def _table_row(node: Node, step: Reached | None, analysis: Analysis) -> str:
-    name = f"**{escape(node.id)}** {'(stub)' if node.stub else escape(node.title)}".rstrip()
-    if step is None:
-        path = analysis.project.workspace.relative(node.path) if node.path else ""
-        cells = (name, "its own text", _code(path) if path else "its file was deleted")
-    else:
-        wording = WORDING[str(step.edge)][step.direction == "in"]
-        by_edge = f"{_code(str(step.from_))} {wording} it"
-        way = " ← ".join(map(_code, step.chain[:-1])) if isinstance(step.chain, list) else by_edge
-        cells = (name, way, "<br>".join(f"{one.wording} at {_code(one.place)}" for one in step.evidence[:2]))
-    return "| " + " | ".join(cell.replace("\\|", "|").replace("|", "\\|") for cell in cells) + " |"
-
-
-def _code(text: str) -> str:
-    return escape(text) if "`" in text else f"`{' '.join(text.split())}`"
-
-
-def _folded(summary: str, lines: list[str]) -> list[str]:
-    return [f"<details><summary>{summary}</summary>", "\n".join(lines), "</details>"]
-
-
 def _only_document(analysis: Analysis) -> Node | None:
     changed = analysis.changed
     alone = len(changed.documents) == 1 and changed.names == [changed.documents[0].id]
@@ -114,7 +70,7 @@ def _edited(analysis: Analysis) -> list[str]:
     return sorted(node.id for node in analysis.changed.edited)
 
 
-def _closing(result: Impact, analysis: Analysis) -> list[str]:
+def closing(result: Impact, analysis: Analysis) -> list[str]:
     """Return the notes and, for an empty answer, the files that mention its start."""
     notes = result.notes if isinstance(result.notes, list) else []
     lines = [*notes[:_NAMED], *[f"There are {len(notes) - _NAMED} more notes."] * (len(notes) > _NAMED)]
@@ -130,9 +86,12 @@ def _closing(result: Impact, analysis: Analysis) -> list[str]:
 
 def what_was_looked_at(analysis: Analysis) -> str:
     """Return a sentence that says what an empty answer rests on."""
-    changed, ties = analysis.changed, analysis.ties
+    changed = analysis.changed
     if not (changed.files or changed.documents or changed.requirements):
         return "No file differs."
+    if not changed.files and not analysis.has_code:
+        return f"Looked at the relations in {count(len(analysis.project.files), 'file')}. There is no code."
+    ties = analysis.ties
     documents = count(len(ties.documents), "document")
     if not changed.files:
         code = count(len(ties.sources), "source file")

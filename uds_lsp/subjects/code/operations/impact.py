@@ -12,7 +12,7 @@ from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, a
 from uds_lsp.subjects.code.impact.answer import Analysis, Impact
 from uds_lsp.subjects.code.impact.changed import Changed, add_changes_since
 from uds_lsp.subjects.code.impact.targets import add_cursor, add_targets
-from uds_lsp.subjects.code.impact.text import as_markdown, as_tree, what_was_looked_at
+from uds_lsp.subjects.code.impact.text import as_tree, what_was_looked_at
 from uds_lsp.subjects.graph.artifacts import pointer_to
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, unreadable_around
 from uds_lsp.subjects.graph.operations.common import Hops
@@ -88,11 +88,17 @@ def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
     listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
     return Outcome(
         replace(result, nodes=result.nodes[asked.offset :]),
-        lambda: (as_markdown if asked.format == "markdown" else as_tree)(result, analysis),
+        lambda: (_as_markdown if asked.format == "markdown" else as_tree)(result, analysis),
         report=f"impact-{re.sub(r'[^A-Za-z0-9-]+', '_', name)[-80:]}.txt",
         summary=f"{name} reaches {count(len(nodes), 'node')}" + (f": {listed}" if listed else ""),
         status=2 if changed.unknown else 0,
     )
+
+
+def _as_markdown(result: Impact, analysis: Analysis) -> str:
+    from uds_lsp.subjects.code.impact.markdown import as_markdown
+
+    return as_markdown(result, analysis)
 
 
 def _changed(call: Call, asked: ImpactQuery) -> Changed:

@@ -6,9 +6,9 @@ from functools import cached_property
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
-from uds_lsp.subjects.code.ties.direct import document_of
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Setting
 from uds_lsp.subjects.code.ties.paths import readings, respelled
+from uds_lsp.subjects.code.ties.tie import document_of
 from uds_lsp.subjects.code.ties.whereabouts import Whereabouts
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from uds_lsp.subjects.code.ties.direct import Tie
+from uds_lsp.subjects.code.ties.tie import Tie
 from uds_lsp.subjects.code.ties.ties import Ties
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.requirements import specs

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from enum import StrEnum
 from functools import cached_property
-
-from msgspec import Struct
-from msgspec.structs import replace
+from itertools import islice
 
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Remark, RemarkFacts, Setting
 from uds_lsp.subjects.code.ties.paths import Paths
+from uds_lsp.subjects.code.ties.tie import Kind, Tie, document_of
 from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import specs
@@ -24,40 +22,7 @@ _TOP_FOLDERS = re.compile(
     "src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs"
 )
 _LARGEST_FOLDER = 30
-_NOT_DOCUMENTS = (Origin.MEMORY, Origin.STANDARD, Origin.CODE)
 _NOT_OURS = (Role.VARIANT, Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
-
-
-class Kind(StrEnum):
-    MARKER = "marker"
-    COMMENT = "comment"
-    TEST_NAME = "test-name"
-    PATH = "path"
-    SYMBOL = "symbol"
-    NAME = "name"
-    FOLDER = "folder"
-    TEST_CALL = "test-call"
-    TEST_IMPORT = "test-import"
-
-    @property
-    def is_from_test(self) -> bool:
-        """Whether a test passes the tie on, so that nobody wrote it down."""
-        return self in (Kind.TEST_CALL, Kind.TEST_IMPORT)
-
-
-class Tie(Struct, frozen=True, gc=False):
-    document: Node
-    path: str  # The code.
-    symbol: str  # A definition in it, or "" for the whole file.
-    kind: Kind
-    found_in: str  # The file that holds the evidence.
-    offset: int
-    weight: float  # How much this evidence says, up to 1.
-    local: str = ""  # The requirement that the code cites.
-    scope: Span | None = None  # For evidence in the code, the stretch that it speaks for.
-
-    def on(self, symbol: str, kind: Kind, weight: float) -> "Tie":
-        return replace(self, symbol=symbol, kind=kind, weight=weight)
 
 
 class DirectTies:
@@ -104,8 +69,11 @@ class DirectTies:
         for path, node in self.documents.items():
             checkpoint()
             facts, name = project.facts(PathFacts, project.files[path]), project.workspace.relative(path)
+            meanings: dict[tuple[str, Setting], str | None] = {}  # A document repeats its paths.
             for named in facts.paths if facts else ():
-                if named.setting is not Setting.COMMAND and (meant := self.paths.meant(named, name)):
+                if (key := (named.path, named.setting)) not in meanings:
+                    meanings[key] = self.paths.meant(named, name)
+                if named.setting is not Setting.COMMAND and (meant := meanings[key]):
                     for tie in self._ties_by_path(node, path, named, meant):
                         found.setdefault(tie.path, []).append(tie)
         return found
@@ -114,7 +82,7 @@ class DirectTies:
         if self.paths.is_folder(meant):
             if not _TOP_FOLDERS.fullmatch(meant.rpartition("/")[2]) and named.setting is not Setting.EXAMPLE:
                 files = self._sources_below(meant)
-                for path in files if len(files) <= _LARGEST_FOLDER else ():
+                for path in files:
                     weight = min(0.4, 0.7 / len(files) ** 0.5)
                     yield Tie(node, path, "", Kind.FOLDER, document, named.start, weight)
         elif (path := self._by_name[meant]) not in self.documents:
@@ -124,8 +92,12 @@ class DirectTies:
             yield Tie(node, path, named.symbol, kind, document, named.start, weight)
 
     def _sources_below(self, folder: str) -> list[str]:
-        files = (self._by_name[name] for name in self.paths.below(folder))
-        return [path for path in files if path in self._source_set]
+        """Return the source files in a folder, or none if there are too many."""
+        files = filter(
+            self._source_set.__contains__, map(self._by_name.__getitem__, self.paths.below(folder))
+        )
+        found = list(islice(files, _LARGEST_FOLDER + 1))
+        return found if len(found) <= _LARGEST_FOLDER else []
 
     def in_code(self, path: str) -> list[Tie]:
         """Return the ties from a source file's own markers, comments and names of tests."""
@@ -174,15 +146,6 @@ class DirectTies:
     def naming(self, path: str) -> list[Tie]:
         """Return the ties from documents that name a file itself, and not just its folder."""
         return [tie for tie in self.named.get(path, ()) if tie.kind is not Kind.FOLDER]
-
-
-def document_of(graph: Graph, path: str) -> Node | None:
-    """Return the document with an id that a file speaks for, unless that is a memory or a standard."""
-    facts = graph.files.get(path)
-    node = graph.node_of(path) if facts and not facts.nodes else None
-    return (
-        node if node and node.keys and node.origin not in _NOT_DOCUMENTS and graph.is_artifact(node) else None
-    )
 
 
 def _tie_from(remark: Remark, node: Node, path: str, local: str = "") -> Tie:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import UNSET, Struct, UnsetType
 
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.code.ties.direct import Kind, Tie
+from uds_lsp.subjects.code.ties.tie import Kind, Tie
 
 RELATION = "relation"  # The kind for an edge between documents.
 _WORDING = {

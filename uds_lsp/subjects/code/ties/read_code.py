@@ -14,11 +14,12 @@ from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
+_SCRIPT_ENDINGS = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts")
 # These find whatever could be a comment. The parser then judges the few that name something.
 # A match that ends in a group is a string to pass over.
 _SLASHES = r"/(?:/[^\n]*|\*(?s:.*?)(?:\*/|\Z))"
 _COMMENTS = {
-    **dict.fromkeys(["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "go", "rs", "java"], _SLASHES),
+    **dict.fromkeys((*_SCRIPT_ENDINGS, "go", "rs", "java"), _SLASHES),
     **dict.fromkeys(("py", "pyi"), r"#[^\n]*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"),
     **dict.fromkeys(("sh", "bash", "zsh", "ps1", "rb", "mk", "r", "pl", "ex", "exs"), r"(?<!\S)#[^\n]*"),
     "toml": r"\"\"\"(?s:.*?)\"\"\"()|'''(?s:.*?)'''()|(?<!\S)#[^\n]*",
@@ -27,9 +28,10 @@ _COMMENTS = {
 _ANY_COMMENT = r"(?m)(?:#|//|/\*|--|\(\*|^[ \t]*[*;%])[^\n]*"
 # A test's title is the first argument of one of these, and its name follows one of the keywords.
 _TITLE = re.compile(
-    r"""\b(?:describe|it|test|context|suite|specify|Run|DisplayName|Tag|mark)(?:\.\w+)*+(?<!\.test)"""
+    r"""(?:describe|it|test|context|suite|specify|Run|DisplayName|Tag|mark)(?:\.\w+)*+"""
     r"""(?:\(\s*| )(?:\["[^\n]*\]\)\()?(["'`])((?:\\.|(?!\1)[^\\\n])*+)"""
 )
+_INSIDE_NAME = re.compile(r"(?<=[\w$])|(?<=\.)test")
 _TEST_FUNCTION = re.compile(r"\b(?:def|func|fn|fun|void|class) +(\w*[0-9]\w*)")
 _SCENARIO = re.compile(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能|場景|场景) ?[:：]([^\n]*)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
@@ -56,7 +58,7 @@ def read_remarks(doc: Document) -> RemarkFacts | None:
     comments = (Span(*found.span()) for found in matches if not found.lastindex)
     named = [(*one, False) for span in comments for one in _named_in(text, span)]
     if is_test_code(doc.name) or (ending == "rs" and "#[cfg(test)]" in text):
-        named += ((*one, True) for one in _named_by_tests(text, gherkin=ending == "feature"))
+        named += ((*one, True) for one in _named_by_tests(text, ending))
     if not named:  # Then the file is not worth parsing.
         return None
     source, remarks = source_of(doc.path, text), dict[tuple[int, str, str], Remark]()
@@ -87,10 +89,12 @@ def _named_in(text: str, span: Span) -> Iterator[tuple[str, str, int]]:
             yield name, local, span.start + start
 
 
-def _named_by_tests(text: str, *, gherkin: bool) -> Iterator[tuple[str, str, int]]:
-    for found in _SCENARIO.finditer(text) if gherkin else _TITLE.finditer(text):
-        yield from _named_in(text, Span(*found.span(found.lastindex or 1)))
-    for found in _TEST_FUNCTION.finditer(text):
+def _named_by_tests(text: str, ending: str) -> Iterator[tuple[str, str, int]]:
+    for found in (_SCENARIO if ending == "feature" else _TITLE).finditer(text):
+        # Judging the start here keeps the search quick. It rules out `submit("")` and `pattern.test("")`.
+        if not _INSIDE_NAME.match(text, found.start()):
+            yield from _named_in(text, Span(*found.span(found.lastindex or 1)))
+    for found in () if ending in _SCRIPT_ENDINGS else _TEST_FUNCTION.finditer(text):
         start = found.start(1)
         yield from ((name, "", start) for name in ids_in_identifier(found[1]))
         yield from ((cited.spec, cited.local, start) for cited in citations(text, start, found.end()))

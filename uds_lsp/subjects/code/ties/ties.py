@@ -8,9 +8,10 @@ from functools import cached_property
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.graph import CodeGraph
-from uds_lsp.subjects.code.ties.direct import DirectTies, Kind, Tie
+from uds_lsp.subjects.code.ties.direct import DirectTies
 from uds_lsp.subjects.code.ties.facts import RemarkFacts, SymbolFacts
 from uds_lsp.subjects.code.ties.testing import is_inline_test, is_named_after, is_test, is_test_code
+from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.workspace.roles import Form, form_of
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from uds_lsp.subjects.code.ties.direct import Tie
 from uds_lsp.subjects.code.ties.paths import Paths
 from uds_lsp.subjects.code.ties.read_code import ids_in_identifier
+from uds_lsp.subjects.code.ties.tie import Tie
 from uds_lsp.subjects.code.ties.ties import Ties
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.scan import plain_mentions

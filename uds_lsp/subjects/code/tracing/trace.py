@@ -7,8 +7,8 @@ from msgspec import UNSET, Struct, UnsetType
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.by_requirement import ties_by_requirement
-from uds_lsp.subjects.code.ties.direct import Tie
 from uds_lsp.subjects.code.ties.evidence import Evidence, code_id, evidence_of, strongest
+from uds_lsp.subjects.code.ties.tie import Tie
 from uds_lsp.subjects.code.ties.ties import Ties, ties_of
 from uds_lsp.subjects.code.tracing.stale import Stale, Versions
 from uds_lsp.subjects.graph.facts import Node
