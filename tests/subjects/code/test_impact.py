@@ -55,6 +55,8 @@ export function render() {}
 export function toCsv() {}
 == cli/src/log.js
 export function log() {}
+== cli/scripts/once.js
+function round() {}
 == cli/tests/csv.test.js
 import { toCsv } from '../src/csv.js';
 describe('SPEC-004: export', () => { it('writes', () => { toCsv() }) });
@@ -94,6 +96,7 @@ def test_a_change_climbs_to_the_nearest_tie(tree):
     assert (result["affected"], result["tests"]) == (["SPEC-001", "DEC-001"], ["cli/tests/cart.test.js"])
     assert result["nodes"][0]["chain"] == ["cli/src/money.js:round", "cli/src/tax.js:rate", "SPEC-001"]
     assert result["decisions"][0]["id"] == "DEC-001"
+    assert "and not for cli/scripts/once.js:round" in result["notes"][0]
     tree.commit()
     several = tree.run("impact", "../src/money.js:1", "toCsv", "nowhere", cwd="cli/tests", status=2).stdout
     assert "cli/src/money.js:round ← cli/src/tax.js:rate" in several
@@ -128,6 +131,22 @@ def test_hunks_map_to_functions_and_deleted_files_count(tree):
     assert "comment at `cli/src/report.js, before the change`" in comment
     assert "- `cli/tests/csv.test.js`" in comment
     assert tree.json("impact", "cli/src/report.js")["affected"] == ["SPEC-003"]
+
+
+def test_an_openspec_change_leads_to_the_spec_that_it_made(tree):
+    tree.add("""
+        == openspec/specs/cli-list/spec.md
+        ### Requirement: Counting
+        == openspec/changes/archive/2026-01-01-add-list/proposal.md
+        Affected code: `src/list.ts`. No changes to `src/show.ts`.
+        == openspec/changes/archive/2026-01-01-add-list/specs/cli-list/spec.md
+        ## ADDED Requirements
+        == src/list.ts
+        == src/show.ts
+        """)
+    call = in_process(tree)
+    assert call("impact_analysis", nodeId="src/list.ts")["affected"] == ["cli-list", "2026-01-01-add-list"]
+    assert call("impact_analysis", nodeId="src/show.ts")["affected"] == []
 
 
 async def test_any_function_has_the_action_and_a_move_updates_the_spec(editor):

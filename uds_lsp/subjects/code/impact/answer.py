@@ -16,9 +16,10 @@ from uds_lsp.subjects.code.ties.evidence import (
     evidence_of,
     strongest,
 )
+from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact
-from uds_lsp.subjects.graph.edges import Direction
+from uds_lsp.subjects.graph.edges import Direction, Edge, edges_of
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity
 from uds_lsp.subjects.graph.impact import Decision, Step, Unreadable, decisions_on, steps_from
@@ -28,10 +29,10 @@ from uds_lsp.workspace.roles import Form
 
 if TYPE_CHECKING:
     from uds_lsp.subjects.code.impact.climb import Reach
-    from uds_lsp.subjects.code.ties.tie import Tie
     from uds_lsp.subjects.code.ties.ties import Ties
 
 _PER_EDGE, _PER_RELATED = 0.3, 0.15  # What is left of a score after one edge between documents.
+_PER_CHANGE = 0.6  # What the specs of an OpenSpec change share of its score.
 _EDITED = 100.0  # A document whose own text changed comes before any that code leads to.
 _PAST = 0.3  # For a stub, a document that is no longer in force, or a record of finished work.
 _GO_ON_FROM = 3  # The walk goes on from this many of the best tied documents, and from all with a marker.
@@ -119,12 +120,21 @@ class Analysis:
             for path, calls in climb.tests.items():
                 self._tests[path] = min(calls, self._tests.get(path, calls))
             for key, reach in climb.reached.items():
-                totals[key] = totals.get(key, 0) + reach.score * _standing(reach.document)
+                totals[key] = totals.get(key, 0) + reach.score
                 if key not in best or reach.score > best[key].score:
                     best[key] = reach
         for key, total in totals.items():
-            self._scores[key] = self._scores.get(key, 0) + total
+            node = best[key].document
+            self._scores[key] = self._scores.get(key, 0) + total * _standing(node)
+            # OpenSpec's specs name no code, but the changes that made them do.
+            for edge in (specs := self._specs_changed_by(node)):
+                share = total * _PER_CHANGE / len(specs)
+                self._scores[identity(edge.other)] = self._scores.get(identity(edge.other), 0) + share
         return sorted(best.values(), key=lambda reach: (-self.score(reach.document), reach.document.id))
+
+    def _specs_changed_by(self, node: Node) -> list[Edge]:
+        edges = edges_of(self.graph, node, related=False) if _is_change(node) else ()
+        return [edge for edge in edges if edge.kind == IMPACTS and not edge.other.stub]
 
     def _note(self, code: ChangedCode, left_out: int, *, more_tests: bool) -> None:
         name = self.project.workspace.relative(code.path)
@@ -145,12 +155,18 @@ class Analysis:
             if identity(reach.document) not in seen:
                 seen.add(identity(reach.document))
                 self._add_tied(reach)
-                if rank < _GO_ON_FROM or (len(reach.chain) == 1 and reach.ties[0].kind == "marker"):
+                marked_itself = len(reach.chain) == 1 and reach.ties[0].kind is Kind.MARKER
+                if (rank < _GO_ON_FROM and not _is_change(reach.document)) or marked_itself:
                     onward.append(reach.document)
                 if len(reach.chain) > 1:  # The caller is in the chain already.
                     seen.update(
                         node for node in graph.nodes.get(reach.ties[0].path, ()) if node.id in reach.chain
                     )
+        for reach in reaches if self.max_hops > 1 else ():
+            for edge in self._specs_changed_by(reach.document):
+                if identity(edge.other) not in seen:
+                    seen.add(identity(edge.other))
+                    self._add_step(Step(reach.document, edge, 2))
         seen.update(self._other_requirements_code())
         first = steps_from(graph, self._starts, seen, range(1, 2))
         onward += (step.edge.other for step in first)
@@ -174,15 +190,15 @@ class Analysis:
     def _add_tied(self, reach: "Reach") -> None:
         evidence = [evidence_of(self.project, tie) for tie in reach.ties[:_MAX_EVIDENCE]]
         tie = reach.ties[0]
-        source = code_id(self.project, tie.path, tie.symbol) if tie.kind == "marker" else reach.chain[-1]
+        source = code_id(self.project, tie.path, tie.symbol) if tie.kind is Kind.MARKER else reach.chain[-1]
         chain = [*reach.chain, reach.document.id]
         self._add(reach.document, 1, source, IMPLEMENTS, "out", evidence, chain)
 
     def _add_step(self, step: Step) -> None:
         edge, node = step.edge, step.edge.other
         share = _PER_RELATED if edge.kind == RELATED else _PER_EDGE
-        self._scores[identity(node)] = min(self._scores[identity(step.source)], 1) * share
-        kind = "marker" if Origin.CODE in (node.origin, step.source.origin) else RELATION
+        self._scores.setdefault(identity(node), min(self._scores[identity(step.source)], 1) * share)
+        kind = Kind.MARKER if Origin.CODE in (node.origin, step.source.origin) else RELATION
         places = edge.places[:_MAX_EVIDENCE]
         evidence = [evidence_at(self.project, kind, path, mention.start) for path, mention in places]
         self._add(node, step.hops, step.source.id, edge.kind, edge.direction, evidence)
@@ -206,7 +222,7 @@ class Analysis:
         for tie in (tie for _, found in groups for tie in found):
             if ties.is_test(tie.path, tie.symbol):
                 self._tests[tie.path] = 0
-            elif not tie.kind.is_from_test and tie.kind != "folder":
+            elif not tie.kind.is_from_test and tie.kind is not Kind.FOLDER:
                 for test in filter(ties.is_test, ties.tests_using(tie.path)):
                     self._tests.setdefault(test, 2)
 
@@ -245,7 +261,7 @@ def code_node(ties: "Ties", path: str, name: str) -> Node:
     return ties.graph.placed(Node(name, path, Origin.CODE, span, name, kind=kind))
 
 
-def _by_code(ties: "list[Tie]") -> "list[list[Tie]]":
+def _by_code(ties: list[Tie]) -> list[list[Tie]]:
     """Group ties by file and definition. A file that is tied as a whole stands for what tests call in it."""
     whole = {tie.path for tie in ties if not tie.symbol}
     groups: dict[tuple[str, str], list[Tie]] = {}
@@ -255,8 +271,12 @@ def _by_code(ties: "list[Tie]") -> "list[list[Tie]]":
     return list(groups.values())
 
 
+def _is_change(node: Node) -> bool:
+    return node.kind == ids.DECISION and node.origin is Origin.FOLDER
+
+
 def _standing(node: Node) -> float:
-    finished = node.kind == ids.DECISION and node.origin is Origin.FOLDER and node.state == "archived"
+    finished = _is_change(node) and node.state == "archived"
     return (
         _PAST
         if finished or node.stub or node.superseded or node.state.startswith(("rejected", "deprecated"))

@@ -5,6 +5,7 @@ from itertools import pairwise
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.impact.answer import Analysis, code_node
 from uds_lsp.subjects.code.impact.changed import Changed
+from uds_lsp.subjects.code.ties.tie import Kind
 from uds_lsp.subjects.graph.export import Arc, Picture, nodes_around, picture
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity
@@ -22,7 +23,7 @@ def picture_around(project: Project, start: Node, max_hops: int) -> tuple[list[N
         chain = [start, *(code_node(analysis.ties, one.path, one.name) for one in reach.callers)]
         found += chain
         arcs |= {Arc(caller.id, callee.id, "CALLS") for callee, caller in pairwise(chain)}
-        if reach.callers or reach.ties[0].kind != "marker":  # The graph has a marker's edge itself.
+        if reach.callers or reach.ties[0].kind is not Kind.MARKER:  # The graph has a marker's edge itself.
             arcs.add(Arc(chain[-1].id, reach.document.id, IMPLEMENTS))
     tied = (row for node, row in analysis.rows if node.origin is Origin.CODE and row.from_ == start.id)
     arcs |= {Arc(row.id, start.id, IMPLEMENTS) for row in tied}

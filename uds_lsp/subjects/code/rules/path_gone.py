@@ -30,6 +30,7 @@ _BUILT = (
     "已完",
 )
 _IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _PLACEHOLDER = re.compile(
     r"(?i)(?:^|[/_.-])(?:x{3,}|n{3,}|foo|bar|baz|examples?|sample|path/to|your|my)(?:$|[/_.-])"
     r"|(?:^|/)(?:dist|build|out|target|node_modules|\.[^./][^/]*)/"
@@ -75,7 +76,7 @@ def _is_living_spec(project: Project, node: Node) -> bool:
 
 def _could_be_gone(named: NamedPath) -> bool:
     return (
-        named.setting in (Setting.PROSE, Setting.FENCE, Setting.COMMAND)
+        named.setting in (Setting.PROSE, Setting.FENCE, Setting.ASIDE)
         and "/" in named.path.strip("./")
         and (named.path.endswith("/") or form_of(named.path) is Form.CODE)
         and not named.path.startswith("/")
@@ -131,14 +132,14 @@ class _Judge:
         text = self._text
         line = line_at(text, named.start)
         words = text[line.start : named.start] + " " + text[named.end : line.end]
-        if named.setting is Setting.COMMAND and not certain:
+        if named.setting is Setting.ASIDE and not certain:
             return False
         if named.setting is Setting.FENCE and words.strip(" \t#/*" if certain else " \t"):
             return False  # It is a part of some sample.
         heading = line_at(text, text.rfind("\n#", 0, line.start) + 1)
         around = [words, text[heading.start : heading.end] * (heading.start > 0)]
         if not re.match(r"\s*(?:[-*|]|\d+\.) ", words):  # A sentence may run over several lines.
-            start, end = text.rfind("\n\n", 0, line.start), text.find("\n\n", line.end)
-            around += (text[max(start, line.start - 200, 0) : line.start], text[line.end : end][:200])
+            before, after = text[max(0, line.start - 200) : line.start], text[line.end : line.end + 200]
+            around += (_BLANK_LINE.split(before)[-1], _BLANK_LINE.split(after)[0])
         context = re.sub(r"\S*/\S*", "", " ".join(around))
         return not _KNOWN_TO_BE_GONE.search(context) and (certain or not _TO_COME.search(context))

@@ -1,7 +1,7 @@
 """The ties that are written down, in a document or in the code. Finding them takes no call graph."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -17,11 +17,13 @@ from uds_lsp.subjects.graph.requirements.citations import Citation
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form, Role, form_of
 
-# A document that names one of these, or a folder with more source files, says nothing of any one file.
-_TOP_FOLDERS = re.compile(
-    "src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs"
+# A document that names one of these says nothing of any one file in it.
+_TOP_FOLDER = re.compile("src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs")
+# Such a folder holds one sort of file for many features, so it counts only while it is small.
+_GENERAL_FOLDER = re.compile(
+    r"(?:^|/)(?:tests?/.*|commands|core|common|shared|utils?|helpers|components|services|models|types|hooks)$"
 )
-_LARGEST_FOLDER = 30
+_SMALL_FOLDER, _LARGE_FOLDER = 5, 20  # In source files.
 _NOT_OURS = (Role.VARIANT, Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
 
 
@@ -68,36 +70,40 @@ class DirectTies:
         project.read_ahead([PathFacts], [project.files[path] for path in self.documents])
         for path, node in self.documents.items():
             checkpoint()
-            facts, name = project.facts(PathFacts, project.files[path]), project.workspace.relative(path)
-            meanings: dict[tuple[str, Setting], str | None] = {}  # A document repeats its paths.
-            for named in facts.paths if facts else ():
-                if (key := (named.path, named.setting)) not in meanings:
-                    meanings[key] = self.paths.meant(named, name)
-                if named.setting is not Setting.COMMAND and (meant := meanings[key]):
-                    for tie in self._ties_by_path(node, path, named, meant):
-                        found.setdefault(tie.path, []).append(tie)
+            facts = project.facts(PathFacts, project.files[path])
+            for tie in self._ties_by_paths(node, path, facts.paths if facts else ()):
+                found.setdefault(tie.path, []).append(tie)
         return found
 
-    def _ties_by_path(self, node: Node, document: str, named: NamedPath, meant: str) -> Iterator[Tie]:
-        if self.paths.is_folder(meant):
-            if not _TOP_FOLDERS.fullmatch(meant.rpartition("/")[2]) and named.setting is not Setting.EXAMPLE:
-                files = self._sources_below(meant)
-                for path in files:
+    def _ties_by_paths(self, node: Node, document: str, paths: Sequence[NamedPath]) -> Iterator[Tie]:
+        name = self.project.workspace.relative(document)
+        alike = {(named.path, named.setting): named for named in paths if named.setting is not Setting.ASIDE}
+        meanings = {key: self.paths.meant(named, name) for key, named in alike.items()}
+        for named in paths:
+            meant = meanings.get((named.path, named.setting))
+            if meant and self.paths.is_folder(meant):
+                # Beside files that the document picks from it, or long ago, a folder is only a hint.
+                picked = any(other and other.startswith(meant + "/") for other in meanings.values())
+                vague = picked or node.state.startswith("archived") or _GENERAL_FOLDER.search(meant)
+                files = self._sources_below(meant, _SMALL_FOLDER if vague else _LARGE_FOLDER)
+                for path in files if named.setting is not Setting.EXAMPLE else ():
                     weight = min(0.4, 0.7 / len(files) ** 0.5)
                     yield Tie(node, path, "", Kind.FOLDER, document, named.start, weight)
-        elif (path := self._by_name[meant]) not in self.documents:
-            kind = Kind.SYMBOL if named.symbol else Kind.PATH
-            plain = named.setting in (Setting.PROSE, Setting.LINK) and "/" in named.path
-            weight = 1.0 if named.symbol else 0.7 if plain else 0.5
-            yield Tie(node, path, named.symbol, kind, document, named.start, weight)
+            elif meant and (path := self._by_name[meant]) not in self.documents:
+                kind = Kind.SYMBOL if named.symbol else Kind.PATH
+                plain = named.setting in (Setting.PROSE, Setting.LINK) and "/" in named.path
+                weight = 1.0 if named.symbol else 0.7 if plain else 0.5
+                yield Tie(node, path, named.symbol, kind, document, named.start, weight)
 
-    def _sources_below(self, folder: str) -> list[str]:
-        """Return the source files in a folder, or none if there are too many."""
-        files = filter(
-            self._source_set.__contains__, map(self._by_name.__getitem__, self.paths.below(folder))
+    def _sources_below(self, folder: str, limit: int) -> list[str]:
+        """Return the source files in a folder, or none if they are too many to be one thing."""
+        if _TOP_FOLDER.fullmatch(folder.rpartition("/")[2]):
+            return []
+        files = (
+            path for name in self.paths.below(folder) if (path := self._by_name[name]) in self._source_set
         )
-        found = list(islice(files, _LARGEST_FOLDER + 1))
-        return found if len(found) <= _LARGEST_FOLDER else []
+        found = list(islice(files, limit + 1))
+        return found if len(found) <= limit else []
 
     def in_code(self, path: str) -> list[Tie]:
         """Return the ties from a source file's own markers, comments and names of tests."""

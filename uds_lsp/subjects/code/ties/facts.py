@@ -17,7 +17,7 @@ class Setting(IntEnum):
     LINK = 2  # A link's destination, which the link rules look after.
     FENCE = 3
     TREE = 4  # In a drawing of folders, where the line holds only the path's last name.
-    COMMAND = 5  # A script that the document says to run, which is a tool and not its subject.
+    ASIDE = 5  # A script that the document only says to run, or a file that it says it leaves alone.
 
 
 class NamedPath(Struct, frozen=True, array_like=True, gc=False):

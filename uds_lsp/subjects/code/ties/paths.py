@@ -52,7 +52,7 @@ class Paths:
         written = named.path.rstrip("/")
         if written.rpartition("/")[2] not in self._by_last_name:
             return None
-        bare, doubtful = "/" not in written, named.setting not in (Setting.PROSE, Setting.COMMAND)
+        bare, doubtful = "/" not in written, named.setting not in (Setting.PROSE, Setting.ASIDE)
         if named.setting is Setting.LINK or not (bare and (doubtful or is_common(written))):
             exact = next((name for name in readings(named, document) if name in self), None)
             if exact or named.setting is Setting.LINK:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.subjects.code.calls.skipping import reason_in_path
 from uds_lsp.subjects.code.ties.facts import Remark, RemarkFacts
 from uds_lsp.subjects.code.ties.read_documents import EXAMPLE_WORDS, path_before
 from uds_lsp.subjects.code.ties.testing import is_test_code
@@ -51,7 +52,7 @@ _LONGEST_PREFIX = 3  # In words.
 
 
 def read_remarks(doc: Document) -> RemarkFacts | None:
-    if doc.place.form is not Form.CODE:
+    if doc.place.form is not Form.CODE or reason_in_path(doc.name, len(doc.text)):  # Vendored or built.
         return None
     text, ending = doc.text, doc.path.rpartition(".")[2].lower()
     matches = re.finditer(_COMMENTS.get(ending, _ANY_COMMENT), text)

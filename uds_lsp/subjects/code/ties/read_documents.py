@@ -33,6 +33,7 @@ _SCRIPTS = (".sh", ".bash", ".ps1", ".bat")
 _RUN_WORDS = re.compile(
     r"(?i)\b(?:run|runs|pass(?:es|ed)?|verify|bash|sh) |pass\b|通過|通过|執行|执行|运行|\./"
 )
+_LEFT_ALONE = re.compile(r"(?i)no changes? (?:to|in)|non-?goal|out of scope|not in scope|不在範圍|不在范围")
 _BRANCH = re.compile(r"(?m)^(?P<lead>[ │|\t]*(?:[├└]─+|[|`+\\]--+) *)?(?P<name>[\w.@/\[\]()-]+)")
 _IN_BACKTICKS = re.compile(r"`(?:[\w$]+\.)*?([A-Za-z_$][\w$]{2,80})(?:\([^`\n]{0,200})?`", re.ASCII)
 _CALLED = re.compile(r"\b(?:class +([A-Z]\w{2,80})|([A-Za-z_]\w{2,80}+)\()", re.ASCII)
@@ -85,7 +86,7 @@ def _written_paths(text: str, markdown: Markdown | None) -> Iterator[NamedPath]:
                 symbol = _SYMBOL.match(text, found.end())
                 name = re.sub("::|#", ".", symbol[1]) if symbol and form is Form.CODE else ""
                 if setting in (Setting.PROSE, Setting.FENCE) and _is_run(text, path, start):
-                    setting = Setting.COMMAND
+                    setting = Setting.ASIDE
                 if setting is not None:
                     yield NamedPath(path, start, found.end(), setting, name)
     for found in _FOLDER_END.finditer(text):
@@ -119,7 +120,11 @@ def _setting(text: str, start: int, markdown: Markdown | None) -> Setting | None
     before = text[max(0, start - 80) : start].rpartition("\n")[2]
     if before.endswith(("(", "<", " ", "[", '"', "'", "=", ":")) and _BEFORE_DESTINATION.search(before[-8:]):
         return Setting.LINK
-    return Setting.EXAMPLE if EXAMPLE_WORDS.search(before) else Setting.PROSE
+    if EXAMPLE_WORDS.search(before):
+        return Setting.EXAMPLE
+    heading = text.rfind("\n#", 0, start) + 1
+    above = text[heading : heading + 80].partition("\n")[0] if heading else ""
+    return Setting.ASIDE if _LEFT_ALONE.search(f"{above} {before}") else Setting.PROSE
 
 
 def _drawn_paths(markdown: Markdown) -> Iterator[NamedPath]:

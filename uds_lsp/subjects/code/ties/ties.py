@@ -13,11 +13,14 @@ from uds_lsp.subjects.code.ties.facts import RemarkFacts, SymbolFacts
 from uds_lsp.subjects.code.ties.testing import is_inline_test, is_named_after, is_test, is_test_code
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.graph.facts import Node
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form, form_of
 
 _WIDELY_USED = 8  # A test uses a file with more importers to set the stage, unless it bears its name.
 # One plain word may be any word. A name of several words is taken for the function that has it.
 _SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[a-z0-9]_[a-z]")
+_FEW_FILES = 5
+_HEAD = 2000  # A comment this many characters into a file or a group says nothing of the tests above it.
 _SHORTEST_NAME = 10  # For a name with no path beside it.
 
 
@@ -137,7 +140,11 @@ class Ties(DirectTies):
     def through_test(self, test: str) -> list[Tie]:
         """Return the ties that a test passes on to the code that it calls and imports."""
         if test not in self._through_test:
-            own = [*self.in_code(test), *map(self._with_real_symbol, self.naming(test))]
+            # A document that lists many files, as a test strategy does, is not about what each one tests.
+            naming = (
+                tie for tie in self.naming(test) if tie.symbol or self.breadth[tie.document] <= _FEW_FILES
+            )
+            own = [*self.in_code(test), *map(self._with_real_symbol, naming)]
             own = [tie for tie in own if self.is_test_code(test, tie.symbol)]
             self._through_test[test] = list(self._passed_on(test, own)) if own else []
         return self._through_test[test]
@@ -166,6 +173,8 @@ class Ties(DirectTies):
                 scope = next(
                     (one.span for one in self.code.definitions(test) if one.name == tie.symbol), None
                 )
+            if tie.scope and tie.offset - tie.scope.start > _HEAD:  # It heads a part of the file or group.
+                scope = Span(tie.offset, tie.scope.end)
             called = {path for path, _, offset, _ in uses if scope and scope.holds(offset)}
             for path, symbol, offset, is_call in uses:
                 if scope is None or scope.holds(offset):

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from uds_lsp.subjects.code.ties.paths import Paths
 from uds_lsp.subjects.code.ties.read_code import ids_in_identifier
-from uds_lsp.subjects.code.ties.tie import Tie
+from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.code.ties.ties import Ties
+from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.scan import plain_mentions
 from uds_lsp.syntax.junit import Case
@@ -101,7 +102,11 @@ class Run:
         return self._tests[path]
 
     def _ties_in(self, path: str) -> list[Tie]:
-        return [tie for tie in self._ties.written_on(path) if tie.kind != "folder" and not tie.document.stub]
+        return [
+            tie
+            for tie in self._ties.written_on(path)
+            if tie.kind is not Kind.FOLDER and not tie.document.stub
+        ]
 
     def _applies(self, tie: Tie, case: Case) -> bool:
         """Say whether a tie in the case's file is one of the whole file, of a group around it, or its own."""
@@ -109,6 +114,11 @@ class Run:
             return self._ties.is_test_code(tie.path)
         if tie.path.replace("\\", "/").endswith((case.name, case.name.replace(".", "/") + ".py")):
             return case.result == "failed"  # The file did not load, so none of its tests ran.
+        if tie.kind is Kind.TEST_NAME and not tie.local and ids.is_id(tie.document.id):
+            # Gradle reports a test by its title, and Go has one function for all of its subtests.
+            named = tie.document in self._named_in(case)
+            if named or tie.path.endswith(".go"):
+                return named
         words, own = _words(case, with_class=True), _pattern(tie.symbol)
         if not re.search(rf"(?:^| ){own}(?: |$)", words):
             return False
@@ -118,16 +128,21 @@ class Run:
         return meant is None or f"{meant.name}.".startswith(f"{tie.symbol}.")
 
     def _named_in(self, case: Case) -> set[Node]:
-        """Return the documents whose ids a case has in its name, for a case whose file is not found."""
-        graph, title = self._ties.graph, " ".join((*case.suites, case.class_name, case.name))
+        """Return the documents whose ids a case has in its name or in that of its class."""
+        graph, title = self._ties.graph, " ".join((case.class_name, _without_arguments(case)))
         names = [*(mention.name for mention in plain_mentions(title)), *ids_in_identifier(title)]
         return {graph.main_of(node) for name in names for node in graph.named(name, limit=1)}
 
 
+def _without_arguments(case: Case) -> str:
+    """Return a case's name without the arguments that a runner puts after a function's."""
+    is_call = re.match(r"\w+[(\[]", case.name) and case.name != case.class_name
+    return _PARAMETERS.sub("", case.name) if is_call else case.name
+
+
 def _words(case: Case, *, with_class: bool = False) -> str:
-    """Return a case's name as plain words, without the arguments that a runner puts after a function's."""
-    name = case.name
-    name = _PARAMETERS.sub("", name) if re.match(r"\w+[(\[]", name) and name != case.class_name else name
+    """Return a case's name as plain words, perhaps after those of its groups and class."""
+    name = _without_arguments(case)
     groups = (*case.suites[1:], case.class_name) if with_class and name != case.class_name else ()
     return " ".join(re.findall(r"\w+", " ".join((*groups, name))))
 
