@@ -16,7 +16,7 @@ _NAMED = 20
 def as_tree(result: Impact, analysis: Analysis) -> str:
     ranks = {id: rank for rank, id in enumerate(result.affected)} if analysis.changed.files else {}
     children: dict[tuple[object, object], list[Reached]] = {}
-    for step in sorted(result.nodes, key=lambda step: ranks.get(step.id, 0) * (step.hops == 1)):
+    for step in sorted(result.nodes, key=lambda step: ranks.get(step.id, len(ranks)) * (step.hops == 1)):
         children.setdefault(("" if step.hops == 1 else step.from_, step.hops), []).append(step)
     start = _only_document(analysis)
     title = "" if start is None else "(stub)" if start.stub else start.title

@@ -77,10 +77,10 @@ class DirectTies:
 
     def _ties_by_paths(self, node: Node, document: str, paths: Sequence[NamedPath]) -> Iterator[Tie]:
         name = self.project.workspace.relative(document)
-        alike = {(named.path, named.setting): named for named in paths if named.setting is not Setting.ASIDE}
+        alike = {(named.path, named.setting): named for named in paths}  # A document repeats its paths.
         meanings = {key: self.paths.meant(named, name) for key, named in alike.items()}
         for named in paths:
-            meant = meanings.get((named.path, named.setting))
+            meant = meanings[named.path, named.setting] if named.setting is not Setting.ASIDE else None
             if meant and self.paths.is_folder(meant):
                 # Beside files that the document picks from it, or long ago, a folder is only a hint.
                 picked = any(other and other.startswith(meant + "/") for other in meanings.values())
