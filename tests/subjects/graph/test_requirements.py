@@ -197,7 +197,7 @@ async def test_requirements_in_an_editor(editor):
 
     document = client.document(".kiro/specs/search/requirements.md")
     outline = await client.request("textDocument/documentSymbol", text_document=document)
-    assert names(outline) == ["search", "1", "1.1", "1.2", "1.3", "2"]
+    assert [name.split()[0] for name in names(outline)] == ["search", "1", "1.1", "1.2", "1.3", "2"]
     found = await client.request("workspace/symbol", query="SPEC-001:lock")
     assert [one.name.split()[0] for one in found] == ["SPEC-001:AC-2"]
 
@@ -216,6 +216,7 @@ async def test_requirements_in_an_editor(editor):
     client.replace("docs/SPEC-001.md", "AC-1: Refuses", "AC-5: Refuses")
     client.change("docs/notes.md", "SPEC-001:AC-1 and SPEC-001:AC-2\n")
     await client.settles("docs/notes.md", [("graph:unknown-requirement", "AC-1")])
+    assert "Change to AC-5 Refuses" in await client.titles("docs/notes.md", "AC-1")
     client.replace("docs/SPEC-001.md", "AC-5", "AC-1")
     await client.settles("docs/notes.md", [])
 
