@@ -35,4 +35,8 @@ async def test_every_front_end_gives_one_answer_for_every_node(corpus, serve):
         for name in sorted(names):
             expected = direct("impact_analysis", nodeId=name)
             assert server.impact(name) == (200, expected)
-            assert await call("impact_analysis", nodeId=name) == expected
+            answer = await call("impact_analysis", nodeId=name)
+            if answer.pop("omitted", None):  # With their evidence, the most nodes take a second page.
+                rest = await call("impact_analysis", nodeId=name, offset=len(answer["nodes"]))
+                answer["nodes"] += rest["nodes"]
+            assert answer == expected

@@ -1,7 +1,5 @@
 """From code, through its callers and the evidence, to specs and tests."""
 
-import shutil
-
 import pytest
 from lsprotocol import types
 
@@ -167,7 +165,7 @@ async def test_any_function_has_the_action_and_a_move_updates_the_spec(editor):
 @pytest.mark.corpus
 def test_upstreams_hasher_leads_to_its_spec(corpus):
     tree = corpus("uds")
-    shutil.copytree(corpus("uds-code").root, tree.root, dirs_exist_ok=True)
+    corpus("uds-code")  # It unpacks over the other.
     for target in ("computeFileHash", "cli/src/utils/hasher.js"):
         result = tree.json("impact", target)
         assert result["affected"][0] == "SHARED-03"

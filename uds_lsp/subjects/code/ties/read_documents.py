@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Setting, SymbolFacts
 from uds_lsp.syntax.markdown import Markdown
-from uds_lsp.syntax.text import line_at
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
 
 _LONGEST = 300
+_SECTION = 3000  # How far above a path its heading is sought.
 _DATA_ENDINGS = ("json", "jsonc", "txt", "xml", "ini", "cfg", "csv", "prisma", "properties", "tmpl")
 # A search that starts at a literal is many times as fast, so we find where a path ends and go back.
 _FILE_END = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9}+)(?![A-Za-z0-9_/(-]|\.[A-Za-z0-9])")
@@ -101,8 +101,9 @@ def _written_paths(text: str, markdown: Markdown | None) -> Iterator[NamedPath]:
 def _is_run(text: str, path: str, start: int) -> bool:
     if not path.endswith(_SCRIPTS):
         return False
-    line = line_at(text, start)
-    return _RUN_WORDS.search(text[max(line.start, start - 80) : min(line.end, start + 200)] + " ") is not None
+    before, after = text[max(0, start - 80) : start], text[start : start + 200]
+    line = before.rpartition("\n")[2] + after.splitlines()[0]
+    return _RUN_WORDS.search(line + " ") is not None
 
 
 @lru_cache(maxsize=1024)
@@ -122,7 +123,7 @@ def _setting(text: str, start: int, markdown: Markdown | None) -> Setting | None
         return Setting.LINK
     if EXAMPLE_WORDS.search(before):
         return Setting.EXAMPLE
-    heading = text.rfind("\n#", 0, start) + 1
+    heading = text.rfind("\n#", max(0, start - _SECTION), start) + 1
     above = text[heading : heading + 80].partition("\n")[0] if heading else ""
     return Setting.ASIDE if _LEFT_ALONE.search(f"{above} {before}") else Setting.PROSE
 
