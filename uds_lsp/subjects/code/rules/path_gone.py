@@ -1,4 +1,3 @@
-import posixpath
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -30,6 +29,7 @@ _BUILT = (
     "已完",
 )
 _IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
+_REACH = 3000  # How far from a path its line and its heading are sought.
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _PLACEHOLDER = re.compile(
     r"(?i)(?:^|[/_.-])(?:x{3,}|n{3,}|foo|bar|baz|examples?|sample|path/to|your|my)(?:$|[/_.-])"
@@ -102,10 +102,11 @@ class _Judge:
         if self._where.is_there(named, self._name) or not project.complete:
             return None
         last = self._where.last_seen(named, self._name)
-        if not (last or self._has_neighbours(named)) or not self._is_claimed(named, certain=bool(last)):
-            return None
         if last is None:
-            return Finding(named.span, f"{named.path} does not exist, though its folder does.")
+            message = f"{named.path} does not exist, though its folder does."
+            return Finding(named.span, message) if self._should_be_there(named) else None
+        if not self._is_claimed(named, certain=True):
+            return None
         when = f" on {last.date} ({last.commit[:10]})" if last.commit else ""
         if not last.moved_to:
             return Finding(named.span, f"{named.path} is gone. It was deleted{when}.")
@@ -113,11 +114,12 @@ class _Judge:
         fix = Fix(f"Name {new}", Safety.UNSAFE, project.replacing(self._path, named.span, new))
         return Finding(named.span, f"{named.path} is gone. It moved to {last.moved_to}{when}.", (fix,))
 
-    def _has_neighbours(self, named: NamedPath) -> bool:
-        """Say whether a missing file's folder holds others of its kind, and git would not ignore it."""
-        ending, where = posixpath.splitext(named.path)[1], self._where
-        name = next((one for one in readings(named, self._name) if where.holds(one, ending)), None)
-        return bool(name and ending) and self._is_built() and not where.is_ignored(str(name))
+    def _should_be_there(self, named: NamedPath) -> bool:
+        """Say whether all else speaks for a file that git never had."""
+        name = next(filter(self._where.present.has_neighbour, readings(named, self._name)), None)
+        if name is None or named.path.endswith("/") or not self._is_built():
+            return False
+        return self._is_claimed(named, certain=False) and not self._where.is_ignored(name)
 
     def _is_built(self) -> bool:
         """Say whether the file describes what exists. With no status, a design or a task list does not."""
@@ -129,9 +131,10 @@ class _Judge:
 
     def _is_claimed(self, named: NamedPath, *, certain: bool) -> bool:
         """Say whether the words around a path let it stand for a file that is there."""
-        text = self._text
-        line = line_at(text, named.start)
-        words = text[line.start : named.start] + " " + text[named.end : line.end]
+        top = max(0, named.start - _REACH)
+        text, start, end = self._text[top : named.end + _REACH], named.start - top, named.end - top
+        line = line_at(text, start)
+        words = text[max(line.start, start - 200) : start] + " " + text[end : min(line.end, end + 200)]
         if named.setting is Setting.ASIDE and not certain:
             return False
         if named.setting is Setting.FENCE and words.strip(" \t#/*" if certain else " \t"):

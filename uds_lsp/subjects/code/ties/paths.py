@@ -5,6 +5,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from uds_lsp.subjects.code.ties.facts import NamedPath, Setting
 
@@ -41,6 +42,14 @@ class Paths:
     def below(self, folder: str) -> list[str]:
         """Return the files at any depth in a folder."""
         return self._sorted[bisect_left(self._sorted, folder + "/") : bisect_left(self._sorted, folder + "0")]
+
+    @cached_property
+    def _sorts(self) -> set[tuple[str, str]]:
+        return set(map(_sort_of, self._sorted))
+
+    def has_neighbour(self, name: str) -> bool:
+        """Say whether a path's folder holds a file with its ending."""
+        return _sort_of(name) in self._sorts
 
     def ending_in(self, tail: str) -> list[str]:
         """Return the files and folders whose last segments are these."""
@@ -104,6 +113,10 @@ def is_common(name: str) -> bool:
 
 def absolute(root: str, name: str) -> str:
     return os.path.normpath(os.path.join(root, name))
+
+
+def _sort_of(name: str) -> tuple[str, str]:
+    return posixpath.dirname(name), posixpath.splitext(name)[1]
 
 
 def _is_copy(name: str) -> bool:

@@ -1,7 +1,6 @@
 """Whether a path that a document names is there now and, if not, what git knows of it."""
 
 import os
-import posixpath
 
 from msgspec import Struct
 
@@ -55,13 +54,6 @@ class Whereabouts(Store):
         # TypeScript imports a `.ts` file by the name of its output.
         twins = (tail.removesuffix("js") + ending for ending in ("ts", "tsx") if tail.endswith("js"))
         return any(map(os.path.lexists, paths)) or any(map(self.present.ending_in, twins))
-
-    def holds(self, name: str, ending: str) -> bool:
-        """Say whether the folder of a missing file has a source file with this ending."""
-        folder = posixpath.dirname(name)
-        return any(
-            one.endswith(ending) and posixpath.dirname(one) == folder for one in self.present.below(folder)
-        )
 
     def is_ignored(self, name: str) -> bool:
         """Say whether git would ignore a file, as it does those that a build writes."""
