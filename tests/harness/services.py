@@ -34,7 +34,7 @@ CHAIN = """
 
 
 class Assistant:
-    """The SDK's client, which also checks each result against the tool's output schema."""
+    """The SDK's client, which also checks that a result's text and its structured form agree."""
 
     def __init__(self, client):
         self.client = client
@@ -53,10 +53,10 @@ class Assistant:
 
 
 @asynccontextmanager
-async def assistant(tree, program=(EXECUTABLE,), **options):
+async def assistant(tree, program=(EXECUTABLE,), arguments=(), **options):
     environment = {**os.environ, "UDS_LSP_TODAY": "2026-06-15"}
     server = StdioServerParameters(
-        command=program[0], args=[*program[1:], "mcp", str(tree.root)], env=environment
+        command=program[0], args=[*program[1:], "mcp", *arguments, str(tree.root)], env=environment
     )
     async with Client(server, read_timeout_seconds=120, **options) as client:
         yield Assistant(client)

@@ -20,7 +20,7 @@ async def test_record_find_give_feedback_and_follow_the_chain(tree, mode):
         assert recorded["id"] == mem(1)
         assert numbers((await call("memory_query", text="連線池"))["entries"]) == [1]
         assert (await call("memory_feedback", id=mem(1), result="valid", note="Helped"))["after"] == 0.55
-        chain = await call("impact_analysis", nodeId="login")
+        chain = await call("impact_analysis", target="login")
     assert [(one["id"], one["edge"]) for one in chain["nodes"]] == [
         ("SPEC-001", "IMPLEMENTS"),
         ("DEC-001", "IMPACTS"),
@@ -32,7 +32,9 @@ async def test_record_find_give_feedback_and_follow_the_chain(tree, mode):
 async def test_tools_say_whether_they_write_and_prompts_ask_for_judgement(tree):
     async with assistant(tree) as call:
         tools = (await call.client.list_tools()).tools
-        assert all(tool.description and tool.output_schema["type"] == "object" for tool in tools)
+        assert all(tool.description for tool in tools)
+        listed = [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]
+        assert len(json.dumps(listed, separators=(",", ":"))) < 15_000
         assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
             "graph_feedback",
             *(f"memory_{name}" for name in ("record", "edit", "surface", "feedback", "merge", "retire")),
@@ -58,6 +60,19 @@ async def test_tools_say_whether_they_write_and_prompts_ask_for_judgement(tree):
         assert {"memory_record", "memory_surface"} <= named <= {tool.name for tool in tools}
         with pytest.raises(MCPError, match="Did you mean memory_query"):
             await call.client.call_tool("memory_qery", {})
+
+
+async def test_groups_of_tools_and_one_name_for_one_argument(tree):
+    assert "The groups are check, graph" in tree.run("mcp", "--tools", "graph,memo", status=2).stderr
+    async with assistant(tree.add(CHAIN), arguments=["--tools", "check,graph"]) as call:
+        tools = {one.name: one.input_schema["properties"] for one in (await call.client.list_tools()).tools}
+        taking_a_target = {name for name in tools if "target" in tools[name]}
+        assert taking_a_target == {"lookup_artifact", "impact_analysis", "graph_feedback"}
+        assert tools.keys() - taking_a_target == {"check_files", "search_artifacts", "trace_specs"}
+        assert "memory_" not in call.client.instructions
+        assert (await call("impact_analysis", target="login", max_hops=1))["affected"][0] == "SPEC-001"
+        assert "`max_hops` must be" in await call.refused("impact_analysis", target="login", max_hops=0)
+        assert "They are: target, signal." in await call.refused("graph_feedback", spec="SPEC-001")
 
 
 async def test_the_reading_tools_write_nothing(examples):

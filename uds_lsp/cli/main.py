@@ -17,6 +17,10 @@ def main() -> NoReturn:
 
         serve_stdio()
     gc.disable()  # Until the index is built: imports make nothing to collect.
+    if words[0] == "hook":
+        from uds_lsp.cli.hook import run_hook
+
+        run_hook(words[1:])
     for stream in (sys.stdout, sys.stderr):  # Chinese text must survive a pipe on any system.
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     from uds_lsp.cli.commands import run

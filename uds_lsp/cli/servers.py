@@ -1,4 +1,4 @@
-"""`uds-lsp mcp` and `uds-lsp serve`, which start a front end and are no operations."""
+"""`uds-lsp mcp`, `serve` and `hook`, which start a front end and are no operations."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -11,6 +11,12 @@ from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
 
 def _configure_mcp(parser: ArgumentParser, engine: Engine) -> None:
     _add_folder(parser)
+    parser.add_argument(
+        "--tools",
+        action="append",
+        metavar="GROUPS",
+        help="Only these groups of tools, with commas between them: check, graph, translation, memory",
+    )
     parser.set_defaults(run=partial(_run_mcp, engine))
 
 
@@ -20,6 +26,10 @@ def _configure_serve(parser: ArgumentParser, engine: Engine) -> None:
         "--port", type=int, default=8737, metavar="N", help="0 takes any free one (default: 8737)"
     )
     parser.set_defaults(run=partial(_run_serve, engine))
+
+
+def _configure_hook(parser: ArgumentParser, engine: Engine) -> None:
+    """Leave the command as a line in the help. `main` runs it before any parser can refuse a call."""
 
 
 def _add_folder(parser: ArgumentParser) -> None:
@@ -39,7 +49,9 @@ def _root_named(folder: str) -> Root:
 
 def _run_mcp(engine: Engine, arguments: Namespace) -> int:
     from uds_lsp.engine.live import LiveProject
+    from uds_lsp.mcp.groups import groups_named
 
+    groups = groups_named(arguments.tools)
     here = os.path.realpath(os.getcwd())
     around = root_of(here, here)
     is_certain = arguments.folder or (around.depth is None and has_sign(around.path))
@@ -48,7 +60,7 @@ def _run_mcp(engine: Engine, arguments: Namespace) -> int:
     from uds_lsp.mcp.roots import Projects
     from uds_lsp.mcp.server import serve
 
-    serve(Projects(engine, live))
+    serve(Projects(engine, live), groups)
     return 0
 
 
@@ -67,6 +79,7 @@ def _run_serve(engine: Engine, arguments: Namespace) -> int:
 
 
 COMMANDS = {
+    "hook": ("Answer one event of Claude Code, Cursor or Gemini CLI", _configure_hook),
     "mcp": ("Serve checks, the graph and the memory to an AI assistant over stdio", _configure_mcp),
     "serve": ("Answer impact queries over HTTP on loopback", _configure_serve),
 }

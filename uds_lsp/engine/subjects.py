@@ -1,6 +1,17 @@
 """The list of subjects. A new one takes a folder and a place here."""
 
-from uds_lsp.subjects import adopter, code, files, graph, i18n, instructions, links, memory, skills
+from uds_lsp.subjects import (
+    adopter,
+    assistants,
+    code,
+    files,
+    graph,
+    i18n,
+    instructions,
+    links,
+    memory,
+    skills,
+)
 
 # From the lowest to the highest: each may import those before it.
 SUBJECTS = [
@@ -13,4 +24,5 @@ SUBJECTS = [
     links.SUBJECT,
     memory.SUBJECT,
     files.SUBJECT,
+    assistants.SUBJECT,
 ]

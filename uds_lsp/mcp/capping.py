@@ -7,11 +7,6 @@ import msgspec
 
 MAX_BYTES = 60_000
 _MAX_TEXT = 4_000
-OMITTED_SCHEMA = {
-    "type": "object",
-    "additionalProperties": {"type": "integer"},
-    "description": "If the result was too large, how many items were cut from the end of each list.",
-}
 
 
 def capped(result: object, *, whole_texts: bool) -> dict[str, Any]:

@@ -1,15 +1,19 @@
 """What we ask of an assistant: the parts of the standards that take judgement."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 # Clients cut long instructions short, so the detail is in the prompts.
-INSTRUCTIONS = """\
+_GENERAL = """\
 This server knows the project's specs, decisions, translations and lessons learned (.memory/). Paths count \
-from the project's root.
-
-Before changing a spec, a decision or code that implements one, call impact_analysis. After editing skills, \
-translations, specs or .memory/, call check_files. To update a translation, start with translation_sections.
-
+from the project's root. If a result was cut, `omitted` says by how many items, and `offset` skips those \
+that you have."""
+_BY_GROUP = {
+    "check": "After editing skills, translations, specs or .memory/, call check_files.",
+    "graph": "Before changing a spec, a decision or code that implements one, call impact_analysis.",
+    "translation": "To update a translation, start with translation_sections.",
+    "memory": """\
 Call memory_surface when a task starts, when an error puzzles you, and before a commit. A memory is a lead, \
 not a fact: confirm that the files, functions, flags and versions it names are still there before you rely \
 on it or pass it on. Where it disagrees with the code, believe the code and give needs-revision feedback. \
@@ -22,8 +26,13 @@ after a yes. Leave out secrets, project and customer names, people and internal 
 names and versions.
 
 When three or more lessons share a cause, offer to record that cause as one mental-model entry that lists \
-them in `related`. Merge and retire only with consent. Let the tools handle ids, confidence and counts.
-"""
+them in `related`. Merge and retire only with consent. Let the tools handle ids, confidence and counts. \
+`near` is a path whose nearest store is used in place of the root's.""",
+}
+
+
+def instructions_for(groups: Sequence[str]) -> str:
+    return "\n\n".join([_GENERAL, *(_BY_GROUP[group] for group in groups)])
 
 
 class Prompt(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The MCP server, whose tools are made from the operations."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import anyio
@@ -15,15 +16,18 @@ from uds_lsp.engine.live import LiveProject
 from uds_lsp.engine.parameters import read_arguments
 from uds_lsp.index.operations import Caller, Operation
 from uds_lsp.mcp.capping import capped
-from uds_lsp.mcp.guidance import INSTRUCTIONS, PROMPTS
+from uds_lsp.mcp.groups import group_of
+from uds_lsp.mcp.guidance import PROMPTS, instructions_for
 from uds_lsp.mcp.roots import Projects
-from uds_lsp.mcp.tools import described
+from uds_lsp.mcp.tools import by_own_names, described, with_listed_names
 
 
-def serve(projects: Projects) -> None:
-    """Serve until the client closes standard input."""
+def serve(projects: Projects, groups: Sequence[str]) -> None:
+    """Serve some groups of tools until the client closes standard input."""
 
-    tools = {one.tool: one for one in projects.engine.operations() if one.tool}
+    tools = {
+        one.tool: one for one in projects.engine.operations() if one.tool and group_of(one.tool) in groups
+    }
 
     async def list_tools(_: Any, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=list(map(described, tools.values())))
@@ -47,11 +51,11 @@ def serve(projects: Projects) -> None:
     server: Server[Any] = Server(
         "uds-lsp",
         version=__version__,
-        instructions=INSTRUCTIONS,
+        instructions=instructions_for(groups),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_prompts=_list_prompts,
-        on_get_prompt=_get_prompt,
+        on_list_prompts=_list_prompts if "memory" in groups else None,
+        on_get_prompt=_get_prompt if "memory" in groups else None,
     )
 
     async def run() -> None:
@@ -63,10 +67,10 @@ def serve(projects: Projects) -> None:
 
 def _called(live: LiveProject, operation: Operation, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
-        asked = read_arguments(operation, Caller.SERVICE, arguments)
+        asked = read_arguments(operation, Caller.SERVICE, by_own_names(operation, arguments))
         result = capped(live.run(operation, asked), whole_texts=operation.whole_texts)
     except UserError as error:
-        return _failure(str(error)[:2000])
+        return _failure(with_listed_names(operation, str(error)[:2000]))
     except Exception:
         log_failure(operation.tool)
         return _failure("Internal error. See the server's log.")

@@ -17,3 +17,7 @@ class Copy(FileChange, frozen=True):
 
 class Private(FileChange, frozen=True):
     """A file in a folder of its own, which is hidden from git and other users before anything goes in."""
+
+
+class Deletion(FileChange, frozen=True):
+    """A file that is deleted if it is still as it was read, along with its folder if that is then empty."""

@@ -17,7 +17,7 @@ from uds_lsp.workspace.disk import (
     relative,
     signature,
 )
-from uds_lsp.workspace.guarded_changes import Copy, Journal, Private
+from uds_lsp.workspace.guarded_changes import Copy, Deletion, Journal, Private
 from uds_lsp.workspace.roles import IGNORE_FILE
 from uds_lsp.workspace.temporaries import sharing, stage, sweep
 
@@ -93,6 +93,8 @@ class _Writing:
                 if file.move_to:
                     os.makedirs(os.path.dirname(file.move_to), exist_ok=True)
                     os.rename(path, file.move_to)
+                if isinstance(file, Deletion):
+                    self._delete(path)
         self._has_written = True
         for _, path in self._journals:
             with _naming(path, self._root):
@@ -117,6 +119,12 @@ class _Writing:
                 _hide(os.path.dirname(path))
                 permitted = _OWNER_ONLY
             self._temporaries[path] = stage(path, data, executable=file.executable, permitted=permitted)
+
+    def _delete(self, path: str) -> None:
+        os.unlink(path)
+        if (folder := os.path.dirname(path)) != self._root:
+            with suppress(OSError):  # It holds other files.
+                os.rmdir(folder)
 
     def _make_folder(self, folder: str) -> None:
         if not os.path.isdir(folder):
@@ -215,7 +223,7 @@ def _checked(root: str, file: FileChange) -> str:
             raise ChangedError(f"{name}: {error}") from error
         if not unchanged:
             raise ChangedError(f"{name} changed since it was read, so nothing was written. Try again.")
-        if (file.edits or file.binary) and not os.stat(path).st_mode & 0o222:
+        if (file.edits or file.binary or isinstance(file, Deletion)) and not os.stat(path).st_mode & 0o222:
             raise UserError(f"{name} is read-only, so nothing was written.")
     return path
 

@@ -1,0 +1,1 @@
+"""The operations for assistants, each in a module that is named like its command."""
