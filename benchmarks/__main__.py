@@ -8,10 +8,10 @@ import tempfile
 from pathlib import Path
 
 import uds_lsp
-from benchmarks import commands, growth, requests, servers, services
+from benchmarks import commands, growth, real, requests, servers, services
 from benchmarks.projects import generate
 
-PARTS = ("server", "requests", "check", "commands", "services", "growth")
+PARTS = ("server", "requests", "check", "commands", "real", "services", "growth")
 
 
 def main() -> None:
@@ -24,6 +24,9 @@ def main() -> None:
     parser.add_argument("--marksman", default=shutil.which("marksman"), help="default: the one on PATH")
     parser.add_argument("--agnix", default=shutil.which("agnix"), help="default: the one on PATH")
     parser.add_argument(
+        "--code-review-graph", default=shutil.which("code-review-graph"), help="default: the one on PATH"
+    )
+    parser.add_argument(
         "--upstream", type=Path, help="a clone of universal-dev-standards whose CLI is ready to run"
     )
     options = parser.parse_args()
@@ -33,7 +36,7 @@ def main() -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
-        sizes = options.sizes if set(options.only) - {"check", "growth"} else []
+        sizes = options.sizes if set(options.only) - {"check", "real", "growth"} else []
         projects = {size: generate(scratch / f"generated-{size}", size) for size in sizes}
         names = ("uds", "project-os-cockpit", "govuk-aws") if options.corpus else ()
         corpora = [commands.unpack(options.corpus, name, scratch) for name in names]
@@ -45,6 +48,8 @@ def main() -> None:
             commands.against_peers(corpora[0], options.upstream, options.agnix, scratch)
         if "commands" in options.only:
             commands.others(corpora, projects, scratch)
+        if "real" in options.only and options.corpus:
+            real.run(options.corpus, options.upstream, options.code_review_graph, scratch)
         if "services" in options.only:
             services.run(projects, scratch)
         if "growth" in options.only:
