@@ -10,7 +10,6 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import DELTA, Mention, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.requirements.specs import Requirement, find_named
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
@@ -68,6 +67,8 @@ def find(project: Project, target: str, folder: str | None = None) -> Node:
                 return _in_file(project, path, inner)
             if path and not inner and (spec := graph.node_of(graph.head_of(path))):
                 return spec
+    from uds_lsp.subjects.graph.requirements.specs import Requirement, find_named
+
     if isinstance(stated := find_named(project, name), Requirement):
         return stated.spec
     matches = list(_functions(project, name, sorted(graph.nodes)))
