@@ -98,6 +98,23 @@ def test_nothing_comes_twice_and_the_push_level_holds(tree):
     assert "Avoid: Awaiting all at once" in answers[2]
 
 
+def test_the_specs_of_a_file_follow_the_documents_and_its_comments(tree):
+    tree.add(PROJECT).write("src/pay.py", "total = 0\n")
+
+    def specs():
+        client = Gemini(tree, str(tree.snapshot()))
+        context = client.send("AfterTool", tool_name="replace", tool_input={"file_path": "src/pay.py"})
+        return re.findall(r"(?m)^- (\S+)", context)
+
+    assert specs() == []
+    tree.write("specs/SPEC-002.md", "---\nid: SPEC-002\n---\n# Pay\n\nIt is in `src/pay.py`.\n")
+    assert specs() == ["SPEC-002"]
+    tree.write("src/pay.py", "total = sum([])\n")
+    assert specs() == ["SPEC-002"]
+    tree.write("src/pay.py", "# implements SPEC-001\ntotal = 0\n")
+    assert specs() == ["SPEC-001"]
+
+
 def test_the_signals_to_record(tree):
     client = Gemini(tree.add("== .uds/lsp.yaml\n== a.txt\nwait(seconds=1)\nother\n"))
     assert client.edit("a.txt", "=1", "=2") + client.edit("a.txt", "other", "another") == ""

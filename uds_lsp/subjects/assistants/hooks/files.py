@@ -22,15 +22,13 @@ def specs_section(project: Project, conversation: Conversation, path: str) -> st
     if form_of(path) is not Form.CODE or path in conversation.introduced or not os.path.isfile(path):
         return ""
     conversation.introduced.add(path)
-    from uds_lsp.subjects.code.ties.ties import specs_of_file
+    from uds_lsp.subjects.assistants.hooks.governing import governors_of
 
-    workspace, items = project.workspace, []
-    for node in specs_of_file(project, path):
-        about = ", ".join(
-            filter(None, [workspace.relative(node.path) if node.path else "no document", node.status])
-        )
-        items.append(f"{node.id} ({about}) {node.title}")
-    title = f"Specs and decisions that govern {workspace.relative(path)}:"
+    items = [
+        f"{one.id} ({', '.join(filter(None, [one.path or 'no document', one.status]))}) {one.title}"
+        for one in governors_of(project, path)
+    ]
+    title = f"Specs and decisions that govern {project.workspace.relative(path)}:"
     return wording.listing(title, items, "impact_analysis") if items else ""
 
 
