@@ -34,7 +34,7 @@ async def test_tools_say_whether_they_write_and_prompts_ask_for_judgement(tree):
         tools = (await call.client.list_tools()).tools
         assert all(tool.description for tool in tools)
         listed = [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]
-        assert len(json.dumps(listed, separators=(",", ":"))) < 15_000
+        assert len(json.dumps(listed)) < 15_000
         assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
             "graph_feedback",
             *(f"memory_{name}" for name in ("record", "edit", "surface", "feedback", "merge", "retire")),

@@ -20,6 +20,8 @@ _IN_INSTRUCTIONS = ("near", "offset")  # Many tools have these, so the server's 
 def described(operation: Operation) -> types.Tool:
     own, names = parameters(operation, Caller.SERVICE), _names(operation)
     schema: dict[str, Any] = {"type": "object", "properties": {names[one.name]: _schema(one) for one in own}}
+    if "target" in schema["properties"]:  # Its plural needs no description of its own.
+        schema["properties"].get("targets", {}).pop("description", None)
     if required := [names[one.name] for one in own if one.required]:
         schema["required"] = required
     reads = operation.effect == "reads"
@@ -65,4 +67,5 @@ def _schema(parameter: Parameter) -> dict[str, Any]:
         schema["description"] = description
     if parameter.default and not parameter.required:
         schema["default"] = msgspec.to_builtins(parameter.default)
-    return {key: value for key, value in schema.items() if key not in ("minLength", "maxLength")}
+    obvious = ("minLength", "maxLength", *["minimum"] * ("maximum" not in schema))
+    return {key: value for key, value in schema.items() if key not in obvious}

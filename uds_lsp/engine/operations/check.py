@@ -85,9 +85,8 @@ class Checked(Struct, frozen=True, kw_only=True):
 
 @operation("Report chimeras, drift and broken ids, and fix them", command="check", tool="check_files")
 def check(call: Call, asked: Check) -> Outcome[Checked]:
-    """Check files by the UDS rules: languages, translation drift, skills, ids and the memory store.
-    Each finding comes with its fixes as diffs, which are not applied. A safe fix keeps the meaning;
-    show an unsafe or manual one to the user first. `total` counts the findings beyond `limit` too."""
+    """Check languages, drift, skills, links, ids and lessons. Fixes come as diffs and are not applied: show
+    an unsafe or manual one to the user first."""
     only = _chosen(call.subjects, asked)
     if call.caller is Caller.SERVICE:
         return Outcome(_page(call.project, asked, only))

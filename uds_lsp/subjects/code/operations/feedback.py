@@ -53,8 +53,7 @@ class TestRun(Struct, frozen=True):
 
 @operation("Raise or lower an artifact's confidence", "writes", command="feedback", tool="graph_feedback")
 def feedback(call: Call, asked: Signal) -> Outcome[ConfidenceStep]:
-    """Raise or lower the confidence of a spec or decision after its tests pass or fail, or a person
-    corrects it. Writes `confidence` in the document's frontmatter."""
+    """Move a spec's or decision's `confidence` after its tests pass or fail, or a person corrects it."""
     if bool(asked.junit) == bool(asked.id or asked.signal or call.caller is Caller.SERVICE):
         raise UserError("Give an ID and a SIGNAL, or else --junit FILE.")
     if asked.junit:

@@ -36,8 +36,8 @@ class ArtifactInPlace(Artifact, frozen=True, kw_only=True):
 
 @operation("Look up an artifact", tool="lookup_artifact")
 def lookup_artifact(call: Call, asked: Lookup) -> Outcome[ArtifactInPlace]:
-    """Find a spec, requirement (SPEC-001:AC-2), decision, standard, memory or function: its place, status,
-    confidence, direct edges and the files that mention it. A stub is an id that has no document."""
+    """The place, status, edges and mentions of a spec, requirement (SPEC-001:AC-2), decision or function. A
+    stub is an id with no document."""
     project, graph = call.project, Graph.of(call.project)
     if isinstance(requirement := specs.find_named(project, asked.target), Requirement):
         return Outcome(_requirement_in_place(project, requirement))

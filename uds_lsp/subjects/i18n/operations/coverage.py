@@ -57,8 +57,7 @@ def coverage_table(call: Call, asked: CoverageOrder) -> Outcome[Coverage]:
 
 @operation(_SUMMARY, tool="translation_coverage", request="uds/coverage", each_project=True)
 def coverage(call: Call, asked: CoverageQuery) -> Outcome[Coverage]:
-    """How many translations each locale has that are current, drifted or missing, and which files those
-    are, most work first, with the reason, the evidence and the sections."""
+    """Each locale's current, drifted and missing translations, with reasons, most work first."""
     report = coverage_of(call.project)
     if call.caller is not Caller.SERVICE:
         return Outcome(report)

@@ -65,8 +65,7 @@ class DriftReport(Struct, frozen=True):
 
 @operation("Say why a translation is behind", tool="translation_drift")
 def translation_drift(call: Call, asked: VariantQuery) -> Outcome[DriftReport]:
-    """Whether a translation has fallen behind, and how its canonical file has changed since it was
-    translated, from git's history. Use it to update the translation."""
+    """Whether a translation is behind, and its source's diff since it was translated."""
     from uds_lsp.subjects.i18n.history import canonical_change
 
     project = call.project

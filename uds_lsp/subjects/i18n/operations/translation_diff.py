@@ -47,9 +47,8 @@ class Work(Struct, frozen=True):
     whole_texts=True,
 )
 def translation_diff(call: Call, asked: WorkQuery) -> Outcome[Work]:
-    """The sections of a translation that need work, each with its source now and before and its present
-    translation, and the terms to use. Hand each back with translation_write. One in the state `review` may
-    be fine as it is. End with translation_done."""
+    """The sections to translate, with old and new source and terms. One in the state `review` may be fine.
+    Use translation_write for each, then translation_done."""
     job = job_for(call, asked.path)
     work = _work(job, asked.offset)
     return Outcome(work, lambda: _as_text(job, work))

@@ -19,8 +19,7 @@ class Standing(Struct, frozen=True):
 
 @operation("Mark a translation as up to date", "writes", command="translation done", tool="translation_done")
 def translation_done(call: Call, asked: OneVariant) -> Outcome[Standing]:
-    """Record that a translation follows its source as it is now. Call it only once every section that
-    translation_sections lists is written or needs no change."""
+    """Mark a translation as current, once each of its translation_sections is written or needs no change."""
     job = job_for(call, asked.path)
     if undone := [at for at, state in states_of(job).items() if state != "changed"]:
         raise UserError(f"{job.name} is not done. These still need work: {listed(job.sources, undone)}.")

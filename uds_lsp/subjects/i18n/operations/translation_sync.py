@@ -52,8 +52,7 @@ class Progress(Struct, frozen=True):
 
 @operation("Write one translated section", "writes", tool="translation_write")
 def translation_write(call: Call, asked: Translated) -> Outcome[Progress]:
-    """Put one translated section in its place, and change nothing else. It is refused, with the reasons, if
-    its headings, keys, lists, commands, numbers, script or terms are wrong."""
+    """Put one translated section in its place. A wrong structure, script or term is refused."""
     job = job_for(call, asked.path)
     edits = handed_back(job, asked.section, asked.text)
     change = edited(job.doc, edits * (apply_edits(job.doc.text, edits) != job.doc.text))

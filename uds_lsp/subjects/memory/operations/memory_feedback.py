@@ -25,7 +25,6 @@ class Judgement(Arguments, frozen=True):
     editor_command="uds.memory.feedback",
 )
 def feedback(call: Call, asked: Judgement) -> Outcome[Judged]:
-    """Log how a lesson turned out, which moves its confidence: valid if it helped, invalid if it was
-    wrong, needs-revision if the code has moved on. Do not work out or edit the numbers yourself."""
+    """Log how a lesson turned out: valid if it helped, invalid if wrong, needs-revision if outdated."""
     store, shown = store_of(call, asked.near), call.caller is Caller.EDITOR
     return give_feedback(call.project, store, asked.id, asked.result, asked.note, shown=shown)

@@ -21,6 +21,5 @@ class Pair(Arguments, frozen=True):
     editor_command="uds.memory.merge",
 )
 def merge_lessons(call: Call, asked: Pair) -> Outcome[Retired]:
-    """With the user's consent, merge two lessons that mean the same. The one that stays gets the higher
-    confidence and both logs."""
+    """With the user's consent, merge two lessons that mean the same."""
     return merge(call.project, store_of(call, asked.near), asked.keep, asked.merge)

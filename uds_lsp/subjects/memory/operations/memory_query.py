@@ -15,8 +15,7 @@ class QueryNear(Query, frozen=True):
     "Search the lessons", command="memory query", tool="memory_query", editor_command="uds.memory.search"
 )
 def search(call: Call, asked: QueryNear) -> Outcome[Found]:
-    """Search the lessons by words, tags, category, language or confidence. The best come first. This
-    ignores the cooldown and the push level, so use it to answer a question, not to volunteer."""
+    """Search the lessons, whatever the cooldown and push level: to answer a question, not to volunteer."""
     found = query(call.project, path_of(call, asked.near), asked)
     if call.caller is Caller.EDITOR:
         summary = f"{count(found.total, 'memory', 'memories')} about {shorten(asked.text, 30)}"
