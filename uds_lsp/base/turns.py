@@ -17,6 +17,10 @@ class Cancelled(BaseException):
     """Ends a job. It is no Exception, so that the guards around rules and features let it through."""
 
 
+class WouldWait(BaseException):
+    """Ends work that is done `without_waiting`, so that it can be done as a job instead."""
+
+
 class _Restart(BaseException):
     """Unwinds a job so that it can start again."""
 
@@ -84,6 +88,7 @@ class Job:
 
 
 _JOB: ContextVar[Job | None] = ContextVar("job", default=None)
+_MAY_WAIT: ContextVar[bool] = ContextVar("may wait", default=True)
 
 
 def checkpoint() -> None:
@@ -107,6 +112,8 @@ def waiting_for(answer: Callable[[], T], question: Hashable = None) -> T:
 
     With a `question`, a job that starts again gets the same answer without waiting for it again.
     """
+    if not _MAY_WAIT.get():
+        raise WouldWait
     job = _JOB.get()
     if job is None or job.drafts:
         return answer()
@@ -122,6 +129,15 @@ def waiting_for(answer: Callable[[], T], question: Hashable = None) -> T:
         checkpoint()
     result: T = job.answers[question]
     return result
+
+
+def without_waiting(work: Callable[[], T]) -> T:
+    """Do work on the main loop, and raise WouldWait as soon as it needs something outside."""
+    token = _MAY_WAIT.set(False)
+    try:
+        return work()
+    finally:
+        _MAY_WAIT.reset(token)
 
 
 @contextmanager

@@ -56,6 +56,15 @@ class History(Store):
         super().__init__(project)
         self._head: Head | None = None
         self._log: Log | None = None
+        self._left: Head | None = None  # The last head whose move was announced.
+
+    def has_just_moved(self) -> bool:
+        """Say, once, that a commit or a checkout has outdated what was read. Another thread may ask this."""
+        head = self._head
+        if head is None or head is self._left or not head.has_moved():
+            return False
+        self._left = head
+        return True
 
     def head(self) -> Head | None:
         """Return what is checked out now, or None if there is no commit. It runs git only after a change."""

@@ -2,15 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from uds_lsp.base.errors import UserError, log_failure
-from uds_lsp.base.turns import Cancelled, Job, checkpoint
+from uds_lsp.base.turns import Cancelled, Job, WouldWait, checkpoint, without_waiting
 from uds_lsp.engine.features import EditorFeatures
 from uds_lsp.engine.parameters import ArgumentError, RangeError
 from uds_lsp.index.project import Project
@@ -103,7 +104,11 @@ def about_document(
                 view = question.view(project)
                 return answer(view, params) if view else None
 
-            return await slowly(session, slow, work) if slow else at_once(session, work)
+            if slow:
+                return await slowly(session, slow, work)
+            with suppress(WouldWait):
+                return at_once(session, partial(without_waiting, work))
+            return await with_git(session, work)
 
         return handler
 
@@ -148,6 +153,12 @@ async def slowly(session: Session, title: str, work: Callable[[], T]) -> T:
         cancel()
         later.cancel()
         bar.end()
+
+
+async def with_git(session: Session, work: Callable[[], T]) -> T:
+    """Do work that has to ask git. Such jobs take turns, for the next mostly needs the same answers."""
+    async with session.asking_git:
+        return await slowly(session, "Reading git's history", work)
 
 
 def _on_current_text(session: Session, work: Callable[[], T]) -> T:

@@ -8,9 +8,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from uds_lsp.base.turns import WouldWait, without_waiting
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity
-from uds_lsp.lsp.answering import Question, at_once
+from uds_lsp.lsp.answering import Question, at_once, with_git
 from uds_lsp.lsp.positions import Mapper
 from uds_lsp.lsp.session import OpenFile, Session
 
@@ -59,7 +60,14 @@ def register_pull(server: LanguageServer, session: Session) -> None:
     async def pull(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
         question = Question(session, params.text_document.uri)
         project, path = await question.project(), question.path or ""
-        items = at_once(session, lambda: _pulled(session, project, path)) if project else []
+        if project is None:
+            return types.RelatedFullDocumentDiagnosticReport(items=[])
+        pulled = partial(_pulled, session, project, path)
+        try:
+            items = at_once(session, partial(without_waiting, pulled))
+        except WouldWait:
+            await _read_history(session, project, path)
+            items = at_once(session, pulled)
         return types.RelatedFullDocumentDiagnosticReport(items=items)
 
 
@@ -93,7 +101,13 @@ def _next_step(session: Session) -> None:
         return
     if path:
         del session.unchecked[path]
-        _check(session, session.open[path])
+        file = session.open[path]
+        try:
+            if not file.awaits_git:
+                without_waiting(partial(_check, session, file))
+        except WouldWait:
+            file.awaits_git = True
+            session.in_background(_check_later(session, file))
         return
     session.changed.clear()
     if session.views_stale:
@@ -104,6 +118,26 @@ def _next_step(session: Session) -> None:
             session.server.workspace_inlay_hint_refresh(None)
         if session.client.follows_changes:
             session.server.protocol.notify("uds/changed", {})
+
+
+async def _read_history(session: Session, project: Project, path: str) -> None:
+    """Judge a file off the main loop, only so that what it needs from git is kept.
+
+    Other files are judged meanwhile, so this run cannot record what its findings rest on.
+    """
+    await with_git(session, partial(session.engine.findings, project, path))
+
+
+async def _check_later(session: Session, file: OpenFile) -> None:
+    def check() -> None:
+        file.awaits_git = False
+        if session.open.get(file.path) is file and file.project not in session.projects.loading:
+            _check(session, file)
+
+    with suppress(JsonRpcException):  # It has been logged, or the user has cancelled it.
+        await _read_history(session, file.project, file.path)
+    with suppress(JsonRpcException):
+        at_once(session, check)
 
 
 def _check(session: Session, file: OpenFile) -> None:

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 from uds_lsp.base.errors import UserError, log_failure
 from uds_lsp.base.turns import Turns
 from uds_lsp.engine.engine import Engine
+from uds_lsp.index.history import History
 from uds_lsp.index.project import Project
 from uds_lsp.lsp.client import Client
 from uds_lsp.lsp.progress import ProgressBar
@@ -32,6 +33,8 @@ class Listener(Protocol):
     def indexed(self) -> None: ...
 
     def disk_changed(self, project: Project, paths: set[str], ignored: set[str]) -> None: ...
+
+    def head_moved(self) -> None: ...
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> "asyncio.Task[None]": ...
 
@@ -89,13 +92,23 @@ class Projects:
             def report(paths: set[str], ignored: set[str]) -> None:
                 self._loop.call_soon_threadsafe(self._on_disk_change, project, paths, ignored)
 
-            self._watchers[root] = Watcher(project.workspace, project.listing, report)
+            history = History.of(project)
+
+            def look_at_head() -> None:
+                if history.has_just_moved():
+                    self._loop.call_soon_threadsafe(self._on_head_moved)
+
+            self._watchers[root] = Watcher(project.workspace, project.listing, report, look_at_head)
             self._watchers[root].start()
 
     def _on_disk_change(self, project: Project, paths: set[str], ignored: set[str]) -> None:
         with self._listener.turns.at_once():
             if project in self.ready:
                 self._listener.disk_changed(project, paths, ignored)
+
+    def _on_head_moved(self) -> None:
+        with self._listener.turns.at_once():
+            self._listener.head_moved()
 
     def _at(self, root: Root) -> Project:
         if root not in self._by_root:

@@ -48,6 +48,7 @@ class OpenFile:
     reported: object = None  # The diagnostics that the client has.
     edited: bool = True  # Since then.
     consulted: set[object] | None = None  # What they rest on, as `Project.consulting` gives it.
+    awaits_git: bool = False  # A job is reading the history that they need.
 
 
 class Session:
@@ -66,6 +67,7 @@ class Session:
         self.after_saving: dict[str, list[Callable[[], Coroutine[Any, Any, None]]]] = {}
         self.awaited: set[Future[Any]] = set()  # The answers of the editor that commands are waiting for.
         self.ending = False
+        self.asking_git = asyncio.Lock()
         # Changes on disk that are not taken in yet: a project, its paths, and those that are now ignored.
         self.backlog: deque[tuple[Project, set[str], set[str]]] = deque()
         self._edits = 0
@@ -199,6 +201,10 @@ class Session:
         ]
         if self.backlog and not waiting:
             self.take_in_slice()
+        self.recheck()
+
+    def head_moved(self) -> None:
+        self.views_stale = True
         self.recheck()
 
     def take_in_slice(self) -> None:

@@ -26,8 +26,11 @@ class Watcher:
     Only what lies below a changed folder is listed again.
     """
 
-    def __init__(self, workspace: Workspace, listing: Listing, report: Report) -> None:
-        self._workspace, self._listing, self._report = workspace, listing, report
+    def __init__(
+        self, workspace: Workspace, listing: Listing, report: Report, also: Callable[[], None] = lambda: None
+    ) -> None:
+        """The thread calls `also` after each look, for what no listing shows."""
+        self._workspace, self._listing, self._report, self._also = workspace, listing, report, also
         self._known, self._folders = dict(listing.files), set(listing.folders)
         self._unindexed = listing.unindexed
         self._events: Events | None = None
@@ -73,6 +76,7 @@ class Watcher:
         while not self._stop.is_set():
             try:
                 self.look()
+                self._also()
             except Exception:
                 log_failure("the file watcher")
                 with self._looking:

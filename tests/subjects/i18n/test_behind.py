@@ -1,6 +1,11 @@
 """Drift that only git's history shows."""
 
+import asyncio
 import hashlib
+import os
+import shutil
+
+import pytest
 
 from tests.harness.tree import Tree
 
@@ -136,3 +141,39 @@ async def test_an_unsaved_edit_shows_in_the_variant_until_it_is_followed(tree, e
     await ed.eventually(drift, behind)
     await ed.act("Mark as synced", ja("a"), "# お茶")
     await ed.eventually(drift, [])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in for git is a shell script.")
+async def test_the_server_answers_while_git_reads_and_notices_a_commit(tree, editor, tmp_path, monkeypatch):
+    start(tree, "a")
+    tree.write("core/a.md", HOTTER)
+    tree.write("notes.md", "# Notes\n")
+    tree.commit("2026-02-01")
+    tree.write(ja("a"), TARGET.replace("入れる", "量る"))
+    held, gate, git = tmp_path / "held", tmp_path / "gate", tmp_path / "bin" / "git"
+    git.parent.mkdir()
+    git.write_text(
+        f'#!/bin/sh\ncase " $* " in *" log "*) : >"{held}"; until [ -e "{gate}" ]; do sleep 0.02; done;; esac\n'
+        f'exec "{shutil.which("git")}" "$@"\n'
+    )
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{git.parent}{os.pathsep}{os.environ['PATH']}")
+    ed = await editor("")
+
+    async def is_behind():
+        return BEHIND in dict(await ed.problems(ja("a")))
+
+    async def is_held():
+        return held.exists()
+
+    asked = asyncio.ensure_future(is_behind())
+    try:
+        await ed.eventually(is_held, True)
+        assert await ed.problems("notes.md") == []
+        assert not asked.done()
+    finally:
+        gate.touch()
+    assert await asked
+
+    tree.commit("2026-03-01")
+    await ed.eventually(is_behind, False)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.facts import File
 from uds_lsp.index.history import History, Log
@@ -78,12 +79,12 @@ class Origins(Store):
             self._texts, self._outlines, self._searches, self._single_reads = {}, {}, 0, 0
         question = self._question(variant, canonical)
         if question not in known.origins:
-            self._searches += 1
-            questions = {question, *(self._all_questions() if self._searches > 1 else ())}
+            questions = {question, *(self._all_questions() if self._searches else ())}
             questions -= known.origins.keys()
             found: dict[Question, Origin] = {}
             with suppress(UserError):
                 found = _Search(self.project, known.bodies).answers(questions)
+            self._searches += 1
             known.origins |= {one: found.get(one) for one in questions}
             self._file.save(known)
         return known.origins[question]
@@ -202,6 +203,7 @@ class _Search:
 
         workspace = self._project.workspace
         for blob, text in _texts(self._project, paths.keys() - self._bodies.keys()).items():
+            checkpoint()
             if text is not None:
                 self._bodies[blob] = body_digest(workspace.with_text(f"{workspace.root}/{paths[blob]}", text))
 
