@@ -69,6 +69,29 @@ def test_only_new_findings_count_wherever_the_old_ones_move(tree):
     assert places(tree) == new[2:]
 
 
+def test_a_renamed_file_keeps_its_findings_and_a_copy_or_a_stranger_does_not(tree):
+    bare = "---\nname: {0}\n---\n\n"
+    skills(tree, CHIMERA, "a")
+    skills(tree, bare + "Packs the bags.\n", "b")
+    skills(tree, bare + "Books the rooms.\n", "c")
+    tree.commit()
+    tree.run("check", "--write-baseline", status=0)
+    for name in "abc":
+        (tree.root / f"skills/{name}/SKILL.md").unlink()
+    skills(tree, CHIMERA + "\nSee [more](gone.md).\n", "a2")
+    skills(tree, CHIMERA, "copy")
+    skills(tree, bare + "Packs the bags.\n", "b2")
+    skills(tree, bare + "Is another skill.\n", "a-stranger")
+    new = [("skills/a-stranger/SKILL.md", 1), ("skills/a2/SKILL.md", 8), ("skills/copy/SKILL.md", 3)]
+    assert places(tree) == new
+    assert places(tree, "skills/copy/SKILL.md") == new[2:]
+    since = tree.findings("--since", "HEAD", "--no-baseline")
+    assert [(one["file"], one["line"]) for one in since if one["new"]] == new
+    assert "Moved the entries of 2 renamed files" in tree.run("check", "--prune-baseline").stdout
+    files = [one["file"] for one in json.loads(tree.read(BASELINE))["findings"] if one]
+    assert files == ["skills/a2/SKILL.md", "skills/b2/SKILL.md"]
+
+
 def test_branches_that_mend_neighbours_merge_and_a_conflict_is_settled_by_pruning(tree):
     skills(tree, CHIMERA, "a", "b", "c")
     tree.run("check", "--write-baseline", status=0)

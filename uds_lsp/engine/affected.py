@@ -9,8 +9,9 @@ import sys
 from collections.abc import Collection
 from functools import cached_property
 
-from uds_lsp.engine.checking import checker, judge, read_for_rules
+from uds_lsp.engine.checking import checker, findings_by_file, judge, read_for_rules
 from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints, first_sentence
+from uds_lsp.engine.renames import earlier_names
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity
 from uds_lsp.workspace.earlier import EarlierWorkspace
@@ -62,20 +63,39 @@ class Changes:
     def new_among(self, path: str, found: list[Finding]) -> list[Finding]:
         """Return those of a file's findings that it did not have at the ref. `among` must come first."""
         changed = self._since.files.get(path)
-        if not found or (changed and not changed.old_blob):
+        old = self._earlier_paths.get(path) if found and changed and not changed.old_blob else path
+        if not found or old is None:
             return found
-        had = checker(self._earlier, self._only)(path, sys.maxsize)
+        had = checker(self._earlier, self._only)(old, sys.maxsize)
         now = checker(self._project, self._only)(path, sys.maxsize)
         # All are matched, since one that the baseline hides must not leave its match to another.
         new: set[tuple[object, ...]] = set()
         unmatched: list[Fingerprint] = []
         for severity in Severity:  # The gravest first: a finding that has become graver is new.
-            unmatched += fingerprints(self._earlier, path, [one for one in had if one.severity is severity])
+            unmatched += fingerprints(self._earlier, old, [one for one in had if one.severity is severity])
             compared = compare(
                 self._project, path, [one for one in now if one.severity is severity], unmatched
             )
             new, unmatched = new | _told(compared.new), list(compared.mended)
         return [finding for finding in found if _told([finding]) <= new]
+
+    @cached_property
+    def _earlier_paths(self) -> dict[str, str]:
+        """The path that each renamed file with findings had at the ref."""
+        changed = [file for file in self._since.files.values() if is_indexed(file.path)]
+        if not (deleted := [file.path for file in changed if file.deleted]):
+            return {}
+
+        def by_name(project: Project, paths: list[str]) -> dict[str, list[Fingerprint]]:
+            found = findings_by_file(project, paths, self._only)
+            return {
+                self._project.workspace.relative(one): fingerprints(project, one, found[one]) for one in found
+            }
+
+        added = [file.path for file in changed if not file.old_blob]
+        paths = {self._project.workspace.relative(path): path for path in (*deleted, *added)}
+        names = earlier_names(by_name(self._earlier, deleted), by_name(self._project, added))
+        return {paths[new]: paths[old] for new, old in names.items()}
 
     @cached_property
     def _touched(self) -> set[str]:

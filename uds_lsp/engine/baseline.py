@@ -81,8 +81,15 @@ class BaselineFile:
 
 def is_gone(project: Project, name: str) -> bool:
     """Say whether a file of the baseline was deleted, or is now left out by the settings."""
-    path = os.path.join(project.root, name.replace("/", os.sep))
-    return not project.workspace.exists(path) or project.is_excluded(path)
+    return is_deleted(project, name) or project.is_excluded(_path(project, name))
+
+
+def is_deleted(project: Project, name: str) -> bool:
+    return not project.workspace.exists(_path(project, name))
+
+
+def _path(project: Project, name: str) -> str:
+    return os.path.join(project.root, name.replace("/", os.sep))
 
 
 def by_file(entries: Iterable[Fingerprint]) -> Baseline:

@@ -1,5 +1,6 @@
 """Run the rules on files, under the project's settings."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
@@ -10,8 +11,9 @@ from uds_lsp.base.errors import UserError, failure_message
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.base.wording import did_you_mean
-from uds_lsp.engine.baseline import baseline_of
-from uds_lsp.engine.fingerprints import Comparison, compare
+from uds_lsp.engine.baseline import Baseline, baseline_of, is_deleted
+from uds_lsp.engine.fingerprints import Comparison, compare, fingerprints
+from uds_lsp.engine.renames import earlier_names
 from uds_lsp.index.facts import Facts, TextFacts
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
@@ -48,14 +50,41 @@ def judge(
     """Return a function from a path to its findings, parted into those that the baseline has and new ones."""
     check, accepted = checker(project, only, hints=hints), baseline_of(project) if baseline else None
 
+    renamed = cache(lambda: renamed_since(project, accepted or {}))
+
     def judged(path: str) -> Comparison:
-        if not accepted or not (entries := accepted.get(project.workspace.relative(path))):
+        if not accepted:
             return Comparison(check(path))
+        name = project.workspace.relative(path)
+        if not (entries := accepted.get(name)):
+            found = check(path)
+            # The first test spares most files the search of the whole project.
+            if not _is_like_a_deleted_file(project, path, found, accepted) or name not in renamed():
+                return Comparison(found)
+            entries = accepted[renamed()[name]]
         entries = [entry for entry in entries if only is None or entry.rule in only]
         # However many findings are accepted, they must leave room for new ones.
         return compare(project, path, check(path, MAX_FINDINGS_PER_FILE + len(entries)), entries)
 
     return judged
+
+
+def renamed_since(project: Project, accepted: Baseline) -> dict[str, str]:
+    """Return the name that the baseline has for each file which has been renamed since it was written."""
+    gone = {name: entries for name, entries in accepted.items() if is_deleted(project, name)}
+    if not gone:
+        return {}
+    rules = {entry.rule for entries in gone.values() for entry in entries}
+    endings, relative = tuple({os.path.splitext(name)[1] for name in gone}), project.workspace.relative
+    paths = [one for one in project.paths_under(project.root) if one.endswith(endings)]
+    found = findings_by_file(project, [path for path in paths if relative(path) not in accepted], rules)
+    return earlier_names(gone, {relative(path): fingerprints(project, path, found[path]) for path in found})
+
+
+def _is_like_a_deleted_file(project: Project, path: str, found: list[Finding], accepted: Baseline) -> bool:
+    own = {one.mark for one in fingerprints(project, path, found)}
+    entries = (entry for group in accepted.values() for entry in group) if own else ()
+    return any(one.mark in own and is_deleted(project, one.file) for one in entries)
 
 
 def shown_in_editor(project: Project, path: str) -> list[Finding]:

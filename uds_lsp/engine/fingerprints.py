@@ -23,9 +23,14 @@ class Fingerprint(Struct, frozen=True, order=True, omit_defaults=True):
     file: str  # From the project's root.
     rule: str
     text: str  # Of the text that the finding is on.
-    line: str = ""  # Of the line around it. It only tells apart findings that are otherwise alike.
+    line: str = ""  # Of the line around it. It tells alike findings apart, and shows a renamed file.
     names: tuple[str, ...] = ()  # Of what the message quotes, such as the sections that are missing.
     top: bool = False  # It is on the whole first line, as is a finding about the file itself.
+
+    @property
+    def mark(self) -> tuple[str, str, str]:
+        """What stays the same when its file is renamed."""
+        return self.rule, self.text, self.line
 
 
 class Comparison(Struct, frozen=True):
@@ -56,11 +61,17 @@ def fingerprints(project: Project, path: str, found: Sequence[Finding]) -> list[
         own = hashed(text[start:end])
         names = {hashed(one) for one in _quoted_in(finding.message)} - {own}
         at_top = finding.span in (top, Span(0, 0))
-        return Fingerprint(
-            name, finding.rule, own, hashed(near[line.start : line.end]), tuple(sorted(names)), at_top
-        )
+        # Every frontmatter starts with the same line, which would make any file pass for any other.
+        around = _telling_line(text) if at_top else near[line.start : line.end]
+        return Fingerprint(name, finding.rule, own, hashed(around), tuple(sorted(names)), at_top)
 
     return list(map(of, found))
+
+
+def _telling_line(text: str) -> str:
+    """Return the longest line that a rename leaves as it is."""
+    lines = sorted(text.splitlines(), key=len, reverse=True)
+    return next((line for line in lines if "/" not in line and not line.startswith("name:")), "")
 
 
 def compare(project: Project, path: str, found: list[Finding], earlier: Sequence[Fingerprint]) -> Comparison:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.engine.applying import apply
 from uds_lsp.engine.baseline import NAME, BaselineFile, by_file, is_gone
-from uds_lsp.engine.checking import checker, read_for_rules
+from uds_lsp.engine.checking import checker, read_for_rules, renamed_since
 from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints
 from uds_lsp.index.operations import Outcome
 from uds_lsp.index.project import Project
@@ -21,6 +22,7 @@ class Recorded(Struct, frozen=True):
     added: int
     dropped: int
     total: int
+    renamed: int  # Files whose entries now have their new name.
     ignored: bool  # By git, so that CI would not get the file.
 
 
@@ -36,7 +38,9 @@ def record(
         stored = BaselineFile(project, replacing=adding)
         if not (adding or stored.exists):
             return Outcome(None)
-        earlier = by_file(entry for entry in stored.entries if only is None or entry.rule in only)
+        moves = {old: new for new, old in renamed_since(project, by_file(stored.entries)).items()}
+        kept = [replace(entry, file=moves.get(entry.file, entry.file)) for entry in stored.entries]
+        earlier = by_file(entry for entry in kept if only is None or entry.rule in only)
         added: list[Fingerprint] = []
         dropped: Counter[Fingerprint] = Counter()
         read_for_rules(project, paths, only)
@@ -50,11 +54,11 @@ def record(
         project.refuse_if_too_large()
         if project.failures:
             raise UserError(f"The check is incomplete, so {NAME} was not written.")
-        entries = [*(Counter(stored.entries) - dropped).elements(), *added]
+        entries = [*(Counter(kept) - dropped).elements(), *added]
         if not (entries or stored.exists or even_if_empty):
             return Outcome(None)
         ignored = adding and is_ignored(project.root, os.path.join(project.root, NAME))
-        done = Recorded(len(added), dropped.total(), len(entries), ignored)
+        done = Recorded(len(added), dropped.total(), len(entries), len(moves), ignored)
         return Outcome(done, change=stored.change_to(entries), project=project)
 
     return apply(plan, [project]).result

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from uds_lsp.base.wording import count
 from uds_lsp.engine.baseline import NAME, baseline_of, is_gone
-from uds_lsp.engine.checking import judge, read_for_rules
+from uds_lsp.engine.checking import judge, read_for_rules, renamed_since
 from uds_lsp.engine.reports.rows import FileFindings, Row, best_fix, file_findings, summary
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Safety
@@ -24,6 +24,7 @@ class Tally:
         self.hidden: int | None = None  # None where no baseline applies.
         self._hidden_fixable = 0
         self._mended = 0  # Entries of a baseline that hide nothing any more.
+        self._renamed = 0  # Files that a baseline has under an earlier name.
 
     def add(self, project: Project, paths: list[str], changes: "Changes | None" = None) -> None:
         """Check these files. With `changes`, each finding says whether it is new since their ref."""
@@ -43,7 +44,10 @@ class Tally:
             self.hidden = (self.hidden or 0) + hidden
             if len(paths) >= len(accepted):  # A look at a few files must not wait for all the others.
                 others = accepted.keys() - set(map(project.workspace.relative, paths))
-                self._mended += sum(len(accepted[name]) for name in others if is_gone(project, name))
+                gone = {name: accepted[name] for name in others if is_gone(project, name)}
+                renamed = set(renamed_since(project, accepted).values()) if gone else set()
+                self._mended += sum(len(gone[name]) for name in gone.keys() - renamed)
+                self._renamed += len(renamed)
 
     def summary(self, found: list[Row]) -> dict[str, int]:
         return summary(found) | ({} if self.hidden is None else {"baselined": self.hidden})
@@ -55,3 +59,6 @@ class Tally:
         if self._mended:
             mended = count(self._mended, "finding of the baseline is", "findings of the baseline are")
             yield f"{mended} mended. Shrink it with --prune-baseline."
+        if self._renamed:
+            renamed = count(self._renamed, "file of the baseline was", "files of the baseline were")
+            yield f"{renamed} renamed. Bring it up to date with --prune-baseline."

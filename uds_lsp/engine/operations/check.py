@@ -176,6 +176,8 @@ def _record(
         yield f"Recorded {count(done.total, 'finding')} in {name} ({changes}). {advice}."
     elif done.dropped or asked.prune_baseline:
         yield f"Dropped {count(done.dropped, 'mended finding')} from {name}."
+    if done and done.renamed:
+        yield f"Moved the entries of {count(done.renamed, 'renamed file')} in {name}."
 
 
 def _translations_behind(project: Project, paths: list[str], asked: Check) -> Iterator[str]:
