@@ -115,6 +115,8 @@ class Splicer:
         if parent.style:
             members = {key: Span(key.start, value.end) for key, value in pairs.items()}
             spans = layout.with_commas(text, parent, list(members.values()), [members[key] for key in keys])
+        elif not keys:  # The map may have no key at all.
+            return []
         else:
             spans = [Span(line_at(text, key.start).start, line_below(text, pairs[key])) for key in keys]
             first, kept = parent.items[0], [key for key in pairs if key not in keys]
