@@ -19,7 +19,9 @@ from uds_lsp.subjects.adopter.originals import ENGLISH, OPTION_FOLDERS, STANDARD
 from uds_lsp.subjects.adopter.skill_text import first_unread
 from uds_lsp.subjects.adopter.visibility import ignored_in, permitted_for_copy
 from uds_lsp.subjects.i18n.drift import canonical_of
+from uds_lsp.subjects.i18n.facts import Stamp, Tracing
 from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
@@ -80,6 +82,20 @@ class Package:
             raise UserError(
                 f"{path} has nothing to install: no skills/*/SKILL.md, ai/standards/*.ai.yaml or core/*.md."
             )
+
+    def read_ahead(self, skills: list[str], format: str) -> None:
+        """Read the variants to install in one pass, or from the cache. Git is then asked once for all."""
+        if not self.folder:
+            return
+        tree, project = self.originals, self.originals.project
+        folders = [
+            *(f"skills/{name}" for name in skills or self.skills),
+            *STANDARD_FOLDERS * (format != "none"),
+        ]
+        tops = tuple(tree.path(folder, self.folder) + os.sep for folder in folders)
+        variants = [file for path, file in project.files.items() if path.startswith(tops)]
+        canonicals = filter(None, (project.files.get(file.place.mirror) for file in variants))
+        project.read_ahead([Tracing, Stamp, Outline], [*variants, *canonicals])
 
     @cached_property
     def version(self) -> str:

@@ -32,7 +32,7 @@ def translated(canonical: Document, variant: Document) -> str:
     with suppress(UserError):
         text = _edited(variant, own, wanted)
         loaded = read_frontmatter(text)
-        if loaded is not None and _spellings(loaded) == _spellings(wanted):
+        if loaded is not None and loaded.keys() == wanted.keys() and not _differing(loaded, wanted):
             return text
     # Broken, tied together by anchors, or beyond some loaders: only a new frontmatter is sure to be right.
     return _with_new_frontmatter(variant, wanted)
@@ -91,16 +91,22 @@ def _edited(variant: Document, own: Mapping[str, Value], wanted: Mapping[str, Va
         raise UserError("This frontmatter cannot be edited in place.")
     extra = [key for key, _ in variant.header.pairs() if key.value not in wanted]
     variant = variant.after(variant.editor().remove_keys(extra).finish())
-    old = _spellings(own)
-    changed = [key for key, spelling in _spellings(wanted).items() if old.get(key) != spelling]
+    changed = _differing(own, wanted)
     # A fixed order for the usual keys keeps a new install from rewriting files that say the same.
     order = dict.fromkeys([*_FIRST_RELEASE_KEPT, *_FIRST_RELEASE_ADDED, *changed])
     return variant.editor().set({key: wanted[key] for key in order if key in changed}).finish().text
 
 
-def _spellings(keys: Mapping[str, Value]) -> dict[str, str]:
-    """Return each value as YAML, in which `true` and `"true"` differ."""
-    return {key: write.inline(value) for key, value in keys.items()}
+def _differing(keys: Mapping[str, Value], wanted: Mapping[str, Value]) -> list[str]:
+    """Return the wanted keys that are absent or have another value, where `true` and `"true"` differ."""
+
+    def is_same(one: Value, other: Value) -> bool:
+        # Writing YAML is slow, and most values need none.
+        return (type(one) is type(other) and isinstance(one, str) and one == other) or (
+            write.inline(one) == write.inline(other)
+        )
+
+    return [key for key, value in wanted.items() if key not in keys or not is_same(keys[key], value)]
 
 
 def other_installers_texts(canonical: Document, variant: Document) -> Iterator[str]:

@@ -101,7 +101,9 @@ def install(call: Call, asked: InstallOrder) -> Outcome[None]:
         asked.tree, call.subjects, wanted_locale(known, asked.locale), takes_drifted=takes_drifted
     )
     format, skills = wanted_format(known, asked.standards), wanted_skills(known, asked.skills, package.skills)
+    package.read_ahead(skills, format)
     planned = Install(project, target, package, format, skills, keep=asked.keep_edits)
+    package.originals.project.save_cache()
     if not asked.dry_run:
         planned.keep_originals()
     return Outcome(
