@@ -83,6 +83,25 @@ def test_a_frontmatter_that_tools_do_not_see_is_one_finding_and_is_mended(tree):
     assert "\n" not in tree.read("skills/crlf/SKILL.md").replace("\r\n", "")
 
 
+def test_a_skill_that_is_saved_oddly_gets_one_error_that_names_the_cause(tree):
+    causes = {
+        "pasted": ("\u200b" + skill("pasted"), "invisible character"),
+        "marks": ("\ufeff\ufeff" + skill("marks"), "invisible character"),
+        "after": (skill("after").replace("---", "---\u00a0", 1), "invisible character"),
+        "capital": (skill("capital").replace("desc", "Desc"), "`Description` means nothing"),
+        "colon": (skill("colon").replace("tion: ", "tion："), "full-width colon"),
+        "space": (skill("space").replace("tion: ", "tion:\u00a0"), "U+00A0"),
+    }
+    for name, (text, _) in causes.items():
+        tree.write(f"skills/{name}/SKILL.md", text)
+    tree.write("tests/fixtures/skills/bad/SKILL.md", "---\nname: a: b\n---\n")
+    errors = [one for one in tree.findings() if one["severity"] != "info"]
+    assert [one["file"].split("/")[1] for one in errors] == sorted(causes)
+    assert all(causes[one["file"].split("/")[1]][1] in one["message"] for one in errors)
+    tree.run("check", "--fix", "skills")
+    assert tree.read("skills/pasted/SKILL.md") == skill("pasted")
+
+
 def test_a_fault_that_only_some_tools_mind_is_an_info_outside_their_folders(tree):
     faults = {
         "unlike": (skill("other"), "name-unlike-folder", {".github": "warn"}),

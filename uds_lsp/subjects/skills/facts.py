@@ -22,6 +22,7 @@ class Framing(StrEnum):
     BLANK_ABOVE = "blank above"
     TEXT_ABOVE = "text above"
     OPENER = "opener"
+    INVISIBLE = "invisible"  # A character that cannot be seen, on the opener's line.
     CLOSER = "closer"
     EARLY_CLOSER = "early closer"  # An indented `---` inside a value.
 
@@ -51,6 +52,7 @@ class SkillFacts(Facts, frozen=True):
     misframed: tuple[Misframed, ...]
     tag: Span | None  # The first `<tag>` in the description.
     positional: Span | None  # The first `$1` in the body of a skill that takes no arguments.
+    description_unread: bool = False  # It has one, on a line that YAML cannot read.
 
     def field(self, key: str) -> Field | None:
         """Return the field with this key, or else the one that is a near miss of it."""

@@ -14,6 +14,8 @@ _LIKE_DASHES = r"[ \t]*(?:\\?-{2,}|(?:\\-){3}|-?[—–]+-?|- - -|\+\+\+|\.\.\.|
 _DISPLACED = (
     rf"(?m)^({_LIKE_DASHES})[ \t]*\r?\n\s*(?=(?:[\w-]+:.*\n(?:[ \t-].*\n)*+){{0,20}}?(?:name|description):)"
 )
+# What a paste leaves behind: a second byte order mark, or a space that has no width or does not break.
+_INVISIBLE = r"[\ufeff\u200b-\u200f\u2060\u00a0\u3000]"
 _WRONG_CLOSER = rf"(?m)^((?![ \t]){_LIKE_DASHES}|---[^\r\n]+?)[ \t]*\r?$"
 _INDENTED_DASHES = r"(?m)^[ \t]+---(?=[ \t]*\r?$)"
 
@@ -52,6 +54,9 @@ def _closers(doc: Document, frontmatter: Frontmatter) -> Iterator[Misframed]:
 
 def _displaced(doc: Document) -> Iterator[Misframed]:
     text = doc.markdown.text
+    if opener := re.match(rf"(?=.{{0,9}}{_INVISIBLE}){_INVISIBLE}*---(?:{_INVISIBLE}|[ \t])*(?=\r?\n)", text):
+        yield Misframed(Framing.INVISIBLE, Span(*opener.span()), (Edit(0, opener.end(), "---"),))
+        return
     found = re.compile(_DISPLACED).search(text, 0, _REACH)
     if found is None:
         return

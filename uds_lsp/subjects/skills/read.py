@@ -37,7 +37,13 @@ def read_skill(doc: Document) -> SkillFacts | None:
         tuple(misframed(doc)),
         _tag(doc),
         None if keys & {"argument-hint", "arguments"} else _positional(doc),
+        "description" not in keys and _has_unread_description(doc),
     )
+
+
+def _has_unread_description(doc: Document) -> bool:
+    span = doc.yaml_span if doc.yaml.problems else None
+    return bool(span and re.search(r"(?im)^\W*description\b", doc.text[span.start : span.end]))
 
 
 def _field(doc: Document, key: Node, written: Node, meant: str) -> Field:

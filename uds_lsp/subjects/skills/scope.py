@@ -15,9 +15,9 @@ from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.roles import Form, Role
 
 _SkillCheck = Callable[[Project, File, SkillFacts], Iterable[Finding]]
-_SAMPLE_FOLDER = re.compile(
-    r"(?i)[._]*(?:(?:skill[-_])?templates?|(?:test[-_]?)?fixtures?|testdata)_*|.*[{<$].*"
-)
+_FIXTURES = r"(?:test[-_]?)?fixtures?|testdata"
+_SAMPLE_FOLDER = re.compile(rf"(?i)[._]*(?:(?:skill[-_])?templates?|{_FIXTURES})_*|.*[{{<$].*")
+_IN_FIXTURES = re.compile(rf"(?i)(?<!/skills)/[._]*(?:{_FIXTURES})_*/(?!SKILL\.md$)")
 
 
 def skill_rule(id: str, severity: Severity) -> Callable[[_SkillCheck], Rule]:
@@ -28,11 +28,20 @@ def skill_rule(id: str, severity: Severity) -> Callable[[_SkillCheck], Rule]:
         def if_authored(project: Project, file: File, skill: SkillFacts) -> Iterator[Finding]:
             # Telling whose an installed skill is costs more than the check.
             found = list(check(project, file, skill))
-            yield from found if found and is_authored(project, file) else ()
+            yield from milder_in_fixture(project, file, found) if found and is_authored(project, file) else ()
 
         return rule(id, severity, Role.CANONICAL, Role.VARIANT, Role.INSTALLED)(if_authored)
 
     return declare
+
+
+def milder_in_fixture(project: Project, file: File, found: Iterable[Finding]) -> Iterator[Finding]:
+    """Yield the findings, as infos if the file is a test's fixture. Those are often broken on purpose."""
+    is_fixture = _IN_FIXTURES.search(f"/{project.workspace.relative(file.path)}")
+    for finding in found:
+        if is_fixture:
+            finding.grade = Severity.INFO
+        yield finding
 
 
 def is_authored(project: Project, file: File) -> bool:

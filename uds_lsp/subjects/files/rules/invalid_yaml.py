@@ -6,7 +6,7 @@ from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.files.scope import is_ours
 from uds_lsp.subjects.skills.agents import is_agent_or_command
-from uds_lsp.subjects.skills.scope import is_skills_template, quoting
+from uds_lsp.subjects.skills.scope import is_skills_template, milder_in_fixture, quoting
 from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.roles import Genre
 
@@ -29,9 +29,9 @@ def invalid_yaml(project: Project, file: File, syntax: SyntaxFacts) -> Iterator[
     if _is_template(project, file):
         return
     if is_agent_or_command(project, file) or is_ours(project, file):
-        for problem in syntax.problems:
-            if not problem.past_limit:
-                yield Finding(problem.span, problem.message, _fixes(project, file, problem))
+        problems = (one for one in syntax.problems if not one.past_limit)
+        found = (Finding(one.span, one.message, _fixes(project, file, one)) for one in problems)
+        yield from milder_in_fixture(project, file, found)
 
 
 def _is_template(project: Project, file: File) -> bool:

@@ -35,7 +35,8 @@ def description(project: Project, file: File, skill: SkillFacts) -> Iterator[Fin
         is_translated = file.place.role is Role.VARIANT and (
             file.place.carries_source or project.file(file.place.mirror)
         )
-        if not is_translated and (field or not skill.misframed):
+        # Where another finding names the cause, this one would mislead.
+        if not is_translated and (field or not (skill.misframed or skill.description_unread)):
             message = (
                 "This skill has no `description`, so Codex skips it and Copilot never picks it. "
                 "Say what it does and when to use it."

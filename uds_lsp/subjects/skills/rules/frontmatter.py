@@ -16,6 +16,7 @@ _MESSAGES = {
     Framing.BLANK_ABOVE: f"A blank line stands above this `---`, {_UNSEEN} Make it the first line.",
     Framing.TEXT_ABOVE: f"This stands above the first `---`, {_UNSEEN} Make that the first line.",
     Framing.OPENER: f"This first line is not exactly `---`, {_UNSEEN}",
+    Framing.INVISIBLE: f"This line holds an invisible character beside its `---`, {_UNSEEN}",
     Framing.CLOSER: f"This closing line is not exactly `---`, {_UNSEEN}",
     Framing.EARLY_CLOSER: "Codex ends the frontmatter at this `---`, although it is inside a value.",
 }
@@ -23,6 +24,7 @@ _FIXES = {
     Framing.BLANK_ABOVE: ("Remove the lines above the frontmatter", Safety.SAFE),
     Framing.TEXT_ABOVE: ("Move this below the frontmatter", Safety.UNSAFE),
     Framing.OPENER: ("Open the frontmatter with ---", Safety.UNSAFE),
+    Framing.INVISIBLE: ("Remove the invisible characters", Safety.SAFE),
     Framing.CLOSER: ("Close the frontmatter with ---", Safety.UNSAFE),
 }
 
@@ -36,7 +38,8 @@ def frontmatter(project: Project, file: File, skill: SkillFacts) -> Iterator[Fin
     `---` inside a value, which is an info outside its folder, and at a byte order mark, which is reported
     only there.
 
-    **Fix.** Removes blank lines above it (safe). Moves other text below it, or mends the dashes (unsafe).
+    **Fix.** Removes blank lines and invisible characters (safe). Moves other text below it, or mends the
+    dashes (unsafe).
     """
     for one in skill.misframed:
         fixes = (Fix(*_FIXES[one.fault], partial(_plan, project, file, one)),) if one.edits else ()
