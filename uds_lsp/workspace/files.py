@@ -164,6 +164,10 @@ class Workspace:
             self.consulted.add(path)
         return os.path.lexists(path)
 
+    def is_present(self, path: str) -> bool:
+        """Say whether a path leads to a file or a folder, of any kind and anywhere."""
+        return os.access(path, os.F_OK)
+
     def relative(self, path: str) -> str:
         return relative(path, self.root)
 

@@ -32,6 +32,9 @@ class TrackedWorkspace(Workspace):
         real = super().resolve(path)
         return None if real and real not in self.buffers and self._is_untracked(real) else real
 
+    def is_present(self, path: str) -> bool:
+        return super().is_present(path) and not self._is_untracked(os.path.realpath(path))
+
     def _is_untracked(self, path: str) -> bool:
         files, submodules = self._index
         return (

@@ -101,6 +101,24 @@ def test_dead_links_in_skills_standards_variants_and_graph_documents(tree):
     assert [tree.text_of(one) for one in found if one["severity"] != "warn"] == ["FORMS.md"]
 
 
+def test_a_generated_file_is_not_missed_and_an_untracked_one_is_when_committing(tree):
+    tree.write(".gitignore", "\ufeffdist/\r\n*.log\r\n!\r\n/.claude\r\n")
+    tree.write("skills/trip/.gitignore", "!kept.log\n/references/made.md\n")
+    links = (
+        "[a](dist/a.html) [b](../../dist/) [c](run.log) `references/made.md` `references/script_name.md`\n"
+    )
+    tree.write(SKILL, f"{TOP}{links}[d](kept.log) [e](new.png)\n")
+    tree.commit()
+    tree.write("skills/trip/new.png", "")
+    tree.write(ignored := ".claude/skills/own/SKILL.md", "[a](gone.md)\n")
+
+    def missed(*arguments):
+        return [tree.text_of(one) for one in tree.findings("--select", "link", *arguments)]
+
+    assert missed(SKILL, ignored) == ["gone.md", "kept.log"]
+    assert missed("--pre-commit", SKILL) == ["kept.log", "new.png"]
+
+
 async def test_findings_follow_the_disk_and_fixes_offer_the_nearest(editor, tree):
     add_files(tree)
     body = (

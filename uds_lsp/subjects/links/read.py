@@ -17,7 +17,7 @@ from uds_lsp.workspace.roles import Form, Role
 _PLACEHOLDER = re.compile(
     r"[{}<>$*|\[\]…]|\.\.\.|%s|^[~@]|(?<![A-Z])(?:X{3,}|N{3,}|YYYY)(?![A-Z])"
     r"|(?i:\bpath[/_-]to\b|\b(?:x{3,}|foo|bar|baz)\b|\b(?:url|link)(?:[-_]?\d|[-_](?:to|here)\b.*)?$"
-    r"|(?:^|/)your[-_]|\b(?:file|skill|page|doc|image|feature|project|topic)[-_]?name\b)"
+    r"|(?:^|/)your[-_]|\b(?:file|skill|script|page|doc|image|feature|project|topic)[-_]?name\b)"
 )
 # Anchors that a page has without a heading: its top, a line, a footnote, a block, a route or a search.
 _GIVEN_ANCHOR = re.compile(

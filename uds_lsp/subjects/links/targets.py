@@ -14,6 +14,7 @@ from uds_lsp.subjects.links.facts import AnchorFacts
 from uds_lsp.subjects.skills.scope import is_authored, is_sample, is_skills_template
 from uds_lsp.workspace.disk import is_under, names_in
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.generated import is_kept_out_of_git
 from uds_lsp.workspace.links import PAGE_ENDINGS, file_of_page, page_at
 from uds_lsp.workspace.roles import Form, Genre, Role
 
@@ -64,7 +65,7 @@ class Targets:
         workspace = self.project.workspace
         if workspace.consulted is not None:
             workspace.consulted.add(path)
-        return "\0" not in path and (os.access(path, os.F_OK) or path in workspace.buffers)
+        return "\0" not in path and (path in workspace.buffers or workspace.is_present(path))
 
     def written(self, path: str) -> str:
         """Return where a link's path leads as it is written, whether or not anything is there."""
@@ -134,6 +135,14 @@ class Targets:
             folder = os.path.dirname(folder)
         has_submodules = os.path.lexists(os.path.join(root, ".gitmodules"))
         return not has_submodules or bool(names_in(folder))  # One that is not checked out is an empty folder.
+
+    def is_generated(self, target: str) -> bool:
+        """Say whether a missing file is one that a build or a user makes, since git is told to ignore it."""
+        workspace = self.project.workspace
+        forms = (False,) if "." in os.path.basename(target)[1:] else (False, True)
+        ignored = any(is_kept_out_of_git(workspace, target, as_folder=form) for form in forms)
+        # Where this file is ignored too, the rule is about a whole folder and says nothing of the target.
+        return ignored and not is_kept_out_of_git(workspace, self.file.path)
 
     def _is_template(self) -> bool:
         name = self.project.workspace.relative(self.file.path)

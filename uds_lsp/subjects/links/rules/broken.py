@@ -22,8 +22,9 @@ def broken(project: Project, file: File, outline: LinkOutline) -> Iterator[Findi
 
     It applies to the Markdown files of skills, and to standards, variants and graph documents. A path in a
     code span counts if it leads into the skill's `references/`, `scripts/` or `assets/`. Templates,
-    placeholders, installed copies and targets outside the project are left alone. It is an info where only
-    the letter case differs, or where a skill's link works from the project's root.
+    placeholders, installed copies, and targets that lie outside the project or that a `.gitignore` names
+    are left alone. It is an info where only the letter case differs, or where a skill's link works from
+    the project's root.
 
     ```markdown
     See [the forms](references/from.md), then run `scripts/fill.py`.
@@ -43,14 +44,16 @@ def broken(project: Project, file: File, outline: LinkOutline) -> Iterator[Findi
         return
     facts = project.facts(LinkFacts, file)
     for one in facts.references if facts else ():
+        path = shorten(one.path, 100)
         if one.in_code:
-            if targets.skill and not targets.of_bundled(one.path) and _is_the_skills(targets, one):
-                yield _finding(targets, one, targets.skill, f"This skill has no `{shorten(one.path, 100)}`.")
-        elif not targets.of_link(one.path) and targets.can_judge(one.path):
+            is_missing = targets.skill and not targets.of_bundled(one.path) and _is_the_skills(targets, one)
+            base, message = targets.skill, f"This skill has no `{path}`."
+        else:
+            is_missing = not targets.of_link(one.path) and targets.can_judge(one.path)
             base = project.root if one.path.startswith("/") else targets.folder
-            yield _finding(
-                targets, one, base, f"This link leads nowhere: there is no `{shorten(one.path, 100)}`."
-            )
+            message = f"This link leads nowhere: there is no `{path}`."
+        if is_missing and not targets.is_generated(os.path.normpath(base + os.sep + one.path)):
+            yield _finding(targets, one, base, message)
 
 
 def _is_the_skills(targets: Targets, one: Reference) -> bool:
