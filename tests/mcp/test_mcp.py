@@ -210,7 +210,7 @@ async def test_bad_arguments_and_paths_outside_are_refused(tree):
                 "memory_record", insight="x", category="pitfall", near=path
             )
             assert "No document" in await call.refused("graph_feedback", id=path, signal="test_fail")
-        assert "maxHops" in await call.refused("impact_analysis", nodeId="SPEC-001", maxHops=99)
+        assert "max_hops" in await call.refused("impact_analysis", target="SPEC-001", max_hops=99)
         assert "unknown field `tag`" in await call.refused("memory_query", tag="x")
         assert "must be one of" in await call.refused("memory_record", insight="x", category="misc")
         assert "GitHub token" in await call.refused(

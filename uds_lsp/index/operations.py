@@ -71,8 +71,6 @@ Offset = Annotated[
         "How many items to skip, to go on after a result that was cut.", at_least=0, only=[Caller.SERVICE]
     ),
 ]
-# Marks a field of a result that only an editor gets, so that the schema for assistants leaves it out.
-FOR_EDITORS = Meta(extra_json_schema={"editorOnly": True})
 
 
 class Pointer:

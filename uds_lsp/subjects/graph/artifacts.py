@@ -1,11 +1,11 @@
 """An artifact as every answer gives it."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from uds_lsp.index.operations import FOR_EDITORS, Pointer
+from uds_lsp.index.operations import Pointer
 from uds_lsp.subjects.graph.edges import Direction, is_superseded
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import Graph
@@ -28,9 +28,10 @@ class Artifact(Struct, frozen=True, kw_only=True, gc=False):
     confidence: float
     stub: bool
     superseded: bool | UnsetType = UNSET
-    location: Annotated[Any, FOR_EDITORS] = UNSET  # A `Pointer`, or None for a stub.
-    wording: Annotated[str | UnsetType, FOR_EDITORS] = UNSET  # The edge in words, as seen from `from`.
-    target: Annotated[str | UnsetType, FOR_EDITORS] = UNSET  # What to ask for to get this one.
+    # Only an editor gets these three.
+    location: Any = UNSET  # A `Pointer`, or None for a stub.
+    wording: str | UnsetType = UNSET  # The edge in words, as seen from `from`.
+    target: str | UnsetType = UNSET  # What to ask for to get this one.
 
 
 def artifact(graph: Graph, node: Node, **more: Any) -> Artifact:
