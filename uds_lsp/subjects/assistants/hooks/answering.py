@@ -17,7 +17,7 @@ from uds_lsp.workspace.roots import Root, holds_home, root_of
 if TYPE_CHECKING:
     from uds_lsp.subjects.assistants.hooks.lessons import Lessons
 
-_LONGEST_PROMPT, _LONGEST_OUTPUT = 8_000, 30_000
+_LONGEST_PROMPT = 8_000
 
 
 def context_for(event: Event, open_project: Callable[[Root], Project], check: Check) -> str:
@@ -74,7 +74,7 @@ class _Turn:
     def take_command(self, folder: str, event: Event) -> None:
         from uds_lsp.subjects.assistants.hooks.commands import Command, plain_output
 
-        command, output = Command(event.command), plain_output(event.text, _LONGEST_OUTPUT)
+        command, output = Command(event.command), plain_output(event.text)
         failed = command.has_failed(event.failed, output)
         if command.gist:
             signals.after_command(self._conversation, command.gist, failed=failed, reverts=command.reverts)

@@ -6,6 +6,7 @@ import shlex
 from itertools import groupby, takewhile
 
 _LONGEST_COMMAND = 4_000
+_READ_OF_AN_END, _KEPT_OF_AN_END = 20_000, 2_000
 # These only look or move about. Their status is an answer, and an error in their output is not theirs.
 _LOOKING = re.compile(
     r"cd|pushd|export|source|\.|echo|printf|cat|head|tail|less|tee|wc|sort|uniq|cut|sed|awk|ls|find|pwd|true"
@@ -58,11 +59,17 @@ class Command:
         return unknown and bool(self._working) and _CERTAIN_ERROR.search(output) is not None
 
 
-def plain_output(output: str, longest: int) -> str:
-    """Return an output without colours, and of a long one the start and the end."""
-    if len(output) > longest:
-        output = f"{output[: longest // 2]}\n{output[-longest // 2 :]}"
-    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output).strip()
+def plain_output(output: str) -> str:
+    """Return an output without colours. Of a long one, that is its two ends and the errors between them."""
+    if len(output) > 2 * _READ_OF_AN_END:
+        output = f"{output[:_READ_OF_AN_END]}\n{output[-_READ_OF_AN_END:]}"
+    output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output).strip()
+    if len(output) <= 3 * _KEPT_OF_AN_END:
+        return output
+    start = output.rfind("\n", _KEPT_OF_AN_END // 2, _KEPT_OF_AN_END) + 1 or _KEPT_OF_AN_END
+    end = output.find("\n", -_KEPT_OF_AN_END, -_KEPT_OF_AN_END // 2) + 1 or -_KEPT_OF_AN_END
+    errors = "\n".join(filter(_ERROR.search, dict.fromkeys(output[start:end].splitlines())))
+    return "\n".join([output[:start], errors[:_KEPT_OF_AN_END], output[end:]])
 
 
 def _plain(words: list[str]) -> list[str]:
