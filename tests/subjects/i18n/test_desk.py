@@ -1,9 +1,13 @@
 """The work of translating, section by section: in the editor, on the command line and over MCP."""
 
+import itertools
+from functools import partial
+
 import pytest
 import yaml
 
-from tests.harness.services import assistant
+from tests.harness.services import assistant, in_process
+from uds_lsp.base.errors import UserError
 
 SOURCE, JA = "core/a.md", "locales/ja/core/a.md"
 OLD = """\
@@ -224,3 +228,68 @@ def test_a_new_locale_follows_the_projects_layout_and_stays_drifted_until_done(t
     assert tree.read("docs/ja/start.md").startswith(
         "# 開始\n\n手順を読みます。\n\n## 続き\n\n本文。\n\n<!-- uds-lsp: synced "
     )
+
+
+EN, DE = "docs/en/tea.md", "docs/de/tea.md"
+
+
+def test_a_written_section_is_not_taken_for_its_like_and_overwritten(tree):
+    tree.write(EN, "# Tea\n\n## Water\n\nHeat it.\n\n## Leaves\n\nAdd them.\n\n## Cups\n\nWarm them.\n")
+    sections = {"Water": "## Wasser\n\nErhitzen.\n", "Leaves": "## Blätter\n\nHinzugeben.\n"}
+    sections["Cups"] = "## Tassen\n\nVorwärmen.\n"
+    for order in itertools.permutations(sections):
+        tree.write(DE, "# Tee\n")
+        call = in_process(tree)
+        for name in order:
+            left = call("translation_write", path=DE, section=name, text=sections[name])["remaining"]
+            assert set(left) == set(order[order.index(name) + 1 :])
+        assert tree.read(DE) == "\n".join(["# Tee\n", *sections.values()])
+
+
+def test_what_serves_the_whole_file_outlives_its_section_and_comes_with_a_copy(tree):
+    start = "# Tea\n\nSee [the shop][s].[^1]\n\n"
+    end = "\n[s]: https://shop.example\n[^1]: A note.\n"
+    tree.write(EN, f"{start}## Pots\n\n- Rinse 2.\n\n## Cups\n\n> Warm 4.\n{end}")
+    kept = "[s]: https://laden.example\n[^1]: Eine\n    Notiz.\n\n<!-- uds-lsp: synced 0123456789ab -->\n"
+    title, pots = "# Tee\n\nSiehe [den Laden][s].[^1]\n\n", "## Kannen\n\n- 2 spülen.\n\n"
+    tree.write(DE, f"{title}{pots}## Tassen\n\n> 4 wärmen.\n\n[unused]: x\n{kept}")
+    tree.commit()
+    call = in_process(tree)
+    with pytest.raises(UserError, match="Close each"):
+        call("translation_write", path=DE, section="Cups", text="## Tassen\n\n> 4.\n\n<!-- offen")
+    call("translation_write", path=DE, section="Cups", text="## Tassen\n\n> 4 vorwärmen.")
+    assert tree.read(DE) == f"{title}{pots}## Tassen\n\n> 4 vorwärmen.\n\n{kept}"
+
+    tree.commit("2026-02-01")
+    tree.write(EN, f"{start}## Pots\n\n- Rinse 2.\n{end}")
+    in_process(tree)("translation_write", path=DE, section="removed: Tassen", text="")
+    assert tree.read(DE) == title + pots + kept
+
+    milk = "Milk\n----\n\n| [Cows][c] |\n|---|\n\n"
+    tree.write(EN, f"{start}{milk}## Pots\n\n- Rinse 2.\n{end}\n[c]: cows.md\n")
+    assert tree.json("translation", "sync", DE)["sections"] == ["Milk"]
+    copy = milk.replace("----\n", f"----\n{MARK}\n")
+    assert tree.read(DE) == f"{title}{copy}[c]: ../en/cows.md\n\n{pots}{kept}"
+
+
+def test_a_copy_keeps_its_underlined_headings_and_its_imports(tree):
+    tree.write("core/a.mdx", "import { Tab } from './tab.js'\n\nTea\n===\n\nHeat it.\n")
+    in_process(tree)("translation_create", paths=["core/a.mdx"], locale="de")
+    assert tree.read("locales/de/core/a.mdx").endswith(
+        "\nimport { Tab } from '../../../core/tab.js'\n\nTea\n===\n{/* uds-lsp: translate */}\n\nHeat it.\n"
+    )
+
+
+def test_yaml_is_refused_as_a_copy_or_without_the_translations_own_keys(tree):
+    aim, name = "aim: Keep it short and simple for all who read this\n", "locales/de/ai/standards/a.ai.yaml"
+    tree.write("ai/standards/a.ai.yaml", "notes:\n  tone: Short\n" + aim)
+    tree.write(name, "notes:\n  tone: Kurz\n  address: Sie\n")
+    write = partial(in_process(tree), "translation_write", path=name)
+    for section, text, why in [
+        ("aim", aim, "no de text"),
+        ("notes", "notes:\n  tone: Knapp", "notes.address"),
+    ]:
+        with pytest.raises(UserError, match=why):
+            write(section=section, text=text)
+    write(section="notes", text="notes:\n  tone: Knapp\n  address: Sie")
+    assert tree.read(name) == "notes:\n  tone: Knapp\n  address: Sie\n"

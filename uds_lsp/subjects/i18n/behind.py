@@ -79,7 +79,8 @@ def changes_since(
         translated = pair_sections(earlier.outline, alignment.variant, earlier.doc.text, target)
         for index in sorted({translated[at] for at in gone if at in translated} - done):
             stand_in = alignment.source_of(index)
-            if stand_in is None:
+            # Among sections of one form, it may have been paired with one that has a translation of its own.
+            if stand_in is None or counterparts.get(stand_in) in translated:
                 removed.append(index)
             elif stand_in not in counterparts:  # A new section has taken the place of the one translated.
                 changed.append(stand_in)

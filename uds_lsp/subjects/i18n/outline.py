@@ -10,6 +10,8 @@ from uds_lsp.syntax.text import Span
 
 # In a comment, it marks a section that was copied from the canonical file and is still to be translated.
 TRANSLATE_MARK = "uds-lsp: translate"
+# In a comment, with a hash, it says which text of the canonical file a variant follows.
+SYNCED_MARK = "uds-lsp: synced"
 OPENING = "(opening text)"
 NUMBER = "0"
 

@@ -12,6 +12,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Fix, Safety
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing
+from uds_lsp.subjects.i18n.outline import SYNCED_MARK
 from uds_lsp.subjects.i18n.variants import Variants
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.syntax.yaml.values import Bare
@@ -20,7 +21,6 @@ from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 FIRST_VERSION = "1.0.0"
-_SYNCED = "uds-lsp: synced"
 _SHA_256 = 1  # Its place in `Stamp.hashes`.
 _ORDER = ("id", "name", "source", "source_version", "translation_version", "source_hash", "last_synced")
 
@@ -127,8 +127,8 @@ def _with_comment(doc: Document, digits: str, had: Tracing) -> Change:
     """Record the hash in a last line, for a page whose site or reader would show any frontmatter."""
     from uds_lsp.subjects.i18n.desk.copying import comment, comment_lines
 
-    line, text = comment(doc, f"{_SYNCED} {digits}") + doc.newline, doc.text
-    if old := comment_lines(doc, _SYNCED, Span(0, len(text))):
+    line, text = comment(doc, f"{SYNCED_MARK} {digits}") + doc.newline, doc.text
+    if old := comment_lines(doc, SYNCED_MARK, Span(0, len(text))):
         edit = Edit(old[-1].start, old[-1].end, line)
     else:
         edit = Edit(len(text), len(text), doc.newline * (1 if text.endswith(("\r", "\n")) else 2) + line)

@@ -8,16 +8,24 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Section
 from uds_lsp.subjects.i18n.variants import Variants
 from uds_lsp.syntax.text import Edit, Span, line_at, next_line
+from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import links, retargeted
 from uds_lsp.workspace.roles import Form
+
+_HASHES = re.compile(r" {0,3}#{1,6}(?!\S)")
+_IMPORT = re.compile(r"""(?m)^import\s+(?:[\w\s{},*$]+?\sfrom\s*)?["']([^"'\r\n]+)["']""")  # As MDX has them.
 
 
 def comment(doc: Document, words: str) -> str:
     """Return a comment in the file's own syntax. MDX refuses HTML's."""
     if doc.place.form is Form.YAML:
         return f"# {words}"
-    return f"{{/* {words} */}}" if doc.path.lower().endswith(".mdx") else f"<!-- {words} -->"
+    return f"{{/* {words} */}}" if _is_mdx(doc) else f"<!-- {words} -->"
+
+
+def _is_mdx(doc: Document) -> bool:
+    return doc.path.lower().endswith(".mdx")
 
 
 def comment_lines(doc: Document, words: str, within: Span) -> list[Span]:
@@ -50,12 +58,16 @@ def marking(doc: Document, section: Section) -> Edit:
         line = line_at(text, section.own.start)
         margin = re.compile(" *").match(text, line.start)
         return Edit(line.start, line.start, (margin[0] if margin else "") + mark)
-    at = (
-        next_line(text, max(section.heading.start, section.heading.end - 1))
-        if section.level
-        else section.own.start
-    )
+    at = after_heading(text, section)
     return Edit(at, at, doc.newline * (at > 0 and text[at - 1] not in "\r\n") + mark)
+
+
+def after_heading(text: str, section: Section) -> int:
+    """Return the start of the line after a section's heading, and after the underline that it may have."""
+    if not section.level:
+        return section.own.start
+    at = next_line(text, max(section.heading.start, section.heading.end - 1))
+    return at if _HASHES.match(text, section.heading.start) else next_line(text, at)
 
 
 def has_prose(doc: Document, section: Section) -> bool:
@@ -64,9 +76,8 @@ def has_prose(doc: Document, section: Section) -> bool:
         return " " in doc.text[section.heading.end + 2 : section.whole.end].strip()
     if doc.place.form is Form.YAML:
         return False
-    words = re.sub(
-        r"<!--(?s:.*?)-->|<[^<>]*>|\]\([^()]*\)", "", doc.text[section.own.start : section.own.end]
-    )
+    text = doc.text[section.own.start : section.own.end]
+    words = re.sub(r"<!--(?s:.*?)-->|<[^<>]*>|\]\([^()]*\)", "", _IMPORT.sub("", text))
     return re.search(r"[^\W\d_]{2}", words) is not None
 
 
@@ -84,4 +95,9 @@ def relinking(
         # A translation's headings have other anchors, and a page's link to itself switches the language.
         usable = exists and "#" not in link.link.url and translated != variant
         edits += retargeted(source, link, os.path.dirname(variant), translated if usable else link.path)
+    for found in _IMPORT.finditer(source.text) if _is_mdx(source) else ():
+        if found[1].startswith(("./", "../")) and not source.markdown.in_fence(found.start()):
+            module = os.path.normpath(os.path.join(os.path.dirname(source.path), found[1]))
+            way = relative(module, os.path.dirname(variant))
+            edits.append(Edit(*found.span(1), way if way.startswith("../") else f"./{way}"))
     return edits

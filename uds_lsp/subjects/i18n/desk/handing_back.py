@@ -3,13 +3,23 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import count as counting
+from itertools import takewhile
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import count, did_you_mean, shorten
 from uds_lsp.subjects.i18n import chinese, templates
+from uds_lsp.subjects.i18n.alignment import align
 from uds_lsp.subjects.i18n.code_blocks import differences
-from uds_lsp.subjects.i18n.desk.job import Job
-from uds_lsp.subjects.i18n.desk.placing import copies_of, level_for, others_stay, placing, removing
+from uds_lsp.subjects.i18n.desk.job import Job, text_of
+from uds_lsp.subjects.i18n.desk.placing import (
+    copies_of,
+    level_for,
+    marked_copies,
+    others_stay,
+    placing,
+    removing,
+)
 from uds_lsp.subjects.i18n.desk.tasks import FRONTMATTER, removed_of
 from uds_lsp.subjects.i18n.judging import CODE_DIFFERS, UNTRANSLATED, ignores_of
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Section
@@ -18,10 +28,13 @@ from uds_lsp.subjects.i18n.read_outline import outline_of
 from uds_lsp.subjects.i18n.skill_keys import is_for_people
 from uds_lsp.subjects.i18n.terms import wrong_terms
 from uds_lsp.syntax.text import Edit, with_line_ending
+from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre
 
 _PARTS = {"ln": "list item", "t": "table row"}  # By their letters in `Section.shape`.
+_WORDS_OF_A_SENTENCE = 6
+_PROBE = "A section that may follow"
 
 
 def handed_back(job: Job, name: str, text: str) -> list[Edit]:
@@ -33,7 +46,8 @@ def handed_back(job: Job, name: str, text: str) -> list[Edit]:
             raise UserError("The canonical file no longer has this section. Give an empty text to delete it.")
         gone = job.targets[removed[name]]
         edits, faults = [removing(job, gone)], []
-        if not others_stay(job, job.doc.with_edits(edits), [], gone):
+        bare = Edit(edits[0].start, edits[0].end, "")  # What it keeps will count as the section's before it.
+        if not others_stay(job, job.doc.with_edits([bare]), [], gone):
             faults = ["Deleting it would change other sections"]
     elif not text.strip():
         raise UserError("The text is empty, so nothing was written.")
@@ -45,6 +59,8 @@ def handed_back(job: Job, name: str, text: str) -> list[Edit]:
         faults = list(_faults(job, index, _alone(job, text)))
         if not faults and not others_stay(job, job.doc.with_edits(edits), [index]):
             faults = ["It would change the sections around it. Close each code block, comment and quotation"]
+        if not faults and not job.by_keys:
+            edits = _unmistakable(job, index, text, edits)
     else:
         raise UserError(
             f"There is no section `{shorten(name)}`.{did_you_mean(name, [*job.names, *keys, *removed])}"
@@ -52,6 +68,32 @@ def handed_back(job: Job, name: str, text: str) -> list[Edit]:
     if faults:
         raise UserError(f"Nothing was written. {'. '.join(faults)}.")
     return edits
+
+
+def _unmistakable(job: Job, index: int, text: str, edits: list[Edit]) -> list[Edit]:
+    """Return edits after which the text is taken for this section's translation, and for no other's.
+
+    Else a later write would replace it. Among missing sections of one form it could be any, so the others
+    are then copied in with their marks.
+    """
+    if _is_paired(job, index, text, edits):
+        return edits
+    missing = set(job.verdict.missing)
+    run = {at for step in (-1, 1) for at in takewhile(missing.__contains__, counting(index + step, step))}
+    for others in (run, missing - {index}):
+        edits = placing(job, marked_copies(job, sorted(others)) | {index: text})
+        if _is_paired(job, index, text, edits) and others_stay(job, job.doc.with_edits(edits), [index]):
+            return edits
+    raise UserError(
+        "Nothing was written. It would not be recognised as this section's translation. "
+        "Keep closer to the source's paragraphs, names and numbers."
+    )
+
+
+def _is_paired(job: Job, index: int, text: str, edits: list[Edit]) -> bool:
+    after = align(job.source, job.doc.with_edits(edits))
+    title = outline_of(_alone(job, text)).sections[-1].title
+    return index in after.pairs and after.variant.sections[after.pairs[index]].title == title
 
 
 def _alone(job: Job, text: str) -> Document:
@@ -70,7 +112,11 @@ def _faults(job: Job, index: int, piece: Document) -> Iterator[str]:
     """Yield what is wrong with the translation of one section, which is all that `piece` holds."""
     original = _alone(job, copies_of(job, [index])[0])
     sources, targets = outline_of(original).sections, outline_of(piece).sections
-    if fault := _wrong_keys(piece, sources, targets) if job.by_keys else _wrong_headings(job, index, piece):
+    if (
+        fault := _wrong_keys(job, index, original, piece)
+        if job.by_keys
+        else _wrong_headings(job, index, piece)
+    ):
         yield fault
         return
     if any(one.pending for one in targets):
@@ -79,6 +125,8 @@ def _faults(job: Job, index: int, piece: Document) -> Iterator[str]:
     if job.by_keys:
         by_path = {one.keys: one for one in targets}
         pairs = [(one, by_path[one.keys]) for one in sources]
+        if _has_sentence(original.header) and _is_copy(job, original.text, piece):
+            yield f"It has no {job.doc.place.locale} text"
     else:
         yield from _left_out(*pairs[-1])
         if job.file.place.genre is not Genre.SKILL and _is_copy(job, original.text, piece):
@@ -91,6 +139,8 @@ def _faults(job: Job, index: int, piece: Document) -> Iterator[str]:
 
 def _wrong_headings(job: Job, index: int, piece: Document) -> str:
     opening, *headed = outline_of(piece).sections
+    if outline_of(piece.with_text(f"{piece.text}\n\n# {_PROBE}\n")).sections[-1].title != _PROBE:
+        return "It would change the sections around it. Close each code block and comment"
     if not job.sources[index].level:
         return "The opening text must have no heading" if headed else ""
     level = level_for(job, index)
@@ -99,15 +149,36 @@ def _wrong_headings(job: Job, index: int, piece: Document) -> str:
     return ""
 
 
-def _wrong_keys(piece: Document, sources: tuple[Section, ...], targets: tuple[Section, ...]) -> str:
+def _wrong_keys(job: Job, index: int, original: Document, piece: Document) -> str:
     if piece.yaml.problems:
         return f"It is not valid YAML: {piece.yaml.problems[0].message.rstrip('.')}"
-    wanted, given = ([".".join(one.keys[1:]) for one in sections] for sections in (sources, targets))
-    if lacking := [key for key in wanted if key not in given]:
+    wanted, given, kept = _keys_in(original), _keys_in(piece), _kept_keys(job, index)
+    if lacking := [".".join(key) for key in wanted if key not in given]:
         return f"It lacks the key `{shorten(lacking[0])}`. Keys and ids are not translated"
-    if further := [key for key in given if key not in wanted]:
+    if lost := [".".join(key) for key in kept if key not in given]:
+        return f"It lacks the key `{shorten(lost[0])}`, which is the translation's own"
+    if further := [".".join(key) for key in given if key not in wanted and key not in kept]:
         return f"The source has no key `{shorten(further[0])}`"
     return ""
+
+
+def _keys_in(piece: Document) -> list[tuple[str, ...]]:
+    return [one.keys[1:] for one in outline_of(piece).sections]
+
+
+def _kept_keys(job: Job, index: int) -> list[tuple[str, ...]]:
+    """Return the keys that a section of the variant has now, less those that are to go or be renamed."""
+    if (target := job.counterpart(index)) is None:
+        return []
+    renamed = [to for at, to in job.alignment.pairs.items() if job.sources[at].keys != job.targets[to].keys]
+    going = {job.targets[at].keys for at in (*job.verdict.removed, *renamed)}
+    above, keys = target.keys[:-1], _keys_in(_alone(job, textwrap.dedent(text_of(job.doc, target))))
+    return [one for one in keys if not any(above + one[:end] in going for end in range(1, len(one) + 1))]
+
+
+def _has_sentence(node: Node) -> bool:
+    """Say whether some YAML has a value that is too long to be a name or a command."""
+    return any(map(_has_sentence, node.items)) or len(node.value.split()) >= _WORDS_OF_A_SENTENCE
 
 
 def _left_out(source: Section, target: Section) -> Iterator[str]:

@@ -7,12 +7,13 @@ from collections.abc import Collection, Sequence
 from urllib.parse import unquote
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.subjects.i18n.desk.copying import comment, has_prose, marks_of, relinking
+from uds_lsp.subjects.i18n.desk.copying import after_heading, comment, has_prose, marks_of, relinking
+from uds_lsp.subjects.i18n.desk.definitions import definitions_in, labels_in, still_needed
 from uds_lsp.subjects.i18n.desk.job import Job
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline, Section
 from uds_lsp.subjects.i18n.read_outline import outline_of
 from uds_lsp.syntax.markdown.anchors import anchors_in
-from uds_lsp.syntax.text import Edit, apply_edits, line_at, with_line_ending
+from uds_lsp.syntax.text import Edit, Span, apply_edits, line_at, with_line_ending
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document
 
@@ -22,20 +23,41 @@ _DEEPEST_HEADING = 6
 def copies_of(job: Job, indexes: Sequence[int]) -> list[str]:
     """Return the canonical's sections as they would stand in the variant, before they are translated."""
     edits = relinking(job.project, job.source, job.doc.path, job.doc.place.locale) + _reanchoring(job)
-    copies = []
-    for index in indexes:
-        section = job.sources[index]
-        start, end = (span := section.whole if section.keys else section.own).start, span.end
+    defined = set() if job.by_keys else {one.label for one in definitions_in(job.doc)}
+    lacking = [] if job.by_keys else [one for one in definitions_in(job.source) if one.label not in defined]
+
+    def copied(span: Span) -> str:
+        start, end = span.start, span.end
         own = [
             Edit(one.start - start, one.end - start, one.text) for one in edits if start <= one.start < end
         ]
-        text = with_line_ending(apply_edits(job.source.text[start:end], own))
+        return with_line_ending(apply_edits(job.source.text[start:end], own))
+
+    copies = []
+    for index in indexes:
+        section = job.sources[index]
+        start, text = section.own.start, copied(section.whole if section.keys else section.own)
+        labels = labels_in(text) if lacking else set()
+        needed = [one.span for one in lacking if one.label in labels]
+        if elsewhere := [
+            copied(span).strip() for span in needed if not start <= span.start < section.own.end
+        ]:
+            text = "\n".join([text.rstrip(), "", *elsewhere])
         if section.keys:  # The first key of a list item shares its line with the dash.
             text = textwrap.dedent(" " * (start - line_at(job.source.text, start).start) + text)
         elif section.level:
-            text = re.sub(r"^( *)#+", r"\1" + "#" * level_for(job, index), text, count=1)
+            text = _at_level(text, section.level, level_for(job, index))
         copies.append(text.strip("\n") + "\n")
     return copies
+
+
+def _at_level(text: str, level: int, wanted: int) -> str:
+    """Return a section's text with its heading at another level."""
+    if wanted == level:
+        return text
+    if underlined := re.match(r"(?! *#+\s) *(.*)\n.*", text):
+        return f"{'#' * wanted} {underlined[1]}{text[underlined.end() :]}"
+    return re.sub(r"^( *)#+", r"\1" + "#" * wanted, text, count=1)
 
 
 def _reanchoring(job: Job) -> list[Edit]:
@@ -72,21 +94,25 @@ def level_for(job: Job, index: int) -> int:
 
 def with_missing_sections(job: Job) -> tuple[Change, list[int]]:
     """Return the change that copies in the missing sections with their marks, and those that it copies."""
-    missing, mark = job.verdict.missing, comment(job.doc, TRANSLATE_MARK)
-    texts = {}
-    for index, text in zip(missing, copies_of(job, missing), strict=True):
-        section = job.sources[index]
-        if section.keys:
-            texts[index] = f"{mark}\n{text}" if has_prose(job.source, section) else text
-        else:
-            lines = job.source.text[section.heading.start : section.heading.end].strip().count("\n") + 1
-            *heading, rest = text.split("\n", lines if section.level else 0)
-            texts[index] = "\n".join([*heading, mark, rest])
+    texts = marked_copies(job, job.verdict.missing)
     if not _fit(job, texts):  # As where the variant has plain text in place of a list.
         texts = {index: text for index, text in texts.items() if _fit(job, {index: text})}
         if not (texts and _fit(job, texts)):
             raise UserError(f"Copying into {job.name} would change its other sections, so do that by hand.")
     return edited(job.doc, placing(job, texts)), list(texts)
+
+
+def marked_copies(job: Job, indexes: Sequence[int]) -> dict[int, str]:
+    """Return some of the canonical's sections, each with the mark that says it is still to translate."""
+    texts, mark = {}, comment(job.doc, TRANSLATE_MARK)
+    for index, text in zip(indexes, copies_of(job, indexes), strict=True):
+        section = job.sources[index]
+        if section.keys:
+            texts[index] = f"{mark}\n{text}" if has_prose(job.source, section) else text
+        else:
+            at = after_heading(text, outline_of(job.doc.with_text(text)).sections[bool(section.level)])
+            texts[index] = f"{text[:at]}{mark}\n{text[at:]}"
+    return texts
 
 
 def _fit(job: Job, new: dict[int, str]) -> bool:
@@ -111,6 +137,7 @@ def placing(job: Job, texts: dict[int, str]) -> list[Edit]:
             edits += [Edit(mark.start, mark.end, "") for mark in marks_of(doc, target)]
             edits.append(_keeping_gaps(doc, start, target.whole.end, indented))
         elif doc.text[target.own.start : target.own.end].strip():
+            text = "\n\n".join(filter(None, (text, still_needed(doc, target.own, text))))
             edits.append(_keeping_gaps(doc, target.own.start, target.own.end, text))
         else:
             new.setdefault(target.own.end, []).append(text)
@@ -124,7 +151,11 @@ def placing(job: Job, texts: dict[int, str]) -> list[Edit]:
 
 
 def removing(job: Job, target: Section) -> Edit:
+    """Return the edit that deletes a section, but for the lines in it that the rest of the file needs."""
     span = target.whole if target.keys else target.own
+    if not target.keys and (kept := still_needed(job.doc, span, "")):
+        lead = "" if re.search(r"\n\r?\n\Z", job.doc.text[max(0, span.start - 3) : span.start]) else "\n"
+        return _keeping_gaps(job.doc, span.start, span.end, lead + kept)
     return Edit(span.start, span.end, "")
 
 
