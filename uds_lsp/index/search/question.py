@@ -12,7 +12,7 @@ from uds_lsp.index.search.words import forms, is_unspaced, runs
 # How much a term says about what is asked. An ordinary word has 1.
 _NAME, _PART_OF_NAME, _EVERYDAY, _CHARACTER_PAIR, _SCRAP = 2.2, 0.4, 0.35, 0.55, 0.15
 TECHNICAL, _AMBIGUOUS = 1.25, 0.75
-_LONGEST_CHINESE_WORD = 6
+_LONGEST_CHINESE_WORD, _LONGEST_PHRASE = 6, 4
 _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find `planet`.
 _MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 30, 4
 _MAX_WITH_TOPICS = 20
@@ -54,7 +54,8 @@ def terms_of(text: str) -> list[Term]:
     keys = stems([word for word, _ in pieces])
     at, is_error = 0, bool(_ERROR.search(text)) and ":" in text
     while at < len(pieces):
-        length = 2 if " ".join(keys[at : at + 2]) in known.senses and at + 1 < len(keys) else 1
+        lengths = range(min(_LONGEST_PHRASE, len(keys) - at), 1, -1)
+        length = next((one for one in lengths if " ".join(keys[at : at + one]) in known.senses), 1)
         key = " ".join(keys[at : at + length])
         word, weight = " ".join(word for word, _ in pieces[at : at + length]), pieces[at][1]
         neighbours = [pieces[start : start + 2] for start in (at - 1, at) if 0 <= start < len(pieces) - 1]
@@ -66,6 +67,8 @@ def terms_of(text: str) -> list[Term]:
             weight = min(weight, _EVERYDAY)
         elif weight == 1:
             weight = _AMBIGUOUS if key in known.ambiguous else TECHNICAL if sense else weight
+        if is_error and key in known.of_any_error:
+            weight = min(weight, _EVERYDAY)
         if word.isascii() and _says_little(word):
             weight = _SCRAP
         synonyms = [one for one in sense.words if one != word] if sense else []

@@ -20,17 +20,17 @@ FLOOR = 0.7  # The developer-memory standard's threshold.
 
 # What a term is worth by the columns that have it, and what it is worth in other words.
 _PLACES = {"title keywords": 1.0, "body": 0.9, "code": 0.65}
-_AS_SYNONYM, _AS_RELATED = 0.9, 0.55
-_FOREIGN = 2.0  # How many times over a word from another subject counts against every record.
-_ALONE = 0.85  # What is left of the evidence if one term of several gives all of it.
-_ENOUGH = 0.37  # The evidence at the floor.
+_AS_SYNONYM, _AS_RELATED = 0.9, 0.7
+_FOREIGN = 1.5  # How many times over a word from another subject counts against every record.
+_ALONE = 0.8  # What is left of the evidence if one term of several gives all of it.
+_ENOUGH = 0.335  # The evidence at the floor.
 _SMALLEST_COLLECTION = 30  # In fewer records, how many have a word says little about the word.
 _UNCROWDED, _CROWDING = 70, 0.14
 _MAX_KEYWORDS = 2
 _BM25_SHARE = 0.2
-_RIVAL = 0.52  # A record with less than this share of the best one's score is left out.
+_RIVAL = 0.47  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.3, 0.45, 0.75
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.45, 0.35, 0.6
 
 
 def relevances(

@@ -57,6 +57,11 @@ ready record reference release remove repeat replace rise root round row save sc
 service setting share shell sign signal size sleep slice slow sort space speed state store style table tap
 task total track traffic translation type unit update volume wait
 """
+# What the messages of all kinds of errors say, so that in one of them it tells nothing of the cause.
+_ERROR_WORDS = """
+attribute exception expected fatal invalid missing module not_found null object property type unable
+uncaught undefined unhandled unknown warning
+"""
 
 
 class Sense(Struct, frozen=True, eq=False):
@@ -73,6 +78,7 @@ class Vocabulary(Struct, frozen=True):
     stop_words: frozenset[str]
     everyday: frozenset[str]
     ambiguous: frozenset[str]
+    of_any_error: frozenset[str]
     senses: dict[str, Sense]
 
 
@@ -107,6 +113,7 @@ def vocabulary() -> Vocabulary:
         frozenset(_STOP_WORDS.split()),
         frozenset(stems(_EVERYDAY_WORDS.split())),
         frozenset(stems(_AMBIGUOUS_WORDS.split())),
+        frozenset(stems([word.replace("_", " ") for word in _ERROR_WORDS.split()])),
         {keys.get(word, word): sense for word, sense in by_word.items()},
     )
 
