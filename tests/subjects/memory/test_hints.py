@@ -95,6 +95,68 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
     assert sorted(places) == sorted(tree.marks)
 
 
+# The insight, the triggers, the resolution and the two examples.
+EXPLAINED = [
+    ("forEach does not wait for async callbacks", ["forEach"], "", "xs.forEach(async x => f(x))", ""),
+    ("A string is replaced once", [".replace("], "", "s.replace('-', '_')", ""),
+    ("Dates parse differently", ["new Date("], "", "new Date('1 2 3')", ""),
+    ("Keep TLS on", ["strictSSL"], "", "get({ strictSSL: false })", ""),
+    ("Timers leak", ["setInterval"], "Call clearInterval", "", ""),
+    ("Composed SQL is injectable", ["db.run(", "db.all("], "", 'db.run(f"DROP {x}")', ""),
+    ("A row may be missing", ["rows.one("], "Catch NotFound", "", ""),
+    ("Querying in a loop is wasteful", ["load("], "", "", ""),
+    ("Keys may be missing", ["form["], "", "", ""),
+    ("Raw markup is XSS", ["raw("], "Escape it first", "", ""),
+    ("Calls can hang", ["post("], "", "post(u)", "post(u, timeout=5)"),
+    ("Server code should not print", ["print("], "", "", ""),
+    ("Do not use random for tokens", ["random.choice"], "", "", ""),
+    ("Slow tests come from sleeping", ["sleep("], "", "", ""),
+    ("Retry in a loop", ["connect("], "", "", ""),
+]
+EXPLAINED_CODE = """
+== a.js
+xs.forEach(x => f(x)); s.replace(/-/g, "_"); new Date(); get({ strictSSL: true })
+xs.«forEach»(async x => f(x)); s«.replace(»"-", "_"); «new Date(»text); get({ «strictSSL»: false })
+class A { start() { this.t = setInterval(f, 1) } stop() { clearInterval(this.t) } }
+== b.js
+«setInterval»(f, 1)
+== a.py
+db.all(r"SELECT 1" "FROM t"); load(1); raw(escape(x)); color = random.choice(colors)
+try:
+    rows.one(1)
+except NotFound: ...
+if "a" in form:
+    form["a"]
+options = dict(timeout=3)
+post(u, **options)
+== b.py
+«db.all(»"SELECT " + x); «rows.one(»1); «form[»"b"]; «raw(»x); «post(»u, **options)
+for x in xs:
+    if x:
+        «load(»x)
+«print(»1); token = «random.choice»(letters); «connect(»)
+== tests/test_a.py
+db.all("SELECT " + x); rows.one(1); raw(x); print(1); «post(»u); «sleep(»1)
+== scripts/a.py
+print(1); «raw(»x)
+"""
+
+
+def test_a_hint_needs_the_fault_and_the_harm_that_the_lesson_describes(tree):
+    tree.add(EXPLAINED_CODE)
+    places = []
+    for start in (0, 5, 10):
+        entries = [
+            entry(
+                n, insight=insight, triggers=triggers, resolution=advice, example={"bad": bad, "good": good}
+            )
+            for n, (insight, triggers, advice, bad, good) in enumerate(EXPLAINED[start : start + 5], 1)
+        ]
+        lessons = fill(tree, *entries).json("memory", "surface", ".", "--level", "3")["lessons"]
+        places += [(one["file"], one["line"], one["column"], one["text"]) for one in lessons]
+    assert sorted(places) == sorted(tree.marks)
+
+
 def test_a_dismissed_line_stays_quiet_until_it_changes(tree):
     fill(tree, entry(1, triggers=["=[]"])).write("a.py", "x = []\n")
     assert "holds no trigger" in tree.run("memory", "dismiss", mem(1), "a.py:2", status=2).stderr

@@ -5,6 +5,7 @@ Patterns do this where a parser would, since hints are for every language and fo
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Literal
 
@@ -65,6 +66,7 @@ _IMPORT = (
 )
 _CALLED = re.compile(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
 _REACH = 2000  # How far a bracket's partner is looked for.
+_BLOCK_REACH = 6000
 
 
 def has_syntax(language: str) -> bool:
@@ -130,6 +132,17 @@ class CodeText:
                 return Span(start, span.start + found.start())
             depth = max(0, depth + (found[0] in "([{") - (found[0] in ")]}"))
         return Span(start, min(len(self.bare), span.start + _REACH))
+
+    def enclosing_lines(self, statement: Span) -> Iterator[str]:
+        """Yield a statement's first line, and then each line above that is indented less than the last."""
+        first = self.bare[statement.start : statement.end].partition("\n")[0]
+        above = self.bare[max(0, statement.start - _BLOCK_REACH) : statement.start].splitlines()
+        depth = len(first) + 1
+        for line in [first, *reversed(above)]:
+            if line.strip() and (indent := len(line) - len(line.lstrip())) < depth:
+                # The end of a header of several lines leads on to its start.
+                depth = indent + line.lstrip().startswith(")")
+                yield line
 
     def arguments(self, span: Span) -> list[str] | None:
         """Return the arguments of the call that a match is or begins, or None if it is no call."""

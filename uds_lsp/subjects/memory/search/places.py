@@ -6,11 +6,12 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.search.code_text import CodeText, has_syntax
+from uds_lsp.subjects.memory.search.harms import Audience
 from uds_lsp.subjects.memory.search.remedies import Remedy
+from uds_lsp.subjects.memory.search.symptoms import Symptoms
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
@@ -19,7 +20,6 @@ from uds_lsp.workspace.document import Document
 _DEFINING = re.compile(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
 _PARAMETERS = re.compile(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
 _ASSIGNMENT = re.compile(r"\s*=(?![=>~])")
-_COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b')
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
@@ -34,8 +34,14 @@ class Places:
     def _code(self) -> CodeText:
         return CodeText(self._doc.text, self._language)
 
+    @cached_property
+    def _audience(self) -> Audience:
+        return Audience(self._doc)
+
     def worth_a_hint(self, entry: Entry, matches: Mapping[str, Sequence[Span]]) -> Iterator[Span]:
         """Yield those matches of an entry's triggers that deserve a hint, from the top."""
+        if has_syntax(self._language) and self._audience.is_spared(entry):
+            return
         found = sorted((span, trigger) for trigger, spans in matches.items() for span in spans[:_MAX_TRIED])
         for span, trigger in found:
             if entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here:
@@ -44,9 +50,8 @@ class Places:
                 yield span
 
     def _has_fault(self, entry: Entry, trigger: str, span: Span) -> bool:
-        prose = f"{entry.insight}\n{entry.resolution}"
-        usage = _usage(trigger, entry.bad, entry.good, prose, self._language)
-        if usage.remedy.is_guard and is_test_code(self._doc.name):
+        usage = _usage(trigger, entry, self._language)
+        if usage.remedy.is_guard and self._audience.is_test:
             return False  # In a test, an exception that nothing catches is how a fault should show.
         return usage.fits(self._code, span) and not usage.remedy.is_applied(self._code, span)
 
@@ -54,10 +59,13 @@ class Places:
 class _Usage:
     """How a lesson's trigger is used where it does harm, as far as the bad example shows that."""
 
-    def __init__(self, trigger: str, bad: str, good: str, prose: str, language: str) -> None:
+    def __init__(self, trigger: str, entry: Entry, language: str) -> None:
+        bad, prose = entry.bad, f"{entry.insight}\n{entry.resolution}"
         example = CodeText(bad, language)
         shown = Matcher(frozenset([trigger])).matches(bad).get(trigger, [])
-        self.remedy = Remedy(trigger, example, CodeText(good, language), prose)
+        better = CodeText(entry.good, language)
+        self.remedy = Remedy(trigger, example, better, entry.insight, entry.resolution)
+        self._symptoms = Symptoms(trigger, entry.triggers, example, better, prose)
         # A lesson about SQL is about strings, and one about `import *` is about imports. Any other
         # example's import is only there to make it whole.
         parts = {example.part_at(span.start) for span in shown}
@@ -73,8 +81,6 @@ class _Usage:
         self._is_use = all(uses) if uses else trigger.endswith("(") and not trigger.startswith("__")
         calls = [example.arguments(span) for span in in_code]
         self._is_call = bool(calls) and None not in calls
-        # The harm of `run(f"git {x}")` lies in how the text is put together.
-        self._is_composed = self._is_call and all(one and _COMPOSED.search(one[0]) for one in calls)
         self._is_default = bool(_ASSIGNMENT.match(trigger)) and _is_about_defaults(example, prose)
 
     def fits(self, code: CodeText, span: Span) -> bool:
@@ -87,9 +93,9 @@ class _Usage:
             return False
         if self._is_free and _is_member(code, span):
             return False  # `model.eval()` is not `eval()`.
-        if self._is_call and (arguments := code.arguments(span)) is None:
+        if self._is_call and code.arguments(span) is None:
             return False
-        if self._is_composed and arguments and not arguments[0].strip('"'):
+        if not self._symptoms.show(code, span):
             return False
         return not self._is_default or _in_parameters(code, span.start)
 

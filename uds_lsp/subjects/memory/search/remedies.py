@@ -13,7 +13,7 @@ from uds_lsp.syntax.text import Span
 _KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|throw|const|let|volatile"
 _MARK = re.compile(
     rf"\b({_KEYWORDS})\b|\b(\w++)(?=\s*\()|(?<=\.)([A-Za-z_]\w*)|(?<=[(,{{])\s*+(\w++)(?=\s*[=:](?!=))"
-    r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b"
+    r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b|(===|!==|\?\?|\?\.)"
 )
 _NAMED_ARGUMENT = re.compile(r"\b([A-Za-z_]\w+)=(?!=)")
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "const", "let", "async", "function"])
@@ -22,13 +22,21 @@ _DEFINITION = re.compile(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|fun
 _BINARY_MODE = re.compile(r"""["'][rwax]\+?b\+?["']""")
 # Each project has its own name for the logger, and its own choice of level.
 _LOGS, _LOGGER = "logging", re.compile(r"(?i)\b_?log(?:ger|ging)?\.\w+\(")
+_CATCHING = re.compile(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
+_CALL = re.compile(r"\b(\w{5,})\s*\(")
+_RAISING = re.compile(r"(?i)^(?!.*\b(?:try|catch|caught|except)\b).*(?:\b(?:raises|throws)\b|[抛拋]出)")
+_LEAKING = re.compile(r"(?i)\b(?:leak|clean ?up|tear ?down|behind)|[泄洩]漏|清理")
+_CLEANUP = re.compile(
+    r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
+)
 _NEAR_LINES, _REACH = 12, 6000
 
 
 class Remedy:
     """The marks that a lesson's good example has and its bad one lacks, for one of its triggers."""
 
-    def __init__(self, trigger: str, bad: CodeText, good: CodeText, prose: str) -> None:
+    def __init__(self, trigger: str, bad: CodeText, good: CodeText, insight: str, resolution: str) -> None:
+        prose = f"{insight}\n{resolution}"
         matcher = Matcher(frozenset([trigger]))
         in_bad, in_good = (
             next(iter(matcher.matches(one.text).get(trigger, ())), None) for one in (bad, good)
@@ -41,10 +49,16 @@ class Remedy:
         said.update([_LOGS] * bool(said & {"log", "logs", "logged", "logger"}))
         new = [(mark, at) for mark, at in new if mark.lstrip("-") in said or mark in _AROUND] or new
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
-        self.is_guard = any(mark == "try" for mark, _ in new)
+        catches = _CATCHING.search(resolution) or _RAISING.search(insight)
+        catches = catches if wrong.isdisjoint(_AROUND | {"rescue"}) else None
+        self.is_guard = bool(catches) or any(mark == "try" for mark, _ in new)
+        self._advised = set(tokens_of(resolution)) - wrong
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
         self._near = {mark for mark, _ in new} - self._within
+        named_calls = self._advised | self._near if _LEAKING.search(prose) else ()
+        self._cleanups = set(filter(_CLEANUP.match, named_calls))
+        self._opens = ["", *re.findall(r"\w+", trigger.lower())][-1]
         if not good.text:  # "Pass timeout=10" is an example too.
             self._within = set(map(str.lower, _NAMED_ARGUMENT.findall(prose))) - wrong
         before = bad.arguments(in_bad) if in_bad else None
@@ -58,11 +72,16 @@ class Remedy:
         statement = code.statement(span)
         if self._within and _has_any(code.bare[statement.start : statement.end], self._within):
             return True
+        arguments = code.arguments(span) or []
+        if self._advised.intersection(_CALL.findall(" ".join(arguments).lower())):
+            return True  # The lesson says to escape the text, and the argument is `escape(text)`.
+        if self._is_applied_elsewhere(code, span, arguments) or _is_checked_key(code, span):
+            return True
         if "encoding" in self._within and _BINARY_MODE.search(code.text, span.end, statement.end):
             return True  # A file of bytes cannot be given one.
-        if self._arguments and len(code.arguments(span) or ()) >= self._arguments:
+        if self._arguments and len(arguments) >= self._arguments:
             return True
-        if self.is_guard and any(re.match(r"\W*try\b", line) for line in _enclosing_lines(code, statement)):
+        if self.is_guard and any(re.match(r"\W*try\b", line) for line in code.enclosing_lines(statement)):
             return True
         near = _lines_around(code.text, statement)
         if self._near and _has_any(code.bare[near.start : near.end], self._near):
@@ -70,6 +89,30 @@ class Remedy:
         # Elsewhere, an example that has the trigger would only show that another use of it is right.
         scope = statement if _joined(code.text[span.start : span.end]) in self._whole else near
         return bool(self._whole) and self._whole in _joined(code.text[scope.start : scope.end])
+
+    def _is_applied_elsewhere(self, code: CodeText, span: Span, arguments: list[str]) -> bool:
+        """Say whether the remedy is where an argument is made, or in the file's cleanup."""
+        start = max(0, span.start - _REACH)
+        for name in re.findall(r"(?m)^[*.&]*(\w+)$", "\n".join(arguments)) if self._within else ():
+            for made in re.compile(rf"\b{name}(?:\.\w+)? *:?=(?!=)").finditer(code.bare, start, span.start):
+                own = code.statement(Span(*made.span()))
+                if _has_any(code.bare[own.start : own.end], self._within):
+                    return True
+        if not self._cleanups:
+            return False
+        # What one method opens another closes, so all that can be told is that the file has as many of each.
+        calls = [name.lower() for name in re.findall(r"\b\w++(?= *[(,])", code.bare)]
+        return sum(map(self._cleanups.__contains__, calls)) >= max(1, calls.count(self._opens))
+
+
+def _is_checked_key(code: CodeText, span: Span) -> bool:
+    """Say whether a match is a lookup such as `form["a"]`, just after the test `"a" in form`."""
+    if code.text[span.end - 1] != "[":
+        return False
+    key = code.text[span.end : span.end + 80].partition("]")[0]
+    holder, near = code.text[span.start : span.end - 1], _lines_around(code.text, span)
+    test = rf"{re.escape(key)} (?:not )?in [\w.]*{re.escape(holder)}|{re.escape(f'{holder}.get({key}')}"
+    return bool(re.search(test, code.text[near.start : span.start]))
 
 
 def _joined(text: str) -> str:
@@ -86,7 +129,7 @@ def _marks(code: str) -> Iterator[tuple[str, int]]:
 def _has_any(code: str, marks: set[str]) -> bool:
     if _LOGS in marks and _LOGGER.search(code):
         return True
-    return not marks.isdisjoint(re.findall(r"(?<!\S)--?[\w-]+|\w+", code.lower()))
+    return not marks.isdisjoint(re.findall(r"(?<!\S)--?[\w-]+|\w+|===|!==|\?[?.]", code.lower()))
 
 
 def _lines_around(text: str, statement: Span) -> Span:
@@ -98,16 +141,3 @@ def _lines_around(text: str, statement: Span) -> Span:
     above = text[max(0, statement.start - _REACH) : statement.start].splitlines(keepends=True)
     below = text[statement.end : statement.end + _REACH].splitlines(keepends=True)
     return Span(statement.start - length(above[::-1]), statement.end + length(below))
-
-
-def _enclosing_lines(code: CodeText, statement: Span) -> Iterator[str]:
-    """Yield a statement's first line, and then each line above that is indented less than the last."""
-    first = code.bare[statement.start : statement.end].partition("\n")[0]
-    depth = len(first) + 1
-    for line in [
-        first,
-        *reversed(code.bare[max(0, statement.start - _REACH) : statement.start].splitlines()),
-    ]:
-        if line.strip() and (indent := len(line) - len(line.lstrip())) < depth:
-            depth = indent
-            yield line

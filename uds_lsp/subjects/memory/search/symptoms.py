@@ -1,0 +1,93 @@
+"""What makes a lesson's bad example bad, besides its trigger, and whether the code at a match has that."""
+
+import re
+
+from uds_lsp.subjects.memory.search.code_text import CodeText
+from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
+from uds_lsp.syntax.text import Span
+
+_COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b')
+_SWITCH = re.compile(r"""(?i)["']?\s*(?::|=(?!=))\s*(true|false|none|null|nil|0)\b""")
+_OPENING = re.compile(r"""\s*(?:(?P<text>[a-z]{0,2}["'`])|(?P<pattern>/[^/*])|(?P<map>\{)|(?P<list>\[))""")
+_ASYNCHRONOUS = frozenset(["async", "await"])
+_FOR_SECRETS = re.compile(r"(?i)\bfor (?:\w+,? ){0,2}(?:token|password|secret|key|signature|security|crypto)")
+_SECRETS = re.compile(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
+_WARNING = re.compile(r"(?i)^(?:never|avoid|do not|don.t|\w+ing)\b|\b(?:blocks|slow|causes)\b|不要|避免|慢")
+_INSIDE = r"(?i)(?<!not )\b(?:in|inside|within) (?:an? |the )?(?:\w+ )?"
+# The blocks that a lesson may confine its harm to: how it says so, and how such a block begins.
+_BLOCKS = (
+    (
+        rf"{_INSIDE}loops?\b(?<!event loop)|[循迴回][环環圈][中里裡内內]",
+        r"(?i)\b(?:for|foreach|while|loop|do|until)\b|\.(?:each\w*|\w*map|times)\b",
+    ),
+    (rf"{_INSIDE}(?:async|coroutine)", r"\b(?:async|suspend)\b"),
+    (rf"{_INSIDE}transactions?\b|(?:交易|事[务務])[中里裡内內]", r"(?i)transaction|atomic|\bbegin|\btr?x\b"),
+)
+_REACH = 300
+
+
+class Symptoms:
+    def __init__(
+        self, trigger: str, triggers: tuple[str, ...], bad: CodeText, good: CodeText, prose: str
+    ) -> None:
+        own = _first(bad, (trigger,))
+        switch = _SWITCH.match(bad.text, own.end) if own else None
+        self._switch = switch[1].lower() if switch else ""
+        self._needs_secrets = bool(_FOR_SECRETS.search(prose))
+        insight = prose.partition("\n")[0]
+        self._blocks = [
+            opening
+            for saying, opening in _BLOCKS
+            if re.search(saying, insight) and _is_harm_inside(opening, insight, bad)
+        ]
+        # A lesson has one example for all its triggers, so another one's call stands for this one's.
+        shown = own or _first(bad, triggers)
+        arguments = (bad.arguments(shown) if shown else None) or []
+        # The harm of `run(f"git {x}")` lies in how the text is put together.
+        self._is_composed = bool(arguments and _COMPOSED.search(arguments[0]))
+        self._has_arguments = bool(own and arguments)
+        self._literal = _first_literal(bad, own) if own and arguments else ""
+        said = not _ASYNCHRONOUS.isdisjoint(tokens_of(f"{prose} {good.bare}"))
+        self._is_asynchronous = said and _is_asynchronous(arguments)
+
+    def show(self, code: CodeText, span: Span) -> bool:
+        """Say whether the code at a match may have the bad example's fault."""
+        if self._switch and (switch := _SWITCH.match(code.text, span.end)):
+            return switch[1].lower() == self._switch
+        if self._needs_secrets and not _SECRETS.search(
+            code.text, max(0, span.start - _REACH), code.statement(span).end
+        ):
+            return False
+        around = "\n".join(code.enclosing_lines(code.statement(span))) if self._blocks else ""
+        if not all(re.search(opening, around) for opening in self._blocks):
+            return False
+        if (arguments := code.arguments(span)) is None:
+            return True
+        if not arguments:
+            return not self._has_arguments
+        if self._is_composed and re.fullmatch(r'(?:[rbuRL@]{0,2}"++[\s+]*+)+', arguments[0]):
+            return False
+        if self._literal and _first_literal(code, span) not in ("", self._literal):
+            return False
+        return not self._is_asynchronous or _is_asynchronous(arguments)
+
+
+def _is_harm_inside(opening: str, insight: str, bad: CodeText) -> bool:
+    """Say whether a block that a lesson names is where the harm is. In "do it in a loop" it is the remedy."""
+    return bool(re.search(opening, bad.bare) or _WARNING.search(insight))
+
+
+def _first(example: CodeText, triggers: tuple[str, ...]) -> Span | None:
+    """Return the first place in an example's code that has one of these triggers."""
+    spans = (span for own in Matcher(frozenset(triggers)).matches(example.text).values() for span in own)
+    return min((span for span in spans if example.part_at(span.start) == "code"), default=None)
+
+
+def _first_literal(code: CodeText, span: Span) -> str:
+    """Return the kind of literal that a call's first argument is, or "" if it is none."""
+    found = _OPENING.match(code.text, code.bare.find("(", span.start) + 1)
+    return found.lastgroup or "" if found else ""
+
+
+def _is_asynchronous(arguments: list[str]) -> bool:
+    return bool(re.search(r"\b(?:async|await)\b", " ".join(arguments)))
