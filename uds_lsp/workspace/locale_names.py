@@ -6,7 +6,8 @@ from functools import lru_cache
 _LANGUAGES = (
     "af am ar az be bg bn bs ca cs cy da de el en eo es et eu fa fi fr ga gl gu he hi hr hu hy id is it ja "
     "jv ka kk km kn ko ku ky lo lt lv mk ml mn mr ms my nb ne nl nn no pa pl ps pt ro ru si sk sl sq sr sv "
-    "sw ta te tg th tk tl tr tt ug uk ur uz vi yo zh zu ckb fil yue"
+    "sw ta te tg th tk tl tr tt ug uk ur uz vi yo zh zu ckb fil yue "
+    "bo fy ha ig lb mg mt oc om rw sa sd ti xh ceb kab kok pcm"
 )
 _SCRIPTS = ("hans", "hant", "latn", "cyrl", "arab")
 # People often write a country, or a shorthand of their own, for its language.
@@ -26,7 +27,8 @@ _DOUBTFUL = frozenset(
     re.findall(
         r"\S+",
         "af am ar az be bg br bs ca cn cs cy cz da el es et eu fa fi ga gl gr hi hr id is it jp kr ky lo lt "
-        "lv mk ml mn mr ms my nb ne nn no pa pl ps pt si sk sl sq sr sv sw ta te tg tk tl tt tw ua ug uk vn",
+        "lv mk ml mn mr ms my nb ne nn no pa pl ps pt si sk sl sq sr sv sw ta te tg tk tl tt tw ua ug uk vn "
+        "bo fy ha ig lb mg mt oc om rw sa sd ti",
     )
 )
 

@@ -158,6 +158,8 @@ def test_diff_and_sync_on_the_command_line(drifted):
     after = drifted.read(JA)
     assert drifted.json("translation", "sync", JA)["sections"] == []
     assert drifted.read(JA) == after
+    drifted.commit("2026-03-01")  # A copy is no translation, so the changed section is still to do.
+    assert '"Build" has changed' in drifted.run("translation", "diff", JA).stdout
 
 
 async def test_yaml_is_done_by_keys_in_the_variants_own_indentation(tree):

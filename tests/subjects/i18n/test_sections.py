@@ -198,6 +198,26 @@ def test_only_commands_and_numbers_count_as_differences_in_code(tree):
     assert "This has 5 where the canonical file has 3." in [one["message"] for one in found]
 
 
+def test_a_block_of_commands_that_a_section_lacks_is_a_difference(tree):
+    install, run = "```sh\nnpm install tea\n```\n", "```\nnpx tea --brew 'a pot'\n```\n"
+    bodies = {
+        "de": "",
+        "es": install,
+        "fr": "`npm install tea`, puis `npx tea --brew 'une théière'`.\n",
+        "pt": f"{install}\n## Mais\n\n{run}",
+    }
+    tree.write("core/a.md", f"# Run\n\nDo this.\n\n{install}\n{run}\n```text\nIt prints this\n```\n")
+    for locale, body in bodies.items():
+        tree.write(f"locales/{locale}/core/a.md", f"# Uso\n\nAsí.\n\n{body}")
+    found = tree.findings("--select", CODE)
+    assert [(one["file"].split("/")[1], one["message"].split("`")[1]) for one in found] == [
+        ("de", "npm install tea"),
+        ("de", "npx tea --brew 'a pot'"),
+        ("es", "npx tea --brew 'a pot'"),
+    ]
+    assert tree.text_of(found[0]) == "# Uso"
+
+
 def test_a_copy_is_untranslated_but_a_skill_may_keep_its_instructions(tree):
     skill = "---\nname: tea\ndescription: {}\n---\n" + GUIDE
     files = {

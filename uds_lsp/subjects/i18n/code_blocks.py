@@ -5,6 +5,7 @@ Comments, strings, placeholders and templates may be translated, so they are tak
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from msgspec import Struct
 from rapidfuzz.distance import Indel, Levenshtein
@@ -86,7 +87,14 @@ def differences(
     if list(map(_essence, sources)) == list(map(_essence, targets)):
         return []
     found: list[Difference] = []
-    for old, new in _paired(sources, targets, in_step=len(ours) == len(theirs)):
+    pairs = list(_paired(sources, targets, in_step=len(ours) == len(theirs)))
+    if len(theirs) < len(ours):
+        # A root instruction file holds the source too, so only the section can tell.
+        within = target_text[target.own.start : target.own.end] if source_text == target_text else target_text
+        alone = (block for block in sources if all(block is not old for old, _ in pairs))
+        left_out = filter(None, (_left_out(block, within, target.heading) for block in alone))
+        found += islice(left_out, len(ours) - len(theirs))
+    for old, new in pairs:
         if _essence(old) != _essence(new):
             old_lines, new_lines = _lines(old), _lines(new)
             everywhere = target_text[target.own.start : target.own.end]
@@ -173,20 +181,40 @@ def _numbers(ours: Sequence[_Line], theirs: Sequence[_Line]) -> Iterator[Differe
                     break
 
 
+def _commands_in(block: _Block, lines: Sequence[_Line]) -> list[tuple[_Line, list[str]]]:
+    """Return the lines of a block that are commands, each with its words."""
+    is_shell = block.language in _SHELLS
+    if block.language and not is_shell:
+        return []
+    prompted = any(line.code.startswith("$ ") for line in lines)
+    typed = [(line, _words(line)) for line in lines if line.code.startswith("$ ") or not prompted]
+    return [
+        (line, words)
+        for line, words in typed
+        if words and (_PROGRAM.fullmatch(words[0]) if is_shell or prompted else words[0] in _PROGRAMS)
+    ]
+
+
+def _left_out(block: _Block, variant: str, heading: Span) -> Difference | None:
+    """Return the first command of a block with no counterpart that the variant has nowhere else either."""
+    for line, words in _commands_in(block, _lines(block)):
+        literal = list(takewhile(lambda word: word != _ANY, words))
+        if literal and not re.search(r"[\s\\]+".join(map(re.escape, literal)), variant):
+            return Difference("block", line.span, heading, _written(block, line))
+    return None
+
+
+def _written(block: _Block, line: _Line) -> str:
+    return block.content[line.span.start - block.start : line.span.end - block.start]
+
+
 def _commands(
     block: _Block, ours: Sequence[_Line], theirs: Sequence[_Line], locale: str, section: str
 ) -> Iterator[Difference]:
     """Yield the canonical's commands that the variant has in another form, or lacks."""
-    is_shell = block.language in _SHELLS
-    if not (is_shell or not block.language) or not theirs:
+    wanted = _commands_in(block, ours)
+    if not (wanted and theirs):
         return
-    prompted = any(line.code.startswith("$ ") for line in ours)
-    wanted = [(line, _words(line)) for line in ours if line.code.startswith("$ ") or not prompted]
-    wanted = [
-        (line, words)
-        for line, words in wanted
-        if words and (_PROGRAM.fullmatch(words[0]) if is_shell or prompted else words[0] in _PROGRAMS)
-    ]
     present = [(line, _words(line)) for line in theirs]
     language = subtags(locale)[0]
     strict = own_script(locale) is not None
@@ -204,7 +232,7 @@ def _commands(
     for line, words in lacking:
         if re.search(rf"(?m)(?:^|`|\$ )[ \t]*{re.escape(' '.join(words))}[ \t\r]*(?:$|`|#)", section):
             continue  # The translation has it in another block, or in its text.
-        written = block.content[line.span.start - block.start : line.span.end - block.start]
+        written = _written(block, line)
         near = [
             (Indel.normalized_similarity(words, other), new)
             for new, other in spare

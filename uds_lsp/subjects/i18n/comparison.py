@@ -26,9 +26,9 @@ _FEW = 12  # After this many comparisons one at a time, the rest are made togeth
 class Difference(Struct, frozen=True, array_like=True, gc=False):
     """A line of a code block that is not as in the canonical file, or is absent."""
 
-    kind: Literal["command", "number", "absent"]
+    kind: Literal["command", "number", "absent", "block"]
     source: Span
-    target: Span  # For an absent command, the first line of the block.
+    target: Span  # For an absent command, the first line of the block. For a block, the heading.
     wanted: str = ""  # The number or the command in the canonical file.
     found: str = ""
 
@@ -221,7 +221,6 @@ def differences_in(alignment: Alignment, source_text: str, target_text: str, loc
     return [
         found
         for source, target in alignment.pairs.items()
-        if (ours[source].blocks and theirs[target].blocks)
-        or (alignment.canonical.by_keys and ours[source].shape)
+        if ours[source].blocks or (alignment.canonical.by_keys and ours[source].shape)
         for found in differences(ours[source], source_text, theirs[target], target_text, locale)
     ]

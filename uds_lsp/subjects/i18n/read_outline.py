@@ -57,9 +57,15 @@ def digest_of(text: str) -> int:
 
 
 def body_digest(doc: Document) -> int:
-    """Return the digest of all that is translated in a file: not its frontmatter, nor its `meta`."""
+    """Return the digest of all that is translated in a file: not its frontmatter, `meta` or marked copies."""
     if doc.place.form is Form.YAML:
-        return crc32(repr([(one.keys, one.digest) for one in _yaml_sections(doc)]).encode())
+        sections = _yaml_sections(doc)
+        marked = [one.keys for one in sections if one.pending]
+        kept = (one for one in sections if not any(one.keys[: len(keys)] == keys for keys in marked))
+        return crc32(repr([(one.keys, one.digest) for one in kept]).encode())
+    if TRANSLATE_MARK in doc.text:
+        done = (one.own for one in _markdown_sections(doc) if not one.pending)
+        return digest_of("".join(doc.text[span.start : span.end] for span in done))
     return digest_of(doc.text[doc.markdown.body_start :])
 
 

@@ -20,7 +20,7 @@ _LANGUAGES_BY_SCRIPT = {
     "Cyrillic": "ru uk be bg mk mn ky tg kk",
     "Arabic": "ar fa ur ps ckb ug",
     "Hebrew": "he yi",
-    "Devanagari": "hi mr ne kok",
+    "Devanagari": "hi mr ne sa kok",
     "Greek": "el",
     "Thai": "th",
     "Lao": "lo",

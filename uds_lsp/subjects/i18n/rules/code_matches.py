@@ -17,7 +17,8 @@ def code_must_match(project: Project, file: File, outline: Outline) -> Iterator[
     """A command or a number in a code block is not the canonical file's.
 
     A reader of the translation would run another command, or set another limit. The first difference in each
-    block is reported. In `.ai.yaml`, it is a key whose value is another number.
+    block is reported. In `.ai.yaml`, it is a key whose value is another number. A block of commands that a
+    section lacks is reported at the heading, unless the translation has those commands elsewhere.
 
     Comments, strings, placeholders such as `<name>` and blocks of prose or Markdown may be translated, and
     are not compared. Nor is a command that names the locale, as in `--locale ja`.
@@ -37,6 +38,7 @@ def _finding(found: Difference, canonical: File, name: str) -> Finding:
         "number": f"This has {shorten(found.found)} where {name} has {shorten(found.wanted)}.",
         "command": f"This command differs from the one in {name}: `{shorten(found.wanted, 120)}`.",
         "absent": f"This block lacks a command of {name}: `{shorten(found.wanted, 120)}`.",
+        "block": f"This section lacks the code block of {name} with `{shorten(found.wanted, 120)}`.",
     }[found.kind]
     related = Related(Location(canonical.path, found.source), "The canonical line")
     return Finding(found.target, message, related=(related,))
