@@ -43,7 +43,7 @@ def register(server: LanguageServer, session: Session) -> None:
         return None
 
     @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["[", "-", ",", " ", "/", "(", "#"])
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["[", "-", ",", " ", "/", "(", "#", ":"])
     )
     @about_document(session)
     def completion(view: View, params: types.CompletionParams) -> types.CompletionList | None:
@@ -60,7 +60,7 @@ def register(server: LanguageServer, session: Session) -> None:
         return session.locations(view.project, found) or None
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
-    @about_document(session)
+    @about_document(session, slow="Finding the references")  # Those of a requirement take a search.
     def references(view: View, params: types.ReferenceParams) -> _Json | None:
         found = view.features.references(
             view.doc, view.offset(params.position), params.context.include_declaration
@@ -68,7 +68,7 @@ def register(server: LanguageServer, session: Session) -> None:
         return session.locations(view.project, found) or None
 
     @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
-    @about_document(session)
+    @about_document(session, slow="Finding the implementations")
     def implementation(view: View, params: types.ImplementationParams) -> _Json | None:
         found = view.features.implementations(view.doc, view.offset(params.position))
         return session.locations(view.project, found) or None
@@ -101,7 +101,7 @@ def register(server: LanguageServer, session: Session) -> None:
         ] or None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
-    @about_document(session, slow="Trace the requirements")  # The first one in a spec reads the code.
+    @about_document(session, slow="Tracing the requirements")  # The first one in a spec reads the code.
     def lenses(view: View, params: types.CodeLensParams) -> list[types.CodeLens] | None:
         return [
             types.CodeLens(view.mapper.range(lens.span), command(session, lens.title, lens.command))

@@ -201,7 +201,9 @@ async def test_requirements_in_an_editor(editor):
     found = await client.request("workspace/symbol", query="SPEC-001:lock")
     assert [one.name.split()[0] for one in found] == ["SPEC-001:AC-2"]
 
+    assert ":" in client.server.completion_provider.trigger_characters
     for name, typed, labels in [
+        ("docs/notes.md", "Related:", []),
         ("docs/notes.md", "See SPEC-001:", ["AC-1", "AC-2"]),
         ("docs/notes.md", "See SPEC-001:AC-1, AC-", ["AC-2"]),
         ("docs/notes.md", "See cli-list:count", ["task-counting"]),

@@ -49,7 +49,8 @@ def complete(project: Project, doc: Document, offset: int) -> Completions | None
         return _offer(project, doc, offset, found[1].lstrip(), field, in_yaml=True) if found else None
     elif markdown and not doc.markdown.in_fence(offset):
         if not in_yaml and (found := _HEADER_LINE.match(before)) and (field := field_named(found[1])):
-            return _offer(project, doc, offset, found[2], field)
+            # Editors ask at each colon, where Enter is more likely to start a list than to take an id.
+            return None if before.endswith(":") else _offer(project, doc, offset, found[2], field)
         if (found := _STARTED_ID.search(before)) and Graph.of(project).is_prefix(ids.prefix(found[1])):
             return None if re.match(r"id *:", before) else _offer(project, doc, offset, found[1], "")
         if in_yaml and re.fullmatch(r"[a-z_]*", before) and offset == line.end:
