@@ -19,15 +19,13 @@ class Case(Struct, frozen=True):
     result: Result
 
 
-def read_cases(data: bytes) -> list[Case]:
-    """Return the cases of a report, or raise a UserError that says why it is none."""
+def read_cases(data: bytes) -> list[Case] | None:
+    """Return the cases of a report, or None for other XML. Raise a UserError for what is no XML."""
     try:
         top = ElementTree.fromstring(data.lstrip() if data[:1].isspace() else data)
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise UserError(f"It is not XML: {error}.") from error
-    if _tag(top) not in ("testsuites", "testsuite"):
-        raise UserError("It is not a JUnit report, which starts with <testsuites> or <testsuite>.")
-    return list(_cases(top))
+    return list(_cases(top)) if _tag(top) in ("testsuites", "testsuite") else None
 
 
 def _cases(top: ElementTree.Element) -> Iterator[Case]:

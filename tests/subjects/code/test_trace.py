@@ -145,3 +145,31 @@ def test_a_test_run_moves_each_spec_once(tree):
     assert {one["id"]: one["after"] for one in result["specs"]} == expected
     assert (result["untied"], tree.read("SPEC-4.md")) == (1, "---\nconfidence: 0.6\n---\n")
     assert "It is not XML" in tree.run("feedback", "--junit", "SPEC-1.md", status=2).stderr
+
+
+def test_a_failure_in_a_shared_file_of_tests_lowers_only_its_own_specs(tree):
+    tree.add("""
+        == SPEC-1.md
+        Its test is in `tests/test_cli.py`.
+        == SPEC-2.md
+        == SPEC-3.md
+        == SPEC-4.md
+        == tests/test_cli.py
+        def test_spec_1(): ...
+        def test_spec_2(): ...
+
+        # --- SPEC-3 ---
+
+        def test_list(): ...
+
+        # --- SPEC-4 ---
+
+        def test_show(): ...
+        == out/coverage.xml
+        <coverage/>
+        """)
+    passed = (("tests.test_cli", name, "") for name in ("test_spec_1", "test_spec_2", "test_list"))
+    tree.write("out/TEST-a.xml", suite("pytest", *passed))
+    tree.write("out/unit/junit.xml", suite("pytest", ("tests.test_cli", "test_show", "<failure/>")))
+    counts = [(one["passed"], one["failed"]) for one in tree.json("feedback", "--junit", "out")["specs"]]
+    assert counts == [(1, 0), (1, 0), (1, 0), (0, 1)]

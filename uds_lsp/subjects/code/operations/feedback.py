@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Struct
@@ -98,19 +97,20 @@ def _from_test_run(call: Call, reports: tuple[str, ...]) -> Outcome[Any]:
     return Outcome(result, lambda: "\n".join(lines), change, warnings=refusals, status=2 if refusals else 0)
 
 
-def _cases(folder: str, name: str) -> "Iterator[Case]":
-    """Yield the cases of a report or of the reports in a folder, where Surefire writes one for each class."""
+def _cases(folder: str, name: str) -> "list[Case]":
+    """Return the cases of a report, or of all reports below a folder. Other XML there is passed over."""
+    from pathlib import Path
+
     from uds_lsp.syntax.junit import read_cases
 
-    path = os.path.join(folder, name)
-    try:
-        in_folder = os.path.isdir(path)
-        names = sorted(one for one in os.listdir(path) if one.endswith(".xml")) if in_folder else []
-        if in_folder and not names:
-            raise UserError("It holds no XML file.")
-        for report in [one for one in names if one.startswith("TEST-")] or names or [""]:
-            with open(os.path.join(path, report) if report else path, "rb") as stream:
-                yield from read_cases(stream.read())
-    except (OSError, UserError) as error:
-        cause = f"{error.strerror}." if isinstance(error, OSError) else error
-        raise UserError(f"{name} cannot be read as a test report. {cause}") from error
+    top, reports = Path(folder, name), []
+    for path in sorted(top.rglob("*.[xX][mM][lL]")) if os.path.isdir(top) else [top]:
+        try:
+            reports.append(read_cases(path.read_bytes()))
+        except (OSError, UserError) as error:
+            cause = f"{error.strerror}." if isinstance(error, OSError) else error
+            shown = name if path == top else os.path.join(name, path.relative_to(top))
+            raise UserError(f"{shown} cannot be read as a test report. {cause}") from error
+    if all(report is None for report in reports):
+        raise UserError(f"{name} holds no JUnit report, which starts with <testsuites> or <testsuite>.")
+    return [case for report in reports for case in report or ()]

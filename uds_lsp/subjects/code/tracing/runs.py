@@ -1,5 +1,6 @@
 """Find the specs that the cases of a test run verify."""
 
+import math
 import re
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.scan import plain_mentions
 from uds_lsp.syntax.junit import Case
-from uds_lsp.syntax.source import source_of
+from uds_lsp.syntax.source import Definition, source_of
 
 _PLACEHOLDER = re.compile(r"%[a-z#]|\$\{[^}]*\}|\$\w+")  # In the title of a test that runs for each row.
 _PARAMETERS = re.compile(r"(?s)(?<=\w)[(\[].*")
@@ -24,6 +25,8 @@ class Test(Struct, frozen=True):
 
     name: str  # With the groups around it.
     pattern: str  # What its words look like in a report.
+    start: int
+    is_test: bool  # Otherwise it is a helper.
 
 
 class Run:
@@ -97,23 +100,44 @@ class Run:
     def _tests_in(self, path: str) -> list[Test]:
         if path not in self._tests:
             doc = self._ties.project.workspace.document(path)
-            names = (one.name for one in source_of(path, doc.text).definitions()) if doc else ()
-            self._tests[path] = [Test(name, _pattern(name)) for name in names]
+            text = doc.text if doc else ""
+            self._tests[path] = [
+                Test(one.name, _pattern(one.name), one.span.start, _is_test(one, text))
+                for one in source_of(path, text).definitions()
+            ]
         return self._tests[path]
 
     def _ties_in(self, path: str) -> list[Tie]:
+        """Return a file's ties. If its tests cite several documents, each has only those that cite it."""
+        citing = {tie.document for tie in self._ties.in_code(path) if tie.symbol}
+        shared = citing if len(citing) > 1 else set()
         return [
             tie
             for tie in self._ties.written_on(path)
             if tie.kind is not Kind.FOLDER and not tie.document.stub
+            if tie.symbol or tie.found_in == path or tie.document not in shared
         ]
+
+    def _section_of(self, tie: Tie) -> list[Test] | None:
+        """Return the tests that a comment between tests heads, or None for a tie of the whole file."""
+        tests = self._tests_in(tie.path) if tie.found_in == tie.path else []
+        first = next((one.start for one in tests if one.start > tie.offset), None)
+        if first is None or not any(one.is_test and one.start < tie.offset for one in tests):
+            return None
+        later = (one.offset for one in self._ties.in_code(tie.path) if not one.symbol and one.offset > first)
+        end = min(later, default=math.inf)
+        return [one for one in tests if first <= one.start < end]
 
     def _applies(self, tie: Tie, case: Case) -> bool:
         """Say whether a tie in the case's file is one of the whole file, of a group around it, or its own."""
-        if not tie.symbol:
+        section = None if tie.symbol else self._section_of(tie)
+        if not tie.symbol and section is None:
             return self._ties.is_test_code(tie.path)
-        if tie.path.replace("\\", "/").endswith((case.name, case.name.replace(".", "/") + ".py")):
+        if _is_file(case, tie.path):
             return case.result == "failed"  # The file did not load, so none of its tests ran.
+        if section is not None:
+            meant = self._test_of(case, tie.path)
+            return self._ties.is_test_code(tie.path) and (meant is None or meant in section)
         if tie.kind is Kind.TEST_NAME and not tie.local and ids.is_id(tie.document.id):
             # Gradle reports a test by its title, and Go has one function for all of its subtests.
             named = tie.document in self._named_in(case)
@@ -122,16 +146,31 @@ class Run:
         words, own = _words(case, with_class=True), _pattern(tie.symbol)
         if not re.search(rf"(?:^| ){own}(?: |$)", words):
             return False
-        # In "logs in" and "logs in twice", the longer title is not a case of the shorter.
-        matching = [one for one in self._tests_in(tie.path) if re.search(rf"(?:^| ){one.pattern}$", words)]
-        meant = max(matching, key=lambda one: len(one.pattern), default=None)
+        meant = self._test_of(case, tie.path)
         return meant is None or f"{meant.name}.".startswith(f"{tie.symbol}.")
+
+    def _test_of(self, case: Case, path: str) -> Test | None:
+        """Return a case's definition. Of "logs in" and "user logs in", the longer that fits is meant."""
+        words = _words(case, with_class=True)
+        matching = (one for one in self._tests_in(path) if _occurs(one, words, at_end=True))
+        return max(matching, key=lambda one: len(one.pattern), default=None)
 
     def _named_in(self, case: Case) -> set[Node]:
         """Return the documents whose ids a case has in its name or in that of its class."""
         graph, title = self._ties.graph, " ".join((case.class_name, _without_arguments(case)))
         names = [*(mention.name for mention in plain_mentions(title)), *ids_in_identifier(title)]
         return {graph.main_of(node) for name in names for node in graph.named(name, limit=1)}
+
+
+def _is_file(case: Case, path: str) -> bool:
+    """Say whether a case stands for a whole file, as runners report one that does not load."""
+    names = (case.name.replace("\\", "/"), case.name.replace(".", "/") + ".py")
+    return f"/{path}".replace("\\", "/").endswith(tuple("/" + name.lstrip("/") for name in names))
+
+
+def _is_test(definition: Definition, text: str) -> bool:
+    has_title = text[definition.name_span.start] in "\"'`"
+    return has_title or definition.name.lower().startswith("test")
 
 
 def _without_arguments(case: Case) -> str:
@@ -152,6 +191,7 @@ def _pattern(name: str) -> str:
     return ".*?".join(pieces)
 
 
-def _occurs(test: Test, words: str) -> bool:
+def _occurs(test: Test, words: str, *, at_end: bool = False) -> bool:
     first = test.pattern.partition(".")[0]  # Far quicker to rule a test out than a pattern is.
-    return bool(first) and first in words and re.search(rf"(?:^| ){test.pattern}(?: |$)", words) is not None
+    pattern = rf"(?:^| ){test.pattern}" + ("$" if at_end else "(?: |$)")
+    return bool(first or at_end) and first in words and re.search(pattern, words) is not None
