@@ -131,6 +131,82 @@ def test_hunks_map_to_functions_and_deleted_files_count(tree):
     assert tree.json("impact", "cli/src/report.js")["affected"] == ["SPEC-003"]
 
 
+UNCALLED = """
+== limits.py
+TRIES = 5
+class Row:
+    a: int
+== old.py
+def hashed(): ...
+== new.py
+def hashed(): ...
+== login.py
+'''Signs in.'''
+from limits import (
+    TRIES as MOST,
+    Row,
+)
+from old import hashed
+# implements SPEC-1
+def lock(): return MOST
+# implements SPEC-2
+def show(row: Row): return row.TRIES  # Not MOST.
+# implements SPEC-3
+def sign(): return hashed()
+== web/rates.ts
+export const VAT = 20;
+export interface Bill { sum: number }
+export default function round() {}
+== web/other.ts
+export default function round() {}
+== web/pay.ts
+import * as rates from './rates';
+import round, { Bill } from './rates';
+// implements SPEC-4
+export function pay() { return rates.VAT }
+// implements SPEC-5
+export function send(bill: Bill) { round() }
+== shop/limits.go
+package shop
+const Most = 5
+== shop/cart.go
+package shop
+// implements SPEC-6
+func Add() int { return Most }
+== test_login.py
+from login import lock
+def test_lock(): lock()
+"""
+
+
+def test_a_change_reaches_code_that_does_not_call_it(tree):
+    tree.add(UNCALLED + "".join(f"== SPEC-{n}.md\n" for n in range(1, 7))).commit()
+    call = in_process(tree)
+    for target, specs in [
+        ("limits.py:1", {1, 2}),
+        ("Row", {2}),
+        ("web/rates.ts", {4, 5}),
+        ("Bill", {5}),
+        ("shop/limits.go", {6}),
+    ]:
+        assert set(call("impact_analysis", nodeId=target)["affected"]) == {f"SPEC-{n}" for n in specs}
+    result = call("impact_analysis", targets=["limits.py", "limits.py:99"])
+    assert (result["tests"], result["notes"]) == (["test_login.py"], ["limits.py has no line 99."])
+    assert result["nodes"][0]["chain"] == ["limits.py:TRIES", "login.py:lock", "SPEC-1"]
+    for path, old, new, affected in [
+        ("login.py", "from old", "from new", ["SPEC-3"]),
+        ("web/pay.ts", "round, { Bill } from './rates'", "round from './other'", ["SPEC-5"]),
+        ("login.py", "Signs in.", "Logs in.", []),
+        ("login.py", "    Row,", "    Row,\n    Cell,", []),
+        ("old.py", "hashed", "digest", ["SPEC-3"]),
+        ("old.py", "", None, ["SPEC-3"]),
+    ]:
+        text = tree.read(path)
+        (tree.root / path).unlink() if new is None else tree.write(path, text.replace(old, new))
+        assert in_process(tree)("impact_analysis", since="HEAD")["affected"] == affected, (path, new)
+        tree.write(path, text)
+
+
 def test_an_openspec_change_leads_to_the_spec_that_it_made(tree):
     tree.add("""
         == openspec/specs/cli-list/spec.md
@@ -148,7 +224,9 @@ def test_an_openspec_change_leads_to_the_spec_that_it_made(tree):
 
 
 async def test_any_function_has_the_action_and_a_move_updates_the_spec(editor):
-    ed = await editor(SHOP)
+    ed = await editor(
+        SHOP + "== docs/specs/SPEC-005.md\nTests import `../src/tax.js`, or `../../cli/src/tax.js`.\n"
+    )
     await ed.act("Show the impact of round", "cli/src/money.js", "return")
     assert "reaches SPEC-001  Cart" in ed.report()
     params = {"textDocument": {"uri": ed.uri("cli/src/money.js")}, "target": "cli/src/money.js:round"}
@@ -159,6 +237,7 @@ async def test_any_function_has_the_action_and_a_move_updates_the_spec(editor):
     files = [{"old_uri": ed.uri(old), "new_uri": ed.uri(new)} for old, new in moves.items()]
     ed.apply(await ed.request("workspace/willRenameFiles", files=[types.FileRename(**one) for one in files]))
     assert "`src/vat/rates.js:rate`" in ed.text("docs/specs/SPEC-001-cart.md")
+    assert "`../src/vat/rates.js`, or `../../cli/src/vat/rates.js`" in ed.text("docs/specs/SPEC-005.md")
     assert "implements: [lib/billing/]" in ed.text("docs/specs/SPEC-002-invoice.md")
 
 

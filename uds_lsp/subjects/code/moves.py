@@ -27,7 +27,7 @@ def follow_moves(project: Project, moving: dict[str, str]) -> Change:
                 continue
             new = relative(moves.after(absolute(project.root, old)))
             if named.setting is not Setting.TREE:
-                written = respelled(named, relative(moves.after(path)), old, new)
+                written = respelled(named, relative(path), old, new, relative(moves.after(path)))
             elif posixpath.dirname(old) == posixpath.dirname(new):  # A drawing can only follow a new name.
                 written = posixpath.basename(new)
             else:

@@ -1,5 +1,7 @@
 """The code graph: definitions, and the calls, imports and overrides between them, resolved when asked for."""
 
+import os
+import re
 from collections.abc import Collection, Iterator, KeysView
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +16,7 @@ from uds_lsp.subjects.code.calls.overrides import Overrides
 from uds_lsp.subjects.code.calls.symbols import CallEdge, ImportEdge, Symbol, symbols_of
 from uds_lsp.subjects.code.calls.values import Function, Object, Several, Value, leaves
 from uds_lsp.syntax.source import language_of
-from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, Defined, Import, Op, Site, Term
+from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, Defined, Import, Op, Program, Site, Term
 
 if TYPE_CHECKING:
     from uds_lsp.index.project import Project
@@ -79,9 +81,8 @@ class CodeGraph:
             self._symbols[path] = symbols_of(path, self._files.program(path)) if path in self.paths else []
         return self._symbols[path]
 
-    def definition_at(self, path: str, offset: int) -> Symbol | None:
-        """Return the innermost definition around an offset."""
-        return next((one for one in reversed(self.definitions(path)) if one.span.holds(offset)), None)
+    def program(self, path: str) -> Program:
+        return self._files.program(path) if path in self.paths else Program()
 
     def definition_on_line(self, path: str, line: int) -> Symbol | None:
         """Return the innermost definition that has a line, which counts from 1."""
@@ -107,10 +108,6 @@ class CodeGraph:
 
     def calls_in(self, path: str) -> list[CallEdge]:
         return list(self._edges(path, self._files.program(path).calls)) if path in self.paths else []
-
-    def uses_in(self, path: str) -> list[CallEdge]:
-        """Return the places where a file hands a function on without calling it, as in `map(parse)`."""
-        return list(self._edges(path, self._files.program(path).uses)) if path in self.paths else []
 
     def callees(self, symbol: Symbol) -> list[CallEdge]:
         return [edge for edge in self.calls_in(symbol.path) if edge.caller == symbol]
@@ -227,6 +224,18 @@ class CodeGraph:
             return {edge.path for edge in self.importers(path)}
         return self._importing.get(path, {}).keys() - {path}
 
+    def files_missing(self, path: str) -> list[str]:
+        """Return the files with an import that leads nowhere, and whose last words are those of a path."""
+        own = _module_words(self._workspace.relative(path))
+        return [
+            other
+            for other, facts in self._files.facts.items()
+            for module in facts.modules
+            if (words := _module_words(module)[-2:])
+            and words == own[-len(words) :]
+            and not self._modules.files_of(self._modules.find(other, module))
+        ]
+
     @cached_property
     def _importing(self) -> dict[str, dict[str, list[str]]]:
         """For each file, those that import it, with how they spell it."""
@@ -265,9 +274,11 @@ class CodeGraph:
         methods = (self._symbol(one) for value in found for one in leaves(value))
         return [one for one in dict.fromkeys(methods) if one and one != symbol]
 
-    def overriders(self, symbol: Symbol) -> list[Symbol]:
-        """Return the methods that override or implement a method."""
-        return [one for one in self.named(last_part(symbol.name)) if symbol in self.overridden(one)]
+
+def _module_words(name: str) -> list[str]:
+    """Return `shop` and `cart` for `shop/cart/index.ts`, `@/shop/cart.js` and `.shop.cart`."""
+    words = re.findall(r"[\w-]+", os.path.splitext(name)[0] if language_of(name) else name)
+    return words[:-1] if words[-1:] in (["index"], ["__init__"]) else words
 
 
 def _may_be(module: Term, spellings: Collection[str]) -> bool:

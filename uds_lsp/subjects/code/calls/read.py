@@ -30,10 +30,20 @@ def read_program(path: str, text: str) -> Program:
     return program
 
 
+def program_in(doc: Document) -> Program:
+    """Return the program of any version of a file. It is empty for one that is left out."""
+    is_read = language_of(doc.path) and not _reason_to_skip(doc)
+    return read_program(doc.path, doc.text) if is_read else Program()
+
+
+def _reason_to_skip(doc: Document) -> str:
+    return reason_in_path(doc.name, 0) or reason_in_text(doc.name, doc.text)
+
+
 def read_code(doc: Document) -> CodeFacts | None:
     if not language_of(doc.path):
         return None
-    if reason := reason_in_path(doc.name, 0) or reason_in_text(doc.name, doc.text):
+    if reason := _reason_to_skip(doc):
         return CodeFacts(reason)
     program = read_program(doc.path, doc.text)
     callees = {site.callee for site in (*program.calls, *program.uses)}

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from uds_lsp.syntax.source import language_of
 from uds_lsp.syntax.source.program import Program
 from uds_lsp.syntax.text import Span
 
@@ -44,12 +43,3 @@ def symbols_of(path: str, program: Program) -> list[Symbol]:
         Symbol(path, one.name, one.kind, one.span, one.name_span, one.line, one.end_line, one.in_interface)
         for one in program.definitions
     ]
-
-
-def definitions_in(path: str, text: str) -> list[Symbol]:
-    """Return the definitions in a text that the file need not have now, such as one from git."""
-    from uds_lsp.subjects.code.calls.read import read_program
-    from uds_lsp.subjects.code.calls.skipping import reason_in_text
-
-    readable = language_of(path) and not reason_in_text(path, text)
-    return symbols_of(path, read_program(path, text)) if readable else []

@@ -1,8 +1,5 @@
 """What an impact analysis starts from, and how the differences from a ref map to that."""
 
-import re
-from collections.abc import Iterator
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -11,15 +8,11 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.tie import document_of
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
 
 if TYPE_CHECKING:
     from uds_lsp.subjects.graph.requirements.specs import Requirement
-
-# A changed line of this shape, outside any definition, does not change what the definitions do.
-_HARMLESS = re.compile(r"\s*(?:(?:import|from|use|package)\b|#|//|/?\*|.*\brequire\(|export +\{|\} +from\b)")
 
 
 class ChangedCode(Struct):
@@ -29,6 +22,10 @@ class ChangedCode(Struct):
     symbols: list[str] = []
     whole: bool = False  # Any of its definitions may have changed.
     old_text: str | None = None  # The ties that the file had count too.
+
+    def add_symbol(self, symbol: str) -> None:
+        if symbol and symbol not in self.symbols:
+            self.symbols.append(symbol)
 
     def covers(self, symbol: str) -> bool:
         return self.whole or any(is_nested(symbol, own) for own in self.symbols)
@@ -47,7 +44,7 @@ class Changed(Struct):
     def add_code(self, path: str, symbol: str = "") -> ChangedCode:
         """Add a definition or, without one, the whole file."""
         code = self.files.setdefault(path, ChangedCode(path))
-        code.symbols += [symbol] if symbol and symbol not in code.symbols else []
+        code.add_symbol(symbol)
         code.whole |= not symbol
         return code
 
@@ -76,6 +73,7 @@ def is_nested(one: str, other: str) -> bool:
 
 
 def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
+    from uds_lsp.subjects.code.impact.lines import add_differences
     from uds_lsp.workspace.since import changes_since
 
     since, workspace = changes_since(project.root, ref), project.workspace
@@ -87,9 +85,7 @@ def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
         if file.deleted:
             add_deleted(project, path, old, changed)
         elif old and new:
-            if code := _changed_in(old, new):
-                asked = changed.files.get(path, ChangedCode(path))
-                code.symbols, code.whole = [*asked.symbols, *code.symbols], asked.whole or code.whole
+            if add_differences(old, new, code := changed.files.get(path, ChangedCode(path))):
                 changed.files[path] = code
         elif path in project.files or form_of(path) is Form.OTHER:  # The settings leave out any other.
             changed.add_file(project, path)
@@ -107,30 +103,3 @@ def add_deleted(project: Project, path: str, old: Document | None, changed: Chan
         changed.add_document(graph.main_of(named[0]) if named else graph.stub(id), edited=True)
     else:
         changed.add_code(path).old_text = old.text if old else None
-
-
-def _changed_in(old: Document, new: Document) -> ChangedCode | None:
-    """Return the definitions that hold a line which came or went, or None if no line did."""
-    from uds_lsp.syntax.diff import changed_blocks
-    from uds_lsp.syntax.source import source_of
-
-    texts = [with_line_ending(doc.text) for doc in (old, new)]
-    lines = [split_lines(text) for text in texts]
-    blocks = list(changed_blocks(*lines))
-    code = ChangedCode(new.path, old_text=old.text)
-    for side, text in enumerate(texts if blocks else ()):
-        source = source_of(new.path, text)
-        numbers = (number for block in blocks for number in range(*block[2 * side : 2 * side + 2]))
-        for offset, line in _filled_lines(lines[side], numbers):
-            # A definition may start in mid-line, after `export const`, and a decorator stands above it.
-            ends = (offset + len(line) - len(line.lstrip()), offset + len(line.rstrip(" \t\n;,")) - 1)
-            owner = next(filter(None, map(source.owner, ends)), None)
-            if owner and owner.name not in code.symbols:
-                code.symbols.append(owner.name)
-            code.whole |= not owner and not _HARMLESS.match(line)
-    return code if blocks else None
-
-
-def _filled_lines(lines: list[str], numbers: Iterator[int]) -> Iterator[tuple[int, str]]:
-    starts = [0, *accumulate(map(len, lines))]
-    return ((starts[number], lines[number]) for number in numbers if lines[number].strip(" \t\n;,(){}[]"))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import ChangedCode, is_nested
+from uds_lsp.subjects.code.impact.readers import readers_of
 from uds_lsp.subjects.code.ties.evidence import code_id, strongest
 from uds_lsp.subjects.code.ties.testing import is_named_after
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
@@ -45,6 +46,7 @@ class Climb:
         self.callers: set[Symbol] = set()  # Those that were looked at.
         self.tests: dict[str, int] = {}  # With the number of calls from each to the change.
         self.more_tests = False
+        self._readers = readers_of(ties, changed)
         self._add(self._own_ties(), [], 1.0)
         own = len(self.reached)
         self._climb()
@@ -101,15 +103,17 @@ class Climb:
 
     def _starts(self) -> list[Symbol]:
         code, changed = self._ties.code, self._changed
-        if changed.path not in code.paths:
-            return []
         symbols = [one for one in code.definitions(changed.path) if changed.covers(one.name)]
         # A change to one method is none to its class, whose callers only construct it.
         inner = (one for one in symbols if not any(own.startswith(one.name + ".") for own in changed.symbols))
-        return [*inner, code.module(changed.path)] if changed.whole else list(inner)
+        undefined = sorted(
+            self._readers.keys() - {one.name for one in symbols}
+        )  # Constants, and what is gone.
+        module = [code.module(changed.path)] * (changed.whole and changed.path in code.paths)
+        return [*inner, *(Symbol(changed.path, name) for name in undefined), *module]
 
     def _callers(self, symbol: Symbol) -> Iterator[Symbol]:
-        """Yield what calls a definition, also through an interface, or what imports a module's values."""
+        """Yield what calls or reads a definition, also through an interface, or imports a module's values."""
         checkpoint()
         code = self._ties.code
         if not symbol.name:
@@ -118,6 +122,8 @@ class Climb:
             return
         for called in (symbol, *code.overridden(symbol)):
             yield from (edge.caller for edge in (*code.callers(called), *code.users(called)))
+        if symbol.path == self._changed.path:
+            yield from self._readers.get(symbol.name, ())
 
     def _climb(self) -> None:
         ties, level = self._ties, [([start], 1.0) for start in self._starts()]

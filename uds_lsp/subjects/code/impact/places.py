@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Callable
 
-from uds_lsp.base.errors import NotFoundError, UserError
+from uds_lsp.base.errors import NotFoundError
 from uds_lsp.base.wording import did_you_mean
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.calls.symbols import Symbol
-from uds_lsp.subjects.code.impact.changed import Changed, add_deleted
+from uds_lsp.subjects.code.impact.changed import Changed, ChangedCode, add_deleted
+from uds_lsp.subjects.code.impact.lines import add_lines
 from uds_lsp.subjects.code.ties.evidence import code_id
 from uds_lsp.subjects.code.ties.ties import Ties, ties_of
 from uds_lsp.subjects.graph.graph import Graph
@@ -83,7 +84,7 @@ def _add_lines(project: Project, path: str, first: int, last: int, changed: Chan
         return _add_path(project, path, changed)
     starts = project.text_facts(file).lines.starts
     if not 1 <= first <= min(last, len(starts)):
-        raise UserError(f"{project.workspace.relative(path)} has no line {first}.")
+        raise NotFoundError(f"{project.workspace.relative(path)} has no line {first}.")
     if file.place.form is not Form.CODE:
         ends = (starts[min(first, len(starts) - 1)] - 1, starts[first - 1])
         if found := next(filter(None, (requirement_around(project, path, end) for end in ends)), None):
@@ -91,8 +92,13 @@ def _add_lines(project: Project, path: str, first: int, last: int, changed: Chan
             return found.id
         return _add_path(project, path, changed)
     code = ties_of(project).code
-    symbols = (code.definition_on_line(path, line) for line in range(first, min(last, len(starts)) + 1))
-    names = list(dict.fromkeys(one.name for one in symbols if one and one.name)) or [""]
+    held = ChangedCode(path)
+    add_lines(
+        project.workspace.read(path), code.program(path), range(first - 1, min(last, len(starts))), held
+    )
+    if not held.symbols and (around := code.definition_on_line(path, first)):  # A blank line or a bracket.
+        held.add_symbol(around.name)
+    names = held.symbols + [""] * (held.whole or not held.symbols)
     return ", ".join([_add_code(project, path, name, changed) for name in names])
 
 

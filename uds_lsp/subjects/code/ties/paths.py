@@ -94,15 +94,19 @@ def readings(named: NamedPath, document: str) -> Iterator[str]:
         yield written
 
 
-def respelled(named: NamedPath, document: str, old: str, new: str) -> str:
-    """Return a path for a file's new place that counts from the same folder as the written one, if it can."""
+def respelled(named: NamedPath, document: str, old: str, new: str, moved_to: str = "") -> str:
+    """Return a path for a file's new place that counts from the same folder as the written one, if it can.
+
+    `moved_to` is where the document goes, if it moves too.
+    """
     written = named.path.rstrip("/")
-    if written.startswith("../"):
-        path = posixpath.relpath(new, posixpath.dirname(document) or ".")
+    # Any other `../` counts from some source file, as the import in a sample does.
+    if written.startswith("../") and old in readings(named, document):
+        path = posixpath.relpath(new, posixpath.dirname(moved_to or document) or ".")
     elif "/" not in written:
         path = posixpath.basename(new)
     else:
-        tail = written.removeprefix("./").lstrip("/")
+        tail = re.sub(r"^(?:\.{0,2}/)+", "", written)
         path = written.removesuffix(tail) + new.removeprefix(old.removesuffix(tail))
     return path + "/" * named.path.endswith("/")
 
