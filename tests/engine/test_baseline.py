@@ -149,6 +149,12 @@ async def test_the_editor_shows_them_as_hints_and_follows_the_file(tree, editor)
     await ed.eventually(severities, [types.DiagnosticSeverity.Hint])
     ed.replace(name, "name: a\n", "name: a\n# A new line.\n")
     assert await severities() == [types.DiagnosticSeverity.Hint]
+    skills(tree, CHIMERA, "b")
+    tree.run("check", "--write-baseline", status=0)
+    (tree.root / "skills/b").rename(tree.root / "skills/c")
+    skills(tree, CHIMERA, "c")
+    name = "skills/c/SKILL.md"
+    await ed.eventually(severities, [types.DiagnosticSeverity.Hint])
     (tree.root / BASELINE).unlink()
     await ed.eventually(severities, [types.DiagnosticSeverity.Error])
 

@@ -95,6 +95,7 @@ def test_a_skill_that_is_saved_oddly_gets_one_error_that_names_the_cause(tree):
     for name, (text, _) in causes.items():
         tree.write(f"skills/{name}/SKILL.md", text)
     tree.write("tests/fixtures/skills/bad/SKILL.md", "---\nname: a: b\n---\n")
+    tree.write("templates/skill/SKILL.md", skill("[TODO: a name]", description="{{What}} it does"))
     errors = [one for one in tree.findings() if one["severity"] != "info"]
     assert [one["file"].split("/")[1] for one in errors] == sorted(causes)
     assert all(causes[one["file"].split("/")[1]][1] in one["message"] for one in errors)
@@ -185,6 +186,19 @@ def test_two_skills_clash_only_where_they_are_loaded_together(tree):
     whole = tree.findings("--select", "skill:duplicate-name")
     assert [one["file"] for one in whole] == [f"skills/{name}/SKILL.md" for name in ("a", "more/a", "more/b")]
     assert tree.findings("skills/a/SKILL.md", "--select", "skill:duplicate-name") == whole[:1]
+
+
+def test_a_description_that_runs_on_is_one_finding_and_no_fix_cuts_it_short(tree):
+    example = '<example>\nContext: Tea\nuser: "Brew"\nnote: hot\n</example>\n'
+    meant = f"Use for tea. Examples:\n\n{example}\n{example}"
+    text = skill("a", "\nauthor: Us\n", meant.rstrip()).replace("\n", "\r\n")
+    tree.write("agents/a.md", text)
+    assert [one["line"] for one in tree.findings()] == [3]
+    tree.run("check", "--fix", status=1)
+    assert tree.snapshot()["agents/a.md"] == text.encode()
+    tree.run("check", "--fix", "--unsafe-fixes", status=0)
+    keys = frontmatter.loads(tree.read("agents/a.md")).metadata
+    assert keys == {"name": "a", "description": meant, "author": "Us"}
 
 
 def test_agents_and_commands_get_invalid_yaml_unless_an_installer_put_them_there(tree):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.subjects.files.facts import SyntaxFacts
+from uds_lsp.subjects.files.run_on import run_on_description
 from uds_lsp.subjects.graph.read import declares_id
 from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.document import Document
@@ -24,7 +25,10 @@ def read_syntax(doc: Document) -> SyntaxFacts | None:
     if not wanted or not (doc.yaml.problems or doc.yaml.unportable):
         return None
     problems = (_judged(doc, problem) for problem in doc.yaml.problems[: MAX_FINDINGS_PER_FILE + 1])
-    return SyntaxFacts(tuple(problems), tuple(doc.yaml.unportable))
+    is_much = place.form is Form.MARKDOWN and len(doc.yaml.problems) > 1
+    return SyntaxFacts(
+        tuple(problems), tuple(doc.yaml.unportable), run_on_description(doc) if is_much else None
+    )
 
 
 def _judged(doc: Document, problem: Problem) -> Problem:

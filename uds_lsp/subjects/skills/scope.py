@@ -17,6 +17,7 @@ from uds_lsp.workspace.roles import Form, Role
 _SkillCheck = Callable[[Project, File, SkillFacts], Iterable[Finding]]
 _FIXTURES = r"(?:test[-_]?)?fixtures?|testdata"
 _SAMPLE_FOLDER = re.compile(rf"(?i)[._]*(?:(?:skill[-_])?templates?|{_FIXTURES})_*|.*[{{<$].*")
+_PLACEHOLDER = re.compile(r"""["']?(?:[\[{<]|\$\{|TODO)""")
 _IN_FIXTURES = re.compile(rf"(?i)(?<!/skills)/[._]*(?:{_FIXTURES})_*/(?!SKILL\.md$)")
 
 
@@ -28,18 +29,19 @@ def skill_rule(id: str, severity: Severity) -> Callable[[_SkillCheck], Rule]:
         def if_authored(project: Project, file: File, skill: SkillFacts) -> Iterator[Finding]:
             # Telling whose an installed skill is costs more than the check.
             found = list(check(project, file, skill))
-            yield from milder_in_fixture(project, file, found) if found and is_authored(project, file) else ()
+            yield from milder_in_sample(project, file, found) if found and is_authored(project, file) else ()
 
         return rule(id, severity, Role.CANONICAL, Role.VARIANT, Role.INSTALLED)(if_authored)
 
     return declare
 
 
-def milder_in_fixture(project: Project, file: File, found: Iterable[Finding]) -> Iterator[Finding]:
-    """Yield the findings, as infos if the file is a test's fixture. Those are often broken on purpose."""
+def milder_in_sample(project: Project, file: File, found: Iterable[Finding]) -> Iterator[Finding]:
+    """Yield the findings, as infos in a test's fixture and on a template's placeholder, which are meant."""
     is_fixture = _IN_FIXTURES.search(f"/{project.workspace.relative(file.path)}")
+    template = project.workspace.document(file.path) if is_sample(project, file) else None
     for finding in found:
-        if is_fixture:
+        if is_fixture or (template and _PLACEHOLDER.match(template.text, finding.span.start)):
             finding.grade = Severity.INFO
         yield finding
 
