@@ -112,6 +112,9 @@ EXPLAINED = [
     ("Do not use random for tokens", ["random.choice"], "", "", ""),
     ("Slow tests come from sleeping", ["sleep("], "", "", ""),
     ("Retry in a loop", ["connect("], "", "", ""),
+    ("The shell expands its input", ["call("], "", "call(x, shell=True, check=True)", ""),
+    ("The name can be taken meanwhile", ["mktemp("], "", "mktemp(suffix=end)", ""),
+    ("%v loses the cause", ["Errorf"], "", 'Errorf("a: %v", err)', 'Errorf("a: %w", err)'),
 ]
 EXPLAINED_CODE = """
 == a.js
@@ -135,6 +138,11 @@ for x in xs:
     if x:
         «load(»x)
 «print(»1); token = «random.choice»(letters); «connect(»)
+== c.go
+Errorf("b: %w", err)
+«Errorf»("b: %v", err)
+== c.py
+call(x, check=True); «call(»x, shell = True); «mktemp(»)
 == tests/test_a.py
 db.all("SELECT " + x); rows.one(1); raw(x); print(1); «post(»u); «sleep(»1)
 == scripts/a.py
@@ -145,7 +153,7 @@ print(1); «raw(»x)
 def test_a_hint_needs_the_fault_and_the_harm_that_the_lesson_describes(tree):
     tree.add(EXPLAINED_CODE)
     places = []
-    for start in (0, 5, 10):
+    for start in range(0, len(EXPLAINED), 5):
         entries = [
             entry(
                 n, insight=insight, triggers=triggers, resolution=advice, example={"bad": bad, "good": good}

@@ -81,7 +81,10 @@ def _downloaded(name: str) -> str:
         offered = {one.rfilename for one in model_info(name).siblings or ()}
         weights = next((one for one in model_choice.WEIGHTS_FILES if one in offered), "")
         if not weights or model_choice.TOKENIZER_FILE not in offered:
-            raise UserError(f"{name} does not offer both model.onnx and {model_choice.TOKENIZER_FILE}.")
+            raise UserError(
+                f"{name} does not offer both model.onnx and {model_choice.TOKENIZER_FILE}. "
+                "Name a model that does, such as Xenova/all-MiniLM-L6-v2, or a folder."
+            )
         settings = (model_choice.TOKENIZER_FILE, model_choice.POOLING_FILE, model_choice.PROMPTS_FILE)
         return str(snapshot_download(name, allow_patterns=[weights, f"{weights}_data", *settings]))
     except UserError:

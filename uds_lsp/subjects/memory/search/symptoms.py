@@ -9,6 +9,7 @@ from uds_lsp.syntax.text import Span
 _COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b')
 _SWITCH = re.compile(r"""(?i)["']?\s*(?::|=(?!=))\s*(true|false|none|null|nil|0)\b""")
 _OPENING = re.compile(r"""\s*(?:(?P<text>[a-z]{0,2}["'`])|(?P<pattern>/[^/*])|(?P<map>\{)|(?P<list>\[))""")
+_PIECE = re.compile(r"[%\\][A-Za-z]|\b[A-Z]{2,}\b")
 _ASYNCHRONOUS = frozenset(["async", "await"])
 _FOR_SECRETS = re.compile(r"(?i)\bfor (?:\w+,? ){0,2}(?:token|password|secret|key|signature|security|crypto)")
 _SECRETS = re.compile(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
@@ -45,8 +46,15 @@ class Symptoms:
         arguments = (bad.arguments(shown) if shown else None) or []
         # The harm of `run(f"git {x}")` lies in how the text is put together.
         self._is_composed = bool(arguments and _COMPOSED.search(arguments[0]))
-        self._has_arguments = bool(own and arguments)
+        # Of `run(x, shell=True, check=True)`, the fault is the option that the insight names.
+        kept, blamed = _options(good.bare), set(tokens_of(insight))
+        self._options = {one for one in _options(" ".join(arguments)) - kept if own and one[0] in blamed}
         self._literal = _first_literal(bad, own) if own and arguments else ""
+        # The examples may differ only within a string, as `%v` does from `%w`.
+        self._texts = set[str]()
+        if own and not self._is_composed and (mended := _first(good, (trigger,))):
+            dropped = _quoted(bad, bad.statement(own)) - _quoted(good, good.statement(mended))
+            self._texts = dropped.intersection(_PIECE.findall(insight)) if self._literal == "text" else set()
         said = not _ASYNCHRONOUS.isdisjoint(tokens_of(f"{prose} {good.bare}"))
         self._is_asynchronous = said and _is_asynchronous(arguments)
 
@@ -64,8 +72,16 @@ class Symptoms:
         if (arguments := code.arguments(span)) is None:
             return True
         if not arguments:
-            return not self._has_arguments
+            return not self._literal and not self._options
+        if self._options and self._options.isdisjoint(_options(" ".join(arguments))):
+            return False
         if self._is_composed and re.fullmatch(r'(?:[rbuRL@]{0,2}"++[\s+]*+)+', arguments[0]):
+            return False
+        if (
+            self._texts
+            and _first_literal(code, span)
+            and self._texts.isdisjoint(_quoted(code, code.statement(span)))
+        ):
             return False
         if self._literal and _first_literal(code, span) not in ("", self._literal):
             return False
@@ -87,6 +103,17 @@ def _first_literal(code: CodeText, span: Span) -> str:
     """Return the kind of literal that a call's first argument is, or "" if it is none."""
     found = _OPENING.match(code.text, code.bare.find("(", span.start) + 1)
     return found.lastgroup or "" if found else ""
+
+
+def _quoted(code: CodeText, statement: Span) -> set[str]:
+    """Return the placeholders and the words in capitals that a statement's strings hold."""
+    pieces = _PIECE.finditer(code.text, statement.start, statement.end)
+    return {found[0] for found in pieces if code.part_at(found.start()) == "string"}
+
+
+def _options(code: str) -> set[tuple[str, ...]]:
+    """Return the names and values of the options that some code turns on or off."""
+    return set(re.findall(r"(\w++)\s*[:=]\s*(true|false)\b", code.lower()))
 
 
 def _is_asynchronous(arguments: list[str]) -> bool:
