@@ -220,7 +220,8 @@ class Session:
 
     def recheck(self, paths: Iterable[str] | None = None) -> None:
         """Have these open files, or all, checked again after those that already wait."""
-        self.unchecked = dict.fromkeys(self.open if paths is None else paths) | self.unchecked
+        further = (path for path in (self.open if paths is None else paths) if path not in self.unchecked)
+        self.unchecked = dict.fromkeys(further) | self.unchecked
         if threading.get_ident() == self._thread:
             self.changed.set()
         else:

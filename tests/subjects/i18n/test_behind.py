@@ -177,3 +177,19 @@ async def test_the_server_answers_while_git_reads_and_notices_a_commit(tree, edi
 
     tree.commit("2026-03-01")
     await ed.eventually(is_behind, False)
+
+
+async def test_an_edited_canonical_is_answered_before_its_open_variants(tree, editor, capabilities):
+    capabilities["textDocument"].pop("diagnostic", None)  # A client that pulls has an order of its own.
+    start(tree, "a")
+    ed = await editor("")
+    await ed.problems("core/a.md")
+    await ed.problems(ja("a"))
+    seen = len(ed.client.received)
+
+    async def answered():
+        news = [one for one in ed.client.received[seen:] if "publishDiagnostics" in one.get("method", "")]
+        return [ed.name(one["params"]["uri"]) for one in news]
+
+    ed.change("core/a.md", HOTTER)
+    await ed.eventually(answered, ["core/a.md", ja("a")])

@@ -22,7 +22,7 @@ def must_follow(old: str, new: str, variant: str, section: Span, locale: str) ->
     before, after = _lines(old, locale), _lines(new, locale)
     added = set(after).difference(before)
     dropped = set(before).difference(after)
-    if _gist(before) == _gist(after):
+    if _gist("\n".join(before)) == _gist("\n".join(after)):
         return False
     if len(before) == len(after) and _was_in_locale(old, new, locale):
         return False
@@ -64,9 +64,10 @@ def _path_in(locale: str) -> re.Pattern[str]:
     return re.compile(rf"(?i)(?:\]\(|href=[\"'])(?!\w+://)(?:[^\s()]*[/.])?{re.escape(locale)}[/.]")
 
 
-def _gist(lines: list[str]) -> str:
+@lru_cache(maxsize=16)  # Each open variant asks about the same two texts.
+def _gist(text: str) -> str:
     """Return a text without its emphasis, bullets and typography. Code keeps all but its white space."""
-    parts = _CODE.split("\n".join(lines))
+    parts = _CODE.split(text)
     return "".join("".join(part.split()) if at % 2 else _STYLE.sub("", part) for at, part in enumerate(parts))
 
 
