@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from tests.harness.services import in_process
 from tests.harness.tree import Tree
 
 BEHIND = "locale:behind-canonical"
@@ -193,3 +194,24 @@ async def test_an_edited_canonical_is_answered_before_its_open_variants(tree, ed
 
     ed.change("core/a.md", HOTTER)
     await ed.eventually(answered, ["core/a.md", ja("a")])
+
+
+def test_history_tells_the_new_or_dropped_one_among_sections_of_one_form(tree):
+    def page(title, headings):
+        return f"# {title}\n" + "".join(f"\n## {one}\n\n{one * 3}.\n" for one in headings)
+
+    ours, theirs = ["Aaa", "Bbb", "Ccc"], ["ああ", "いい", "うう"]
+    for at in range(3):
+        tree.write(f"core/new{at}.md", page("Tea", ours[:at] + ours[at + 1 :]))
+        tree.write(ja(f"new{at}"), page("お茶", theirs[:at] + theirs[at + 1 :]))
+        tree.write(f"core/old{at}.md", page("Tea", ours))
+        tree.write(ja(f"old{at}"), page("お茶", theirs))
+    tree.commit()
+    for at in range(3):
+        tree.write(f"core/new{at}.md", page("Tea", ours))
+        tree.write(f"core/old{at}.md", page("Tea", ours[:at] + ours[at + 1 :]))
+    found, call = states(tree), in_process(tree)
+    for at in range(3):
+        assert found[f"new{at}"]["sections"] == {"missing": [ours[at]], "changed": [], "extra": []}
+        tasks = call("translation_sections", path=ja(f"old{at}"))["sections"]
+        assert [one["section"] for one in tasks] == [f"removed: {theirs[at]}"]

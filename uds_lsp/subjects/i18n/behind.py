@@ -1,6 +1,7 @@
 """The sections of a canonical file that have changed since a variant was translated."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
@@ -57,11 +58,13 @@ def changes_since(
         return None
     now, then, theirs = alignment.canonical.sections, earlier.outline.sections, alignment.variant.sections
     counterparts = earlier.counterparts
+    if corrected := _pairs_by_history(project, variant, alignment, earlier):
+        alignment = replace(alignment, pairs=corrected)
     places = alignment.pairs | alignment.fenced
     edited = [at for at in places if at in counterparts and now[at].digest != then[counterparts[at]].digest]
     gone = set(range(len(then))).difference(counterparts.values())
     if not edited and not gone:
-        return Changes()
+        return Changes(pairs=corrected)
     source, target = (project.workspace.read(file.path).text for file in (canonical, variant))
     done = _edited_since_commit(project, variant, target, alignment.variant, origin)
     if done is None:
@@ -84,7 +87,29 @@ def changes_since(
                 removed.append(index)
             elif stand_in not in counterparts:  # A new section has taken the place of the one translated.
                 changed.append(stand_in)
-    return Changes(tuple(sorted(changed)), tuple(alignment.variant.outermost(removed)))
+    return Changes(tuple(sorted(changed)), tuple(alignment.variant.outermost(removed)), corrected)
+
+
+def _pairs_by_history(
+    project: Project, variant: File, alignment: Alignment, earlier: Earlier
+) -> dict[int, int] | None:
+    """Return the right pairs, where a section was added or dropped among its like and the texts misled.
+
+    That is sure only if the variant has just the sections of the earlier text, and none was rewritten.
+    """
+    counterparts, now, then = earlier.counterparts, alignment.canonical, earlier.outline
+    count = len(then.sections)
+    if now.by_keys or len(now.sections) == count or len(alignment.variant.sections) != count:
+        return None
+    if len(counterparts) < min(count, len(now.sections)):
+        return None
+    translated = pair_sections(
+        then, alignment.variant, earlier.doc.text, project.workspace.read(variant.path).text
+    )
+    if len(translated) < count:
+        return None
+    pairs = {at: translated[before] for at, before in sorted(counterparts.items())}
+    return pairs if pairs != alignment.pairs else None
 
 
 def _edited_since_commit(

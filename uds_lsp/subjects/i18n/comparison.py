@@ -38,6 +38,7 @@ class Changes(Struct, frozen=True, array_like=True, gc=False):
 
     changed: tuple[int, ...] = ()  # Sections of the canonical file.
     removed: tuple[int, ...] = ()  # Sections of the variant whose source is gone.
+    pairs: dict[int, int] | None = None  # Where the history shows that the texts alone pair them wrongly.
 
 
 class Comparison(Struct, array_like=True, gc=False):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File, Suppression
@@ -107,13 +108,12 @@ def pair_of(project: Project, variant: File) -> Pair | None:
         comparison = Comparisons.of(project).between(canonical, variant, source, target)
     except UnreadableError:  # It has gone since it was outlined.
         return None
-    return Pair(
-        project,
-        canonical,
-        variant,
-        Alignment(source, target, comparison.pairs, comparison.fenced),
-        comparison,
-    )
+    alignment = Alignment(source, target, comparison.pairs, comparison.fenced)
+    pair = Pair(project, canonical, variant, alignment, comparison)
+    behind = pair.behind() if len(source.sections) != len(target.sections) and not source.by_keys else None
+    if behind and behind.changes.pairs:
+        return replace(pair, alignment=replace(alignment, pairs=behind.changes.pairs))
+    return pair
 
 
 def ignores_of(suppressions: Iterable[Suppression], rule: str) -> list[Span]:
