@@ -14,6 +14,13 @@ It is in `src/auth/login.py`.
 == .kiro/specs/route-search/requirements.md
 ### Requirement 1
 1. WHEN I search THEN it SHALL list routes
+== .kiro/specs/route-search/design.md
+It changes `src/routes.py`.
+== src/routes.py
+def older():  # Requirements: 1.1, 2.7
+    ...
+def listed():  # Requirement 1.1
+    ...
 == src/auth/login.py
 def lock():  # AC-2
     return "AC-1"
@@ -44,6 +51,8 @@ async def test_a_bare_local_id_resolves_only_where_the_ties_leave_no_doubt(tree,
         (("src/auth/login.py", "AC-2"), [("docs/SPEC-001.md", "AC-2")]),
         (("src/auth/login.py", "AC-1"), []),
         (("src/loose.py", "AC-2"), []),
+        (("src/routes.py", "1.1, 2.7"), []),
+        (("src/routes.py", "1.1\n"), [(".kiro/specs/route-search/requirements.md", "1")]),
         (("tests/test_both.py", "ac_1"), []),
         (("tests/test_both.py", "ac_2"), [("docs/SPEC-001.md", "AC-2")]),
         (("tests/logout.test.js", "AC-1"), [("docs/SPEC-002.md", "AC-1")]),

@@ -11,8 +11,14 @@ from uds_lsp.subjects.graph.requirements import completion, navigation
 
 def _specs_at(project: Project, path: str, offset: int) -> list[Node]:
     """Return the spec that `trace` takes the local id at an offset for, or else all those of the file."""
-    cited = [tie.document for tie in ties_of(project).in_code(path) if tie.local and tie.offset == offset]
-    return cited or specs_of_file(project, path)
+    ties, facts = ties_of(project), project.facts(RemarkFacts, project.file(path))
+    own = ties.in_code(path)
+    if cited := [tie.document for tie in own if tie.local and tie.offset == offset]:
+        return cited
+    if any(not tie.local for tie in own):
+        return specs_of_file(project, path)
+    fitting = ties.specs_naming(path, facts.remarks if facts else (), offset)
+    return sorted(fitting, key=lambda node: (node.id, node.path))
 
 
 def _files_of(project: Project, spec: Node) -> list[str]:

@@ -124,7 +124,7 @@ class DirectTies:
                 ties.append(_tie_from(remark, node, path))
         whole = list(ties)
         for remark in remarks:
-            if remark.local and (requirement := self._cited_by(remark, path, whole)):
+            if remark.local and (requirement := self._cited_by(remark, path, whole, remarks)):
                 ties.append(_tie_from(remark, requirement.spec, path, requirement.local))
         return ties
 
@@ -138,16 +138,30 @@ class DirectTies:
         found = specs.specs_named(self.project, remark.name, path)
         return found[0] if found and document_of(self.graph, found[0].path) else None
 
-    def _cited_by(self, remark: Remark, path: str, whole: list[Tie]) -> specs.Requirement | None:
+    def _cited_by(
+        self, remark: Remark, path: str, whole: list[Tie], remarks: Sequence[Remark]
+    ) -> specs.Requirement | None:
         """Return the requirement that a local id means, among the specs that are named nearest to it."""
         around = [tie for tie in whole if tie.scope is None or tie.scope.holds(remark.start)]
         depth = max((len(tie.symbol) for tie in around), default=0)
         innermost = [tie for tie in around if len(tie.symbol) == depth]
         cited = Citation(remark.local, Span(remark.start, remark.start), remark.name)
-        for ties in (innermost, around, whole) if whole else (self.naming(path),):
-            if found := specs.resolve(self.project, cited, path, {tie.document for tie in ties}):
+        named = [{tie.document for tie in ties} for ties in (innermost, around, whole)]
+        for among in named if whole else [self.specs_naming(path, remarks, remark.start)]:
+            if found := specs.resolve(self.project, cited, path, among):
                 return found
         return None
+
+    def specs_naming(self, path: str, remarks: Sequence[Remark], offset: int) -> set[Node]:
+        """Return the documents that name a file and have every number that is cited along with an offset's.
+
+        Each Kiro spec has a `1.1`, and the one that names a file may only have changed it later.
+        """
+        numbers = [one for one in remarks if one.local[:1].isdigit() and not one.name]
+        owners = {one.owner for one in numbers if one.start == offset}
+        cited = {one.local for one in numbers if one.owner in owners}
+        found = {tie.document for tie in self.naming(path)}
+        return {one for one in found if all(specs.requirement_cited(self.project, one, at) for at in cited)}
 
     def naming(self, path: str) -> list[Tie]:
         """Return the ties from documents that name a file itself, and not just its folder."""
