@@ -96,7 +96,10 @@ def test_a_change_climbs_to_the_nearest_tie(tree):
     assert result["decisions"][0]["id"] == "DEC-001"
     assert "and not for cli/scripts/once.js:round" in result["notes"][0]
     tree.commit()
-    several = tree.run("impact", "../src/money.js:1", "toCsv", "nowhere", cwd="cli/tests", status=2).stdout
+    several = tree.run(
+        "impact", "../src/money.js:1", "toCsv", "nowhere", "csv.js", cwd="cli/tests", status=2
+    ).stdout
+    assert "Did you mean cli/src/csv.js?" in several
     assert "cli/src/money.js:round ← cli/src/tax.js:rate" in several
     assert "implements SPEC-004" in several
     assert "No document, file or function is named `nowhere`" in several

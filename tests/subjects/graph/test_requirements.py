@@ -64,7 +64,7 @@ def test_the_styles_in_which_a_spec_states_requirements(tree, saved):
     assert found["text"].splitlines() == STYLES.splitlines()[8:12]
     assert call("lookup_artifact", target="docs/SPEC-001.md#Single Sign-On")["line"] == 19
     matches = call("search_artifacts", text="locks")["artifacts"]
-    assert [one["id"] for one in matches] == ["SPEC-001:AC-2", "SPEC-001"]
+    assert [one["id"] for one in matches] == ["SPEC-001:AC-2"]  # It stands for its spec.
     with pytest.raises(UserError, match="SPEC-001 has no requirement `AC-4`"):
         call("lookup_artifact", target="SPEC-001:AC-4")
 

@@ -9,7 +9,6 @@ from uds_lsp.base.wording import did_you_mean
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import Changed, ChangedCode, add_deleted
-from uds_lsp.subjects.code.impact.lines import add_lines
 from uds_lsp.subjects.code.ties.evidence import code_id
 from uds_lsp.subjects.code.ties.ties import Ties, ties_of
 from uds_lsp.subjects.graph.graph import Graph
@@ -46,6 +45,8 @@ def add_place(project: Project, name: str, folder: str, changed: Changed) -> str
     except NotFoundError as error:
         if added := _add_missing(project, name, folder, changed):
             return added
+        if form_of(name) is Form.CODE and (alike := ties_of(project).paths.ending_in(name)):
+            raise NotFoundError(f"{error} Did you mean {' or '.join(alike[:_LISTED])}?") from error
         if name.isidentifier() and "Did you mean" not in str(error) and ties_of(project).sources:
             code = ties_of(project).code
             known = {one.name.rpartition(".")[2] for path in code.paths for one in code.definitions(path)}
@@ -79,6 +80,8 @@ def _add_path(project: Project, path: str, changed: Changed) -> str:
 
 
 def _add_lines(project: Project, path: str, first: int, last: int, changed: Changed) -> str:
+    from uds_lsp.subjects.code.impact.lines import add_lines
+
     file = project.files.get(path)
     if file is None:
         return _add_path(project, path, changed)
