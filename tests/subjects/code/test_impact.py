@@ -169,6 +169,13 @@ import round, { Bill } from './rates';
 export function pay() { return rates.VAT }
 // implements SPEC-5
 export function send(bill: Bill) { round() }
+== old/limits.js
+const MOST = 1;
+module.exports = { MOST };
+== old/use.js
+const { MOST } = require('./limits');
+// implements SPEC-6
+function most() { return MOST }
 == shop/limits.go
 package shop
 const Most = 5
@@ -191,6 +198,7 @@ def test_a_change_reaches_code_that_does_not_call_it(tree):
         ("web/rates.ts", {4, 5}),
         ("Bill", {5}),
         ("shop/limits.go", {6}),
+        ("old/limits.js", {6}),
     ]:
         assert set(call("impact_analysis", nodeId=target)["affected"]) == {f"SPEC-{n}" for n in specs}
     result = call("impact_analysis", targets=["limits.py", "limits.py:99"])

@@ -8,7 +8,7 @@ from uds_lsp.subjects.code.calls.read import program_in
 from uds_lsp.subjects.code.impact.changed import ChangedCode
 from uds_lsp.syntax.diff import changed_blocks
 from uds_lsp.syntax.source import source_of
-from uds_lsp.syntax.source.program import Program
+from uds_lsp.syntax.source.program import DEFAULT, Program
 from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.workspace.document import Document
 
@@ -66,7 +66,7 @@ def _sources(doc: Document, program: Program) -> dict[str, str]:
             term = program.terms[term.parts[0]]
             words.insert(0, term.name)
         line = "".join(lines[one.line - 1 : one.line])
-        if one.name in ("", "default"):
+        if one.name in ("", DEFAULT):
             local = _LOCAL_NAME.search(line)
         else:
             local = re.search(rf"\b{re.escape(one.name)} +as +([\w$]+)", line)

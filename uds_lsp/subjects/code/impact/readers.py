@@ -13,7 +13,7 @@ from uds_lsp.subjects.code.calls.read import program_in
 from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import ChangedCode
 from uds_lsp.subjects.code.ties.ties import Ties
-from uds_lsp.syntax.source.program import Program, plain
+from uds_lsp.syntax.source.program import DEFAULT, NOBODY, Op, Program, plain
 
 _PACKAGE_IS_FOLDER = (".go", ".java")
 _NOT_CODE = r"//[^\n]*|/\*(?s:.*?)\*/|(?<!\S)# [^\n]*|\"\"\"(?s:.*?)\"\"\""
@@ -46,8 +46,11 @@ def _names_at_top(program: Program) -> set[str]:
     """Return what a file itself defines outside any class or function."""
     imported = {one.term for one in program.imports}
     members = program.shapes[0].members if program.shapes else {}
+    if DEFAULT in members and (exported := program.terms[members[DEFAULT]]).op is Op.SHAPE:
+        shape = program.shapes[exported.number]
+        members = members | shape.members if shape.definition == NOBODY else members  # `module.exports = {}`
     names = {plain(name) for name, term in members.items() if not term or term not in imported}
-    return names | {one.name for one in program.definitions if one.name.isidentifier()}
+    return (names | {one.name for one in program.definitions if one.name.isidentifier()}) - {DEFAULT}
 
 
 def _files_seeing(ties: Ties, path: str, names: set[str]) -> dict[str, tuple[set[str], set[str]]]:
@@ -57,7 +60,7 @@ def _files_seeing(ties: Ties, path: str, names: set[str]) -> dict[str, tuple[set
         bare, dotted = found.setdefault(edge.path, (set(), set()))
         own = edge.symbol.name if edge.symbol else edge.name
         bare.update(names & {own, edge.name})
-        dotted.update(names if own in ("", "default") else ())
+        dotted.update(names if own in ("", DEFAULT) else ())
     for other in code.files_missing(path) if path not in code.paths else ():
         imported = {one.name for one in code.program(other).imports}
         found[other] = names & imported, names - imported
