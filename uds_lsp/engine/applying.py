@@ -66,7 +66,7 @@ def apply(
                 raise
             project = outcome.project
             if project is None or not outcome.change:
-                return outcome
+                return _finished(outcome)
             change = with_follow_ups(project, outcome.change)
             paths = {path for file in change for path in (file.path, file.move_to) if path}
             try:
@@ -81,8 +81,14 @@ def apply(
                     raise
                 return outcome.if_refused(str(error))
             project.refresh(paths)
-            return outcome
+            return _finished(outcome)
     raise AssertionError("The last attempt returns or raises.")
+
+
+def _finished(outcome: Outcome[R]) -> Outcome[R]:
+    if outcome.then:
+        outcome.then()
+    return outcome
 
 
 class _Locks(ExitStack):

@@ -140,6 +140,7 @@ class Outcome(Struct, Generic[R], frozen=True):
     verbatim: bool = False  # The text is a patch or the like, which must be printed byte for byte.
     # For a result that is worth having without its change: the outcome to give if that is refused.
     if_refused: "Callable[[str], Outcome[R]] | None" = None
+    then: Callable[[], None] | None = None  # What to do outside the project once the change is made.
 
 
 class Operation(Struct, frozen=True, eq=False):

@@ -1,6 +1,7 @@
 """A change to files, as data. The editor and the command line apply the same one."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,6 +38,7 @@ class FileChange(Struct, frozen=True):
 
 # At most one entry for a path. Files are written in this order, so put first what a kill must not lose.
 Change = list[FileChange]
+State = Literal["created", "changed", "deleted", "unchanged"]  # Of a file, after a change.
 
 
 def edited(doc: Document, edits: Iterable[Edit]) -> Change:

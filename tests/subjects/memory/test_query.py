@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.subjects.memory.store import ago, entry, files, fill, found, load, log, mem, surfaced
+from tests.subjects.memory.store import ago, entry, files, fill, found, log, mem, surfaced
 
 
 def lesson(number, **fields):
@@ -144,11 +144,8 @@ def test_staged_text_is_read_and_nothing_is_written(code):
 
 def test_a_counted_push_starts_the_cooldown(code):
     fill(code, lesson(1), lesson(2), entry(3))
-    assert surfaced(code, "app.py", "--count") == [2, 1]
-    assert [one.get("stats") for one in load(code)] == [
-        {"times_surfaced": 1, "last_surfaced": ago(0)}
-    ] * 2 + [None]
     before = files(code)
+    assert surfaced(code, "app.py", "--count") == [2, 1]
     assert (surfaced(code, "app.py", "--count"), files(code)) == ([], before)
 
 

@@ -6,6 +6,7 @@ from uds_lsp.subjects.memory.entries.facts import MemoryFacts
 from uds_lsp.workspace.roles import Role
 
 _OPERATIONS = ("add", "edit", "query", "surface", "feedback", "dismiss", "review", "merge", "retire")
+_FOR_GIT = ("unite", "reconcile")
 
 SUBJECT = Subject(
     "Memory",
@@ -16,6 +17,6 @@ SUBJECT = Subject(
     tables=[f"{__name__}.store.stores:Stores"],
     rules=f"{__name__}.rules:RULES",
     features=f"{__name__}.editor.features:FEATURES",
-    operations=[f"{__name__}.operations.memory_{name}" for name in _OPERATIONS]
+    operations=[f"{__name__}.operations.memory_{name}" for name in (*_OPERATIONS, *_FOR_GIT)]
     + [f"{__name__}.operations.model"],
 )

@@ -1,5 +1,8 @@
 """The lessons that one event brings up, less those that the conversation has had."""
 
+from contextlib import suppress
+
+from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.assistants.hooks import wording
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation
@@ -7,6 +10,7 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.review.cards import card
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.recall import Recalled, recall, recall_in
+from uds_lsp.subjects.memory.sharing.pushes import count_pushes
 from uds_lsp.workspace.document import Document
 
 _MOST_WAITING = 5
@@ -58,6 +62,8 @@ class Lessons:
             texts.append(text)
             shown.append(entry)
             conversation.said.add(key)
+        with suppress(UserError):  # The lessons are worth having without their cooldown.
+            count_pushes(shown)
         return [*texts, *[wording.further(total - len(shown))] * (total > len(shown)), *notes]
 
     def _add(self, path: str, recalled: Recalled) -> None:

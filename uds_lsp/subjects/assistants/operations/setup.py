@@ -12,17 +12,17 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.subjects.assistants.setup.additions import additions_for
 from uds_lsp.subjects.assistants.setup.planning import SettingsFile
-from uds_lsp.workspace.changes import Change
+from uds_lsp.workspace.changes import Change, State
 from uds_lsp.workspace.guarded_changes import Deletion
 from uds_lsp.workspace.writes import inside
-
-State = Literal["created", "changed", "deleted", "unchanged"]
 
 
 class Setup(Arguments, frozen=True):
     client: Annotated[
-        Literal["claude", "cursor", "gemini"],
-        argument("Claude Code, Cursor or Gemini CLI.", positional=True, metavar="CLIENT"),
+        Literal["claude", "cursor", "gemini", "git"],
+        argument(
+            "Claude Code, Cursor, Gemini CLI, or git for merging memories.", positional=True, metavar="CLIENT"
+        ),
     ]
     undo: Annotated[bool, argument("Take out again what setup has added.")] = False
 
@@ -31,8 +31,12 @@ class SetUp(Struct, frozen=True):
     files: dict[str, State]  # By their path from the project's root.
 
 
-@operation("Add the hooks and the MCP server to an assistant's project settings", "writes", command="setup")
+@operation(
+    "Add the hooks and the MCP server to an assistant, or the merge driver to git", "writes", command="setup"
+)
 def setup(call: Call, asked: Setup) -> Outcome[SetUp]:
+    if asked.client == "git":
+        return _set_up_git(call.project.root, undo=asked.undo)
     root, warnings = call.project.root, []
     files: dict[str, SettingsFile] = {}
     changes: dict[str, Change] = {}
@@ -56,6 +60,15 @@ def setup(call: Call, asked: Setup) -> Outcome[SetUp]:
         [file for change in changes.values() for file in change],
         warnings=warnings,
     )
+
+
+def _set_up_git(root: str, *, undo: bool) -> Outcome[SetUp]:
+    from uds_lsp.subjects.memory.merging.git_setup import ATTRIBUTES_FILE, attributes_change, clone_setup
+
+    clone, change = clone_setup(root, undo=undo), attributes_change(root, undo=undo)
+    states = {ATTRIBUTES_FILE: _state(change), **clone.states}
+    text = "\n".join(f"{name}: {state}" for name, state in states.items())
+    return Outcome(SetUp(states), lambda: text, change, warnings=clone.warnings, then=clone.carry_out)
 
 
 def _state(change: Change) -> State:

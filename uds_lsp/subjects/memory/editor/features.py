@@ -23,6 +23,7 @@ from uds_lsp.subjects.memory.operations.memory_review import review
 from uds_lsp.subjects.memory.operations.memory_surface import not_now, show_matches
 from uds_lsp.subjects.memory.review import advice, cards
 from uds_lsp.subjects.memory.search import surface
+from uds_lsp.subjects.memory.sharing.personal import is_personal, is_readable
 from uds_lsp.subjects.memory.store.doubles import double_of
 from uds_lsp.subjects.memory.store.lookup import store_for
 from uds_lsp.subjects.memory.store.stores import Stores
@@ -35,7 +36,7 @@ _SELECTION = range(4, 4001)  # Some editors always select one character, and a w
 
 
 def _hover(project: Project, doc: Document, offset: int) -> Hover | None:
-    if not Stores.of(project).all():
+    if not (Stores.of(project).all() or is_readable()):
         return None
 
     if named := _named_at(project, doc, offset):
@@ -96,7 +97,7 @@ def _on_hints(project: Project, doc: Document, span: Span, touched: list[Finding
             if finding.related and finding.related[0].location == Location(
                 match.entry.path, match.entry.id_span
             ):
-                yield from _verdicts(match.entry, finding)
+                yield from _verdicts(match.entry, doc, finding)
                 if os.path.isabs(doc.path):
                     place = (match.entry.id, f":{doc.lines.position(match.span.start)[0] + 1}")
                     title = f"Not here: {shorten(match.entry.id)}"
@@ -104,11 +105,10 @@ def _on_hints(project: Project, doc: Document, span: Span, touched: list[Finding
     yield _offer("Not now: hide memory hints", Command(not_now, doc.path), hints[0])
 
 
-def _verdicts(entry: Entry, finding: Finding | None = None) -> Iterator[Action]:
+def _verdicts(entry: Entry, doc: Document, finding: Finding | None = None) -> Iterator[Action]:
+    path = doc.path if is_personal(entry.id) else entry.path  # A command runs in the project of its file.
     for title, result in _VERDICTS.items():
-        yield _offer(
-            f"{title}: {shorten(entry.id)}", Command(feedback, entry.path, (entry.id, result)), finding
-        )
+        yield _offer(f"{title}: {shorten(entry.id)}", Command(feedback, path, (entry.id, result)), finding)
 
 
 def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding]) -> Iterator[Action]:
@@ -128,7 +128,7 @@ def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding
             yield _offer(
                 f"Retire {shorten(entry.id)}", Command(retire_lesson, entry.path, (entry.id,)), cause
             )
-        yield from _verdicts(entry)
+        yield from _verdicts(entry, doc)
     if project.facts(MemoryFacts, project.files[doc.path]):
         yield _offer("Review the memory store", Command(review, doc.path))
 
@@ -141,7 +141,7 @@ def _on_selection(project: Project, doc: Document, span: Span, touched: list[Fin
         and project.workspace.extent.depth != 0
     ):
         yield _offer("Record as memory", Command(record_selection, doc.path, (text,)))
-        if store_for(project, doc.path).entries:
+        if store_for(project, doc.path).entries or is_readable():
             yield _offer("Search memories for the selection", Command(search, doc.path, (text,)))
 
 

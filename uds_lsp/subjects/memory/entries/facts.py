@@ -47,10 +47,12 @@ class Entry(Struct, frozen=True, array_like=True, gc=False, eq=False):
     times_useful: int = 0
     times_not_useful: int = 0
     last_surfaced: str = ""
+    last_counted: str = ""
     feedback: tuple[Verdict, ...] = ()
     revised_at: str = ""
     retired_at: str = ""
     merged_from: tuple[str, ...] = ()
+    renumbered_from: str = ""
     not_here: tuple[str, ...] = ()
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 
 ID = re.compile(r"MEM-([0-9]{4})-([0-9]{4,9})")
+PERSONAL_PREFIX = "MY-"  # In place of `MEM-`, wherever a lesson of the personal store is shown.
 NEW_CONFIDENCE = 0.5
 INDEX_FILES = ("_index.yaml", "_index.yml")
 ARCHIVE = "archive"
@@ -85,6 +86,7 @@ ENTRY = {
             "times_useful": Field("count", "How often it was `valid`."),
             "times_not_useful": Field("count", "How often it was `invalid`."),
             "last_surfaced": Field("date", "The day of the last push."),
+            "last_counted": Field("date", "Pushes up to this day started only their reader's cooldown."),
         },
     ),
     "feedback": Field(
@@ -100,6 +102,7 @@ ENTRY = {
     "revised_at": Field("date", "Feedback up to this day no longer asks for a revision."),
     "retired_at": Field("date", "The day it was archived."),
     "merged_from": Field("list", "The ids of the entries that were merged into it."),
+    "renumbered_from": Field("text", "What it was before a git merge gave it another id."),
     "not_here": Field("list", "The lines at which its hint stays quiet."),
 }
 

@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.subjects.memory.operations.routing import Personal, in_store
 from uds_lsp.subjects.memory.writing.new_entry import NewEntry, from_selection
 from uds_lsp.subjects.memory.writing.record import Recorded, record
 
 
 class NewEntryNear(NewEntry, frozen=True):
     near: Near = ""
+    personal: Personal = False
 
 
 @operation("Record a lesson", "adds", command="memory add", tool="memory_record")
@@ -19,7 +21,7 @@ def add(call: Call, asked: NewEntryNear) -> Outcome[Recorded]:
     """Save a lesson in .memory/. Show the user the wording and get their consent first, and leave out
     project names, people and internal addresses. Text that holds a credential is refused. Give
     `triggers`, so that it comes up by itself. If the result names a near duplicate, offer to merge."""
-    return record(call.project, store_of(call, asked.near), asked)
+    return in_store(call, asked, record)
 
 
 class Selection(Arguments, frozen=True):

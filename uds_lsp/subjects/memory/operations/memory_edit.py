@@ -1,11 +1,15 @@
 """`uds-lsp memory edit`"""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec.structs import asdict
 
 from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
-from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.operations.common import Near
+from uds_lsp.subjects.memory.operations.routing import in_store
+from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing.edit import Edited, edit
 
 # The fields are those of `memory add`, which describes them, so an assistant's list of tools need not.
@@ -43,10 +47,14 @@ class Revision(Arguments, frozen=True):
 @operation("Change the fields of a lesson that you name", "writes", command="memory edit", tool="memory_edit")
 def edit_lesson(call: Call, asked: Revision) -> Outcome[Edited]:
     """With the user's consent, replace fields of a lesson, as in memory_record. Its log and counts stay."""
+    return in_store(call, asked, partial(_revised, call.caller))
+
+
+def _revised(caller: Caller, project: Project, store: Store, asked: Revision) -> Outcome[Edited]:
     given = {name: value for name, value in asdict(asked).items() if name not in ("id", "clear", "near")}
     # Assistants send an empty value for an argument that they leave out, so for them only `clear` clears.
-    typed = call.caller is Caller.COMMAND
+    typed = caller is Caller.COMMAND
     given = {
         name: one for name, one in given.items() if one or (typed and one is not None and one is not False)
     }
-    return edit(call.project, store_of(call, asked.near), asked.id, given, asked.clear)
+    return edit(project, store, asked.id, given, asked.clear)

@@ -3,8 +3,11 @@
 from typing import Annotated
 
 from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
+from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries.schema import RESULTS
-from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.subjects.memory.operations.common import Near
+from uds_lsp.subjects.memory.operations.routing import in_store
+from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing.feedback import STEPS, Judged, give_feedback
 
 _STEPS = ", ".join(f"{name} {step:+}" for name, step in STEPS.items())
@@ -26,5 +29,8 @@ class Judgement(Arguments, frozen=True):
 )
 def feedback(call: Call, asked: Judgement) -> Outcome[Judged]:
     """Log how a lesson turned out: valid if it helped, invalid if wrong, needs-revision if outdated."""
-    store, shown = store_of(call, asked.near), call.caller is Caller.EDITOR
-    return give_feedback(call.project, store, asked.id, asked.result, asked.note, shown=shown)
+
+    def judge(project: Project, store: Store, own: Judgement) -> Outcome[Judged]:
+        return give_feedback(project, store, own.id, own.result, own.note, shown=call.caller is Caller.EDITOR)
+
+    return in_store(call, asked, judge)

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
-from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.subjects.memory.operations.common import Near
+from uds_lsp.subjects.memory.operations.routing import in_store
 from uds_lsp.subjects.memory.writing.retire import Retired, merge
 
 
@@ -22,4 +23,4 @@ class Pair(Arguments, frozen=True):
 )
 def merge_lessons(call: Call, asked: Pair) -> Outcome[Retired]:
     """With the user's consent, merge two lessons that mean the same."""
-    return merge(call.project, store_of(call, asked.near), asked.keep, asked.merge)
+    return in_store(call, asked, lambda project, store, pair: merge(project, store, pair.keep, pair.merge))

@@ -3,7 +3,8 @@
 from typing import Annotated
 
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
-from uds_lsp.subjects.memory.operations.common import Near, store_of
+from uds_lsp.subjects.memory.operations.common import Near
+from uds_lsp.subjects.memory.operations.routing import in_store
 from uds_lsp.subjects.memory.writing.retire import Retired, retire
 
 
@@ -21,4 +22,4 @@ class WhichEntry(Arguments, frozen=True):
 )
 def retire_lesson(call: Call, asked: WhichEntry) -> Outcome[Retired]:
     """With the user's consent, move a lesson to .memory/archive/. It no longer surfaces."""
-    return retire(call.project, store_of(call, asked.near), asked.id)
+    return in_store(call, asked, lambda project, store, which: retire(project, store, which.id))

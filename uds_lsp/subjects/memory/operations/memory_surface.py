@@ -13,6 +13,7 @@ from uds_lsp.subjects.memory.entries.schema import HINT_RULE
 from uds_lsp.subjects.memory.operations.common import Near, cards_for_an_editor, partial_answer, path_of
 from uds_lsp.subjects.memory.review import cards
 from uds_lsp.subjects.memory.search import push, surface
+from uds_lsp.subjects.memory.sharing.pushes import count_pushes
 from uds_lsp.workspace.disk import relative
 
 _MAX_CARDS = 50
@@ -40,7 +41,7 @@ class Situation(Arguments, frozen=True):
     ) = None
     count: Annotated[
         bool,
-        argument("Count this as a push: update the stats and start the cooldown.", only=[Caller.COMMAND]),
+        argument("Count this as a push: start your cooldown.", only=[Caller.COMMAND]),
     ] = False
     near: Near = ""
 
@@ -53,7 +54,7 @@ class Situation(Arguments, frozen=True):
 )
 def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
     """The lessons to bring up for a task or for files. Call it when a task starts, on a puzzling error
-    and before a commit. Those returned count as surfaced in .memory/ and rest for the cooldown, so do
+    and before a commit. Those returned count as surfaced and rest (`resting`) for a cooldown, so do
     tell the user of them. At level 1 there is only `total`: ask whether they want to see those. Sum up
     each group in `overflow` in one line."""
     project, typed = call.project, call.caller is Caller.COMMAND
@@ -68,22 +69,29 @@ def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
         docs += staged(project)
     level = asked.level if typed else asked.level or None  # Assistants send 0 for an argument left out.
     result, shown = push.surfaced(
-        project, path_of(call, asked.near), docs, asked.task, asked.language, level=level, per_file=typed
+        project,
+        path_of(call, asked.near),
+        docs,
+        asked.task,
+        asked.language,
+        level=level,
+        per_file=typed,
+        personal=not asked.staged,  # That is a pre-commit hook, whose output others may read.
     )
 
     def answer(*refusal: str) -> Outcome[push.Surfaced]:
-        """Return the lessons, which are worth having even from a store that cannot be written."""
+        """Return the lessons, which are worth having even if their push cannot be counted."""
         problems = [*result.problems, *refusal]
         return partial_answer(
             replace(result, problems=problems), _as_text(call, result), problems, result.warnings
         )
 
-    if result.problems or (typed and not asked.count):
-        return answer()
     try:
-        return replace(answer(), change=push.counted(project, shown), if_refused=answer)
+        if asked.count or not typed:
+            count_pushes(shown)
     except UserError as error:
         return answer(str(error))
+    return answer()
 
 
 @operation("Report the memories that are relevant to a file", editor_command="uds.memory.show")
@@ -106,9 +114,11 @@ def not_now(call: Call, asked: Quiet) -> Outcome[Quiet]:
 
 
 def _as_text(call: Call, result: push.Surfaced) -> str:
-    if result.level == surface.SUMMARY and result.total:
-        return f"{count(result.total, 'relevant memory', 'relevant memories')}. See them with --level 3."
     lines = []
+    if result.level == surface.SUMMARY and result.total:
+        lines.append(
+            f"{count(result.total, 'relevant memory', 'relevant memories')}. See them with --level 3."
+        )
     for lesson in result.lessons:
         entry, file = lesson.entry, relative(os.path.join(call.project.root, lesson.file), call.path)
         place = f"{file}:{lesson.line}:{lesson.column}: " if lesson.file else ""
@@ -117,4 +127,7 @@ def _as_text(call: Call, result: push.Surfaced) -> str:
     for group in result.overflow:
         about = f" about {', '.join(group.tags)}" if group.tags else ""
         lines.append(f"{group.count:,} more in {group.category}{about}: {', '.join(group.ids)}")
+    if result.resting:
+        held = count(len(result.resting), "memory", "memories")
+        lines.append(f"The cooldown holds back {held}: {shorten(', '.join(result.resting), 200)}")
     return "\n".join(lines)

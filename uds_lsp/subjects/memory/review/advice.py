@@ -8,6 +8,7 @@ from datetime import date
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store import manifests
 
 _PATH = re.compile(
@@ -18,7 +19,7 @@ _PATH = re.compile(
 def staleness(project: Project, entry: Entry, now: date) -> str:
     """Return the reason why an entry no longer holds, or ""."""
     if entry.type == "versioned" and entry.version_bound:
-        tree = os.path.dirname(entry.store)
+        tree = project.root if entry.id.startswith(PERSONAL_PREFIX) else os.path.dirname(entry.store)
         return manifests.outdated(project.workspace, tree, entry.version_bound)
     return lifecycle.expiry(entry, now)
 

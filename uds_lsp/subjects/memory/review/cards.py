@@ -9,6 +9,7 @@ from uds_lsp.base.clock import today
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.review import advice
 
 State = Literal["active", "proven", "revise", "retire", "stale", "retired"]
@@ -33,7 +34,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     hit_rate: float | None
     created_at: str
     tags: tuple[str, ...]
-    path: str  # From the project's root.
+    path: str  # From the project's root, or absolute for a personal lesson.
     line: int
     reasons: tuple[str, ...] = ()  # For its state.
     relevance: float | None = None
@@ -59,7 +60,7 @@ def card(project: Project, entry: Entry, relevance: float | None = None, *, full
         None if rate is None else round(rate, 2),
         entry.created_at,
         entry.tags,
-        project.workspace.relative(entry.path),
+        entry.path if entry.id.startswith(PERSONAL_PREFIX) else project.workspace.relative(entry.path),
         entry.line,
         tuple(reasons),
         None if relevance is None else round(relevance, 2),

@@ -21,7 +21,9 @@ def hint(project: Project, file: File, text: TextFacts) -> Iterator[Finding]:
     **Actions.** "Useful", "Not useful" and "Needs revision" give feedback. "Not here" quiets the
     entry on this line, and "Not now" hides all hints until the server restarts.
     """
-    doc = project.workspace.document(file.path) if Stores.of(project).all() else None
+    from uds_lsp.subjects.memory.sharing.personal import is_readable
+
+    doc = project.workspace.document(file.path) if Stores.of(project).all() or is_readable() else None
     if doc is None or text.unreadable:
         return
     from uds_lsp.subjects.memory.search import surface

@@ -1,8 +1,8 @@
-"""Surface lessons for a commit or an assistant: what to show, what to group, and counting the push."""
+"""Surface lessons for a commit or an assistant: what to show, and what to group."""
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -13,9 +13,6 @@ from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.recall import recall, recall_in
 from uds_lsp.subjects.memory.search.surface import Match
-from uds_lsp.subjects.memory.store import lookup
-from uds_lsp.subjects.memory.store.stores import Stores
-from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 
 _NAMED = 10  # Of a group's ids.
@@ -45,6 +42,7 @@ class Surfaced(Struct, frozen=True, omit_defaults=True):
     overflow: list[Group]
     problems: list[str]
     warnings: list[str] = []
+    resting: list[str] = []  # The ids of the lessons that only a cooldown holds back.
 
 
 def documents(project: Project, name: str, folder: str) -> list[Document]:
@@ -66,17 +64,20 @@ def surfaced(
     *,
     level: int | None = None,
     per_file: bool = False,
+    personal: bool = True,
 ) -> tuple[Surfaced, list[Entry]]:
     """Return what to show, and the entries that are shown.
 
     `level` overrides the push level, for a user who has asked to see more. `per_file` gives each file its
     own limit.
     """
-    asked = recall(project, path, task, language)
+    asked = recall(project, path, task, language, personal=personal)
     level, problems = asked.level if level is None else level, asked.problems
     if level == surface.SILENT:
         return Surfaced(level, 0, [], [], problems), []
-    sources = [*(recall_in(project, doc).matches for doc in docs), asked.matches]
+    answers = [*(recall_in(project, doc, personal=personal) for doc in docs), asked]
+    sources = [one.matches for one in answers]
+    resting = list(dict.fromkeys(id for one in answers for id in one.resting))
     everything = _joined(sources)
     limit = surface.SHOWN[level]
     shown = [match for matches in sources for match in matches[:limit]] if per_file else everything[:limit]
@@ -84,7 +85,7 @@ def surfaced(
     lessons = [_lesson(project, match, full=level == surface.DETAILED) for match in shown]
     rest = [match.entry for match in everything if _place(match) not in seen]
     return Surfaced(
-        level, len(everything), lessons, _grouped(rest) if limit else [], problems, asked.warnings
+        level, len(everything), lessons, _grouped(rest) if limit else [], problems, asked.warnings, resting
     ), list(seen.values())
 
 
@@ -119,20 +120,3 @@ def _grouped(entries: list[Entry]) -> list[Group]:
         tags = Counter(tag for entry in own for tag in entry.tags).most_common(3)
         groups.append(Group(category, number, [tag for tag, _ in tags], [entry.id for entry in own[:_NAMED]]))
     return groups
-
-
-def counted(project: Project, entries: Iterable[Entry]) -> Change:
-    """Return the change that counts a push of these entries and starts their cooldown."""
-    from uds_lsp.subjects.memory.writing.draft import draft_of
-    from uds_lsp.subjects.memory.writing.feedback import surfacing
-
-    change: Change = []
-    ids: dict[str, list[str]] = {}
-    for entry in entries:
-        ids.setdefault(entry.store, []).append(entry.id)
-    for folder, own in ids.items():
-        draft = draft_of(project, Stores.of(project).at(folder))
-        fresh = [lookup.find_entry(draft.store, id) for id in own]
-        draft.update({entry: {"stats": surfacing(entry)} for entry in fresh})
-        change += draft.change()
-    return change

@@ -12,6 +12,7 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import holds_for, language_named
 from uds_lsp.subjects.memory.entries.schema import CATEGORIES, choice
 from uds_lsp.subjects.memory.review.cards import Card, card
+from uds_lsp.subjects.memory.sharing.personal import with_personal
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue
 
 
@@ -38,7 +39,7 @@ class Found(Struct, frozen=True, omit_defaults=True):
 
 
 def query(project: Project, path: str, asked: Query) -> Found:
-    """Return what the nearest store above a path has for a query."""
+    """Return what the nearest store above a path and the personal one have for a query."""
     category = asked.category and choice("category", asked.category, CATEGORIES)
     tags = set(map(folded, asked.tags))
     languages = (language_named(asked.language),) if asked.language else ()
@@ -59,6 +60,10 @@ def query(project: Project, path: str, asked: Query) -> Found:
         return catalogue.relevant(text, wanted, meaning=True), catalogue.problems, catalogue.warnings
 
     scores, problems, warnings = with_catalogue(project, path, search)
+    own, faults = with_personal(project, search)
+    for more, _, cautions in own:
+        scores, warnings = scores | more, [*warnings, *cautions]
+    warnings = list(dict.fromkeys([*warnings, *faults]))
     best = lifecycle.ranked(scores)[: asked.limit]
     cards = [card(project, entry, scores[entry] if text else None) for entry in best]
     return Found(len(scores), cards, problems, warnings)

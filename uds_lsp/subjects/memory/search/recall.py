@@ -4,6 +4,7 @@ These read the store's kept index. They list no project, decode only the entries
 the project and leave the push level to the caller, who gets it with the matches.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec import Struct
@@ -14,7 +15,10 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import holds_for, language_named
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.surface import Match
+from uds_lsp.subjects.memory.sharing.personal import with_personal
+from uds_lsp.subjects.memory.sharing.pushes import Cooldowns
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue
+from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 
 
@@ -22,38 +26,53 @@ class Recalled(Struct, frozen=True):
     level: int  # The push level.
     matches: list[Match]  # The best first.
     problems: list[str]  # Files of the store that could not be read in full.
-    warnings: list[str]  # Why the user's model took no part.
+    warnings: list[str]  # Why the user's model took no part, and faults of the personal store.
+    resting: list[str]  # The ids of the lessons that only a cooldown holds back.
 
 
-def recall(project: Project, path: str, text: str, language: str = "", *, meaning: bool = True) -> Recalled:
+def recall(
+    project: Project, path: str, text: str, language: str = "", *, meaning: bool = True, personal: bool = True
+) -> Recalled:
     """Return the lessons for a prompt, a task or an error, from the nearest store above a file or folder.
 
-    Without `meaning`, the user's model is not loaded.
+    Without `meaning`, the user's model is not loaded. With `personal`, the personal store is read too.
     """
     languages = (language_named(language),) if language else ()
 
     def wanted(entry: Entry) -> bool:
         return not entry.archived and holds_for(entry, languages)
 
-    def matches(catalogue: Catalogue) -> Recalled:
+    cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
+
+    def matches(catalogue: Catalogue) -> list[Match]:
         scores = catalogue.relevant(text, wanted, meaning=meaning) if text.strip() else {}
-        due = surface.due(project, lifecycle.best_first(scores), catalogue.tree, text)
-        return _recalled(project, catalogue, [Match(entry, scores[entry]) for entry in due])
+        tree = catalogue.tree if is_under(catalogue.tree, project.root) else project.root
+        due = surface.due(project, lifecycle.best_first(scores), tree, text)
+        return [Match(entry, scores[entry], rests=cooldowns.rests(entry)) for entry in due]
 
-    return with_catalogue(project, path, matches)
+    return _recalled(project, path, matches, personal=personal)
 
 
-def recall_in(project: Project, doc: Document) -> Recalled:
+def recall_in(project: Project, doc: Document, *, personal: bool = True) -> Recalled:
     """Return the lessons for a file, each at the first place that deserves a hint."""
-    return with_catalogue(project, doc.path, partial(_in_file, project, doc))
+    return _recalled(project, doc.path, partial(surface.triggered_in, project, doc), personal=personal)
 
 
-def _in_file(project: Project, doc: Document, catalogue: Catalogue) -> Recalled:
-    found = catalogue.triggered(doc.text)
-    ordered = lifecycle.best_first(dict.fromkeys(found, 1.0))
-    return _recalled(project, catalogue, list(surface.at_places(project, doc, ordered, found.__getitem__)))
-
-
-def _recalled(project: Project, catalogue: Catalogue, matches: list[Match]) -> Recalled:
-    level = surface.push_level(project, catalogue.invalid_by_day)
-    return Recalled(level, matches, catalogue.problems, catalogue.warnings)
+def _recalled(
+    project: Project, path: str, search: Callable[[Catalogue], list[Match]], *, personal: bool
+) -> Recalled:
+    found, catalogue = with_catalogue(project, path, lambda one: (search(one), one))
+    own, faults = with_personal(project, search) if personal else ([], [])
+    if any(own):
+        matches = {match.entry: match for match in (*found, *own[0])}
+        found = [
+            matches[one]
+            for one in lifecycle.best_first({one: match.relevance for one, match in matches.items()})
+        ]
+    return Recalled(
+        surface.push_level(project, catalogue.invalid_by_day),
+        [match for match in found if not match.rests],
+        catalogue.problems,
+        [*catalogue.warnings, *faults],
+        [match.entry.id for match in found if match.rests],
+    )

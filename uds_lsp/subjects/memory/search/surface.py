@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from msgspec import Struct
@@ -14,7 +14,10 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import holds_for, languages_of
 from uds_lsp.subjects.memory.entries.schema import HINT_RULE
 from uds_lsp.subjects.memory.review import advice
+from uds_lsp.subjects.memory.sharing.personal import is_readable, with_personal
+from uds_lsp.subjects.memory.sharing.pushes import Cooldowns
 from uds_lsp.subjects.memory.store import manifests
+from uds_lsp.subjects.memory.store.catalogue import Catalogue
 from uds_lsp.subjects.memory.store.lookup import store_for
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
@@ -30,6 +33,7 @@ class Match(Struct, frozen=True):
     relevance: float = 1.0
     doc: Document | None = None  # The file with the trigger, and where it is.
     span: Span = Span(0, 0)
+    rests: bool = False  # Only this person's cooldown holds it back.
 
 
 def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
@@ -44,7 +48,19 @@ def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
 
 
 def in_file(project: Project, doc: Document) -> Iterator[Match]:
-    """Yield the entries that apply to a file, the best first."""
+    """Yield the entries that apply to a file and do not rest: the project's best, then the personal ones."""
+    yield from (match for match in _of_the_project(project, doc) if not match.rests)
+    for matches in with_personal(project, partial(triggered_in, project, doc))[0]:
+        yield from (match for match in matches if not match.rests)
+
+
+def triggered_in(project: Project, doc: Document, catalogue: Catalogue) -> list[Match]:
+    """Return a catalogue's lessons for a file, the best first, each at the first place worth a hint."""
+    found = catalogue.triggered(doc.text)
+    return list(at_places(project, doc, lifecycle.best_first(dict.fromkeys(found, 1.0)), found.__getitem__))
+
+
+def _of_the_project(project: Project, doc: Document) -> Iterator[Match]:
     store = store_for(project, doc.path)
     if not store.entries:
         return iter(())
@@ -71,22 +87,23 @@ def at_places(
 
     places, languages = Places(doc), languages_of(doc.path) if os.path.isabs(doc.path) else ()
     holding = (entry for entry in entries if holds_for(entry, languages))
+    cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
     for entry in due(project, holding, os.path.dirname(doc.path), doc.text):
         if span := next(places.worth_a_hint(entry, matches_of(entry)), None):
-            yield Match(entry, 1.0, doc, span)
+            yield Match(entry, 1.0, doc, span, cooldowns.rests(entry))
 
 
 def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
     """Return the push level and the matches that it shows in a file or, for a summary, counts."""
     store = store_for(project, doc.path)
-    level = push_level(project, store.invalid_by_day) if store.entries else SILENT
+    level = push_level(project, store.invalid_by_day) if store.entries or is_readable() else SILENT
     if level == SILENT:
         return level, []
     return level, list(islice(in_file(project, doc), SHOWN[level] or None))
 
 
 def due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
-    """Yield the entries that may surface now, one by one, since thousands may match and few are shown."""
+    """Yield the entries that may surface but for a cooldown, one by one, since thousands may match."""
     settings, now = project.workspace.settings.memory, today()
 
     @cache
@@ -106,7 +123,6 @@ def due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> I
             and entry.insight
             and lifecycle.is_trusted(entry, settings)
             and "confidence" not in entry.faulty
-            and not lifecycle.within(entry.last_surfaced, settings.cooldown_days, now)
             and (not entry.frameworks or any(map(in_use, entry.frameworks)))
             and not advice.staleness(project, entry, now)
         ):

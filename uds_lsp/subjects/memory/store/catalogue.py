@@ -1,6 +1,7 @@
 """A store as its kept index has it, so that a search neither lists the project nor decodes every entry."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -12,7 +13,7 @@ from msgspec import Struct
 from uds_lsp.index.project import Project
 from uds_lsp.index.search.text_index import Contents, Record, TextIndex, with_index
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
-from uds_lsp.subjects.memory.entries.schema import INVALID
+from uds_lsp.subjects.memory.entries.schema import INVALID, PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store.lookup import problem_of
 from uds_lsp.subjects.memory.store.stores import id_keys
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
@@ -22,6 +23,7 @@ from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
 
 T = TypeVar("T")
 _decode = msgspec.msgpack.Decoder(Entry).decode
+_ONLY_AN_ID = re.compile(rf"(?:MEM-|{PERSONAL_PREFIX})\d{{4}}-\d+", re.IGNORECASE)
 
 
 class _FileNote(Struct, frozen=True, array_like=True):
@@ -71,11 +73,18 @@ class Catalogue:
         found = {entry: {one: places[one] for one in entry.triggers if one in places} for entry in entries}
         return {entry: own for entry, own in found.items() if own}
 
+    def named(self, id: str) -> Iterable[Entry]:
+        """Return the entries with an id, the retired ones too."""
+        found = (self._decoded(self._index.having([f"id {key}"])) for key in id_keys(id))
+        return next(filter(None, found), {}).values()
+
+    def decode(self, payload: bytes) -> Entry:
+        return _decode(payload)
+
     def relevant(self, text: str, wanted: Callable[[Entry], bool], *, meaning: bool) -> dict[Entry, float]:
         """Return the `wanted` entries that fit a text, each with a relevance above 0.7. A trigger gives 1."""
-        for key in id_keys(text.strip()):
-            if named := self._decoded(self._index.having([f"id {key}"])):
-                return dict.fromkeys(filter(wanted, named.values()), 1.0)
+        if (named := self.named(text.strip())) or _ONLY_AN_ID.fullmatch(text.strip()):
+            return dict.fromkeys(filter(wanted, named), 1.0)
 
         def among(numbers: Iterable[int]) -> list[int]:
             return [number for number, entry in self._decoded(numbers).items() if wanted(entry)]
@@ -86,7 +95,7 @@ class Catalogue:
 
     def _decoded(self, numbers: Iterable[int] | None) -> dict[int, Entry]:
         payloads, known = self._index.payloads(numbers), self._entries
-        known.update((number, _decode(data)) for number, data in payloads.items() if number not in known)
+        known.update((number, self.decode(data)) for number, data in payloads.items() if number not in known)
         return {number: known[number] for number in payloads}
 
 
@@ -109,6 +118,14 @@ def with_catalogue(project: Project, path: str, work: Callable[[Catalogue], T]) 
             if results := with_index(name, files, partial(_contents, project), partial(run, folder, last)):
                 return results[0]
         tree = os.path.dirname(tree)
+
+
+def with_catalogue_at(
+    project: Project, folder: str, work: Callable[[Catalogue], T], kind: type[Catalogue]
+) -> T:
+    """Return what `work` makes of the store in a folder, read as a `kind` of catalogue."""
+    name, files = f"{project.root}\0{folder}", _files_in(project, folder)
+    return with_index(name, files, partial(_contents, project), lambda index: work(kind(folder, index)))
 
 
 def _files_in(project: Project, folder: str) -> dict[str, Signature | None]:

@@ -1,13 +1,17 @@
 """A change to a store: planned step by step on copies of its files."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.entries.schema import ENTRY, PERSONAL_PREFIX
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.subjects.memory.reading.read import read_memory
+from uds_lsp.subjects.memory.sharing import pushes
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.syntax.text import edits_between
@@ -23,6 +27,7 @@ class Draft:
     def __init__(self, project: Project, store: Store) -> None:
         self.project, self.store = project, store
         self.archive = ""  # The file that takes in an entry which another gives up.
+        self._counts: dict[tuple[str, str], int] = {}  # The pushes that it brings, as `pushes` names them.
         self._before: dict[str, str | None] = {}
         self._docs: dict[str, Document] = {}  # In the order of their first edit.
 
@@ -63,6 +68,24 @@ class Draft:
             own = {self.node(entry): values for entry, values in changes.items() if entry.path == path}
             self.edit(path, partial(_merged, own))
 
+    def add_pushes(self) -> None:
+        """Add this person's waiting pushes to the counts. One that cannot be written now goes on waiting."""
+        files: dict[str, dict[Entry, dict[tuple[str, str], pushes.Pushed]]] = {}
+        for name, entry, pushed in _waiting(self.store):
+            files.setdefault(entry.path, {}).setdefault(entry, {})[name] = pushed
+        for path, own in files.items():
+            # An editor's buffer may be discarded, and the counts with it.
+            if path in self.project.workspace.buffers or not os.access(path, os.W_OK):
+                continue
+            with suppress(UserError):
+                self.update({entry: {"stats": _pushed(entry, one.values())} for entry, one in own.items()})
+                self._counts |= {name: pushed.waiting for one in own.values() for name, pushed in one.items()}
+
+    def note_written(self) -> None:
+        """Note that the change has been made, so that its pushes are not counted again."""
+        if self._counts:
+            pushes.note_delivered(self.store.folder, self._counts)
+
     def change(self) -> Change:
         """Return the change. Files are written in the order of their first edit."""
         edits = {
@@ -72,6 +95,38 @@ class Draft:
             FileChange(path, before, tuple(edits[path]), safekeeps=path == self.archive)
             for path, before in self._before.items()
         ]
+
+
+def _waiting(store: Store) -> Iterator[tuple[tuple[str, str], Entry, pushes.Pushed]]:
+    """Yield the waiting pushes with their entries. One may have been renumbered or reworded since."""
+    known = pushes.pushes_in(store.folder)
+    waiting = {(key, id): one for key, ids in known.items() for id, one in ids.items() if one.waiting}
+    worded: dict[str, list[Entry]] = {}
+    for entry in store.everything if waiting else ():
+        worded.setdefault(pushes.key_of(entry), []).append(entry)
+    for (key, id), pushed in waiting.items():
+        named = [
+            one
+            for one in store.named(id.replace(PERSONAL_PREFIX, "MEM-"))
+            if one.created_at == pushed.created_at
+        ]
+        alike = worded.get(key, [])
+        for entry in ([one for one in named if one in alike] or alike or named)[:1]:
+            if not {"stats", *ENTRY["stats"].fields}.intersection(entry.faulty):
+                yield (key, id), entry, pushed
+
+
+def _pushed(entry: Entry, own: Collection[pushes.Pushed]) -> dict[str, Value]:
+    return surfaced_stats(entry, sum(one.waiting for one in own), max(one.day for one in own))
+
+
+def surfaced_stats(entry: Entry, times: int, day: str) -> dict[str, Value]:
+    """Return the stats after some more pushes. `last_counted` keeps their day from resting a teammate."""
+    return {
+        "times_surfaced": entry.times_surfaced + times,
+        "last_surfaced": max(day, entry.last_surfaced),
+        "last_counted": max(day, entry.last_counted),
+    }
 
 
 def _merged(changes: Mapping[Node, Mapping[str, Value]], doc: Document) -> YamlEditor:
@@ -87,7 +142,9 @@ def draft_of(project: Project, store: Store) -> Draft:
         raise UserError("There is no project here to keep memories in. Open a project's folder.")
     store = lookup.current(project, store)
     refuse_broken(project, store)
-    return Draft(project, store)
+    draft = Draft(project, store)
+    draft.add_pushes()
+    return draft
 
 
 def refuse_broken(project: Project, store: Store) -> None:

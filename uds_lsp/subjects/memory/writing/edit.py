@@ -62,7 +62,7 @@ def edit(
     if stuck := [name for name, value in changed.items() if not value and _differs(after, name, value)]:
         raise UserError(f"{entry.id} takes `{stuck[0]}` from a YAML anchor, so change it in the file.")
     text = f"Changed {', '.join(names)} of {entry.id}." if names else f"{entry.id} says that already."
-    return Outcome(Edited(names, card(project, after)), lambda: text, draft.change())
+    return Outcome(Edited(names, card(project, after)), lambda: text, draft.change(), then=draft.note_written)
 
 
 def _wanted(draft: Draft, old: Entry, given: Mapping[str, Any], cleared: tuple[str, ...]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Feedback on an entry: its confidence, its counts and its log."""
 
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 
 from msgspec import Struct
@@ -13,9 +14,10 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.schema import ENTRY, INVALID, NEEDS_REVISION, RESULTS, VALID, choice
 from uds_lsp.subjects.memory.entries.secrets import storable
 from uds_lsp.subjects.memory.review.cards import STATES, Card, card
+from uds_lsp.subjects.memory.sharing.pushes import count_pushes
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
-from uds_lsp.subjects.memory.writing.draft import draft_of
+from uds_lsp.subjects.memory.writing.draft import draft_of, surfaced_stats
 from uds_lsp.syntax.yaml.values import Value
 
 STEPS = {
@@ -54,7 +56,10 @@ def give_feedback(
     bonus = result == VALID and (lifecycle.streak(entry, VALID) + 1) % lifecycle.STREAK == 0
     moved = Decimal(str(entry.confidence)) + STEPS[result] + _BONUS * bonus
     after = float(min(Decimal(1), max(Decimal(0), moved)).quantize(Decimal("0.01"), ROUND_HALF_UP))
-    stats = surfacing(entry) if shown else {}
+    stats = surfaced_stats(entry, 1, today().isoformat()) if shown else {}
+    if shown:  # At once, since the editor asks for hints again as soon as it has the edit.
+        with suppress(UserError):
+            count_pushes([entry], times=0)
     if result == VALID:
         stats["times_useful"] = entry.times_useful + 1
     elif result == INVALID:
@@ -66,7 +71,7 @@ def give_feedback(
     judged = Judged(result, entry.confidence, after, bonus, card(project, changed, full=False))
     silenced = lifecycle.is_trusted(entry, settings) and not lifecycle.is_trusted(changed, settings)
     notice = f" Below {settings.min_confidence:g}, it no longer comes up by itself." if silenced else ""
-    return Outcome(judged, lambda: _summary(judged) + notice, draft.change())
+    return Outcome(judged, lambda: _summary(judged) + notice, draft.change(), then=draft.note_written)
 
 
 def _summary(outcome: Judged) -> str:
@@ -75,12 +80,6 @@ def _summary(outcome: Judged) -> str:
     notes += ["proven"] if entry.state == "proven" else []
     line = ", ".join([f"{entry.id}: confidence {outcome.before:g} -> {outcome.after:g}", *notes])
     return f"{line}. Now {STATES[entry.state]}: {'; '.join(entry.reasons)}." if entry.reasons else f"{line}."
-
-
-def surfacing(entry: Entry) -> dict[str, Value]:
-    """Return the stats that one more push changes."""
-    refuse_faulty(entry)
-    return {"times_surfaced": entry.times_surfaced + 1, "last_surfaced": today().isoformat()}
 
 
 def verdict(date: str, result: str, note: str) -> dict[str, Value]:

@@ -82,6 +82,7 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
         lambda: _summary(recorded),
         draft.change(),
         reveal=start,
+        then=draft.note_written,
         warnings=[f"uds-lsp: {one}" for one in warnings],
     )
 

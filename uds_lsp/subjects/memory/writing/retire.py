@@ -56,7 +56,12 @@ def merge(project: Project, store: Store, keep: str, other: str) -> Outcome[Reti
 def _outcome(draft: Draft, retired: Retired) -> Outcome[Retired]:
     into = retired.merged_into
     merged = f"Merged {retired.id} into {into.id}, which has confidence {into.confidence:g}. " if into else ""
-    return Outcome(retired, lambda: f"{merged}{retired.id} is now in {retired.path}.", draft.change())
+    return Outcome(
+        retired,
+        lambda: f"{merged}{retired.id} is now in {retired.path}.",
+        draft.change(),
+        then=draft.note_written,
+    )
 
 
 def _copy_to_archive(draft: Draft, entry: Entry, notes: Mapping[str, Value]) -> str:
@@ -121,6 +126,8 @@ def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
     }
     if merged.last_surfaced > kept.last_surfaced:
         stats["last_surfaced"] = merged.last_surfaced
+    if merged.last_counted > kept.last_counted:
+        stats["last_counted"] = merged.last_counted
     values["stats"] = stats
     values["feedback"] = [verdict(one.date, one.result, one.note) for one in merged.feedback]
     values["merged_from"] = [merged.id]

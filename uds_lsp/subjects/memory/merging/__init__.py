@@ -1,0 +1,1 @@
+"""Unite the versions of a store that two git branches have."""

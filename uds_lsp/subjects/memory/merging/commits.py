@@ -1,0 +1,133 @@
+"""What a merge of stores asks of git: which commits meet, what they hold, and amending the result."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from uds_lsp.base.errors import UserError
+from uds_lsp.subjects.memory.merging.versions import Version
+from uds_lsp.workspace.disk import read_text, relative
+from uds_lsp.workspace.git import LOG_OPTIONS, object_texts, run_git
+
+STORE_ENDINGS = ("yaml", "yml", "jsonl")
+_LISTED = re.compile(r"100\d+ blob (\w+)\t([^\0]+)\0")
+
+
+class Meeting(Struct, frozen=True):
+    """The commits that a merge or a rebase brings together."""
+
+    base: str  # Empty for unrelated histories.
+    ours: str
+    theirs: str
+    replayed: bool = False  # Their commits are applied one by one.
+
+    @property
+    def commits(self) -> tuple[str, str, str]:
+        return self.base, self.ours, self.theirs
+
+
+def git_line(top: str, *arguments: str, stdin: bytes = b"", failure: str = "") -> str:
+    return os.fsdecode(run_git(top, *arguments, stdin=stdin, failure=failure)).rstrip("\r\n")
+
+
+def top_of(folder: str) -> str:
+    """Return the top of the work tree around a folder."""
+    top = git_line(folder, "rev-parse", "--show-toplevel", failure="This needs a git repository")
+    return os.path.realpath(top)
+
+
+def git_path(top: str, name: str) -> str:
+    return os.path.normpath(os.path.join(top, git_line(top, "rev-parse", "--git-path", name)))
+
+
+def _is_store_file(name: str) -> bool:
+    return name.rpartition(".")[2].lower() in STORE_ENDINGS
+
+
+def version_at(top: str, commit: str, folder: str) -> Version:
+    inside = relative(folder, top) + "/"
+    listed = os.fsdecode(run_git(top, "ls-tree", "-r", "-z", commit, "--", inside)) if commit else ""
+    blobs = {
+        name.removeprefix(inside): blob for blob, name in _LISTED.findall(listed) if _is_store_file(name)
+    }
+    texts = zip(blobs, object_texts(top, list(blobs.values())), strict=False) if blobs else ()
+    return Version(folder, {name: text or "" for name, text in texts})
+
+
+def version_on_disk(folder: str) -> Version:
+    texts = {}
+    for path in (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names):
+        with suppress(UserError):
+            if _is_store_file(path):
+                texts[relative(path, folder)] = read_text(path)
+    return Version(folder, texts)
+
+
+def _meeting(top: str, ours: str, theirs: str, *, replayed: bool = False) -> Meeting:
+    return Meeting(git_line(top, "merge-base", ours, theirs), ours, theirs, replayed)
+
+
+def candidates(top: str, path: str, their_file: str) -> list[Meeting]:
+    """Return the commits that may be meeting in a file. Git does not tell a merge driver which they are."""
+    if heads := [name[8:] for name in os.environ if re.fullmatch(r"GITHEAD_[0-9a-fA-F]{40,}", name)]:
+        return [_meeting(top, "HEAD", head) for head in heads]
+    blob = git_line(top, "hash-object", "--no-filters", "--", their_file)
+    asked = ("--all", "--not", "HEAD", "--no-merges", "--format=%H %P", "--no-patch", f"--find-object={blob}")
+    picks = (line.split() for line in git_line(top, "log", *LOG_OPTIONS, *asked, "--", path).splitlines())
+    return [Meeting(pick[1], "HEAD", pick[0], replayed=True) for pick in picks if len(pick) == 2]
+
+
+def latest_meeting(top: str) -> Meeting | None:
+    """Return the rebase that is ending, or else the merge that is under way or that HEAD is."""
+    if git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD") and not just_committed(top):
+        return _meeting(top, "HEAD", "MERGE_HEAD")
+    for name in ("rebase-merge", "rebase-apply"):
+        with suppress(UserError):
+            folder = git_path(top, name)
+            onto, tip = (read_text(os.path.join(folder, one)).strip() for one in ("onto", "orig-head"))
+            return _meeting(top, onto, tip, replayed=True)
+    parents = git_line(top, "rev-parse", "HEAD^@").split()
+    return _meeting(top, *parents) if len(parents) == 2 else None
+
+
+def just_committed(top: str) -> bool:
+    """Say whether git has just made HEAD by a merge or a rebase here, so that nobody else has it yet."""
+    last = git_line(top, "log", *LOG_OPTIONS, "--walk-reflogs", "-1", "--format=%gs", "HEAD")
+    pending = git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD")
+    if pending and pending not in git_line(top, "rev-parse", "HEAD^@"):
+        return False
+    return bool(re.match(r"commit \(merge\): |(?!commit)[^:]*(?:: Merge made by | \(finish\): )", last))
+
+
+def changed_files(top: str, since: str, commit: str) -> list[str]:
+    """Return the files that a commit has added or changed since another, from the top."""
+    compared = ("diff-tree", "--diff-filter=d", since) if since else ("ls-tree",)
+    return os.fsdecode(run_git(top, *compared, "-r", "-z", "--name-only", commit)).split("\0")[:-1]
+
+
+def can_amend(top: str, meeting: Meeting, paths: Sequence[str]) -> bool:
+    """Say whether HEAD can take in these files without taking in other work, or losing a signature."""
+    head, ours = git_line(top, "rev-parse", "HEAD", meeting.ours).split()
+    header = run_git(top, "cat-file", "commit", head).partition(b"\n\n")[0]
+    return (
+        head != ours
+        and just_committed(top)
+        and b"\ngpgsig" not in header
+        and not run_git(top, "diff-index", "--cached", "--name-only", head)
+        and not run_git(top, "status", "--porcelain", "--ignored", "--", *paths)
+    )
+
+
+def amend(top: str, paths: Sequence[str]) -> None:
+    """Put some files into HEAD. `git commit --amend` refuses to while git's merge is still ending."""
+    failure = "The merged memories are written but not committed"
+    head = git_line(top, "rev-parse", "HEAD")
+    run_git(top, "update-index", "--", *(relative(path, top) for path in paths), failure=failure)
+    tree = git_line(top, "write-tree", failure=failure)
+    rest = run_git(top, "cat-file", "commit", head, failure=failure).partition(b"\n")[2]
+    content = f"tree {tree}\n".encode() + rest
+    commit = git_line(top, "hash-object", "-t", "commit", "-w", "--stdin", stdin=content, failure=failure)
+    run_git(top, "update-ref", "-m", "uds-lsp: reconcile memories", "HEAD", commit, head, failure=failure)

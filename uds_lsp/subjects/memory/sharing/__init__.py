@@ -1,0 +1,1 @@
+"""What each person keeps apart from a shared store: their pushes, and their personal store."""
