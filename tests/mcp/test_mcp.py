@@ -173,7 +173,7 @@ async def test_surfacing_counts_rests_groups_and_quietens(tree):
         assert [(one["category"], one["count"], one["tags"]) for one in first["overflow"]] == [
             ("pitfall", 7, ["fork"])
         ]
-        assert numbers(one for one in load(tree) if "stats" in one) == [8, 9, 10]
+        assert not any("stats" in one for one in load(tree))
         assert shown(await call("memory_surface", task="Explain alpha1, beta1 and gamma1 to me")) == [1]
         await call("memory_quiet")
         assert (await call("memory_surface", files=["app.py"]))["total"] == 0
@@ -182,6 +182,8 @@ async def test_surfacing_counts_rests_groups_and_quietens(tree):
             await call("memory_feedback", id=mem(id), result="invalid")
         summary = await call("memory_surface", task="os.fork hangs")
         assert (summary["level"], summary["total"], shown(summary)) == (1, 6, [])
+        assert numbers(one for one in load(tree) if "stats" in one) == [1, 8, 9, 10]
+        assert sorted(numbers(summary["resting"])) == [1]
         assert shown(await call("memory_surface", task="os.fork hangs", level=3)) == [7, 6, 5, 4, 3]
 
 
