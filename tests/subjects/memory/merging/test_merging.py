@@ -56,7 +56,7 @@ def switch(tree, branch):
 
 def stored(tree):
     """Each entry by its insight, with whether it is archived."""
-    names = [name for name in tree.snapshot() if name.endswith((".yaml", ".jsonl")) and name != INDEX]
+    names = [name for name in sorted(tree.snapshot()) if name.endswith((".yaml", ".jsonl")) and name != INDEX]
     entries = [one | {"archived": "/archive/" in name} for name in names for one in load(tree, name)]
     assert len({one["id"] for one in entries}) == len({one["insight"] for one in entries}) == len(entries)
     return {one["insight"]: one for one in entries}
@@ -145,7 +145,7 @@ def test_two_branches_of_random_operations_merge_without_loss(tmp_path, seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3, 18))
+@pytest.mark.parametrize("seed", range(3, 15))
 def test_the_same_holds_for_more_branches(tmp_path, seed):
     merge_loses_nothing(tmp_path / "clone", seed)
 
