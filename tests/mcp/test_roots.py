@@ -29,7 +29,7 @@ async def test_the_clients_roots_name_the_project_and_may_change(tree, mode):
     (home / "notes").mkdir()
     roots = [home / "gone", home, home / "notes", first.root / "specs"]
     async with started_in(home, home, roots, mode) as call:
-        assert (await call("lookup_artifact", target="SPEC-001"))["path"] == "specs/SPEC-001.md"
+        assert (await call("lookup_artifact", nodeId="SPEC-001"))["path"] == "specs/SPEC-001.md"
         roots[:] = [second.root]
         await call("memory_record", insight="Close the pool first", category="pitfall")
         roots[:] = [home]
@@ -43,4 +43,4 @@ async def test_without_roots_it_takes_its_folder_but_never_the_home_folder(tree)
         assert (await call.client.list_tools()).tools
         assert "uds-lsp mcp FOLDER" in await call.refused("memory_query", text="pool")
     async with started_in(plain.root, home, None, "auto") as call:
-        assert (await call("lookup_artifact", target="SPEC-001"))["path"] == "specs/SPEC-001.md"
+        assert (await call("lookup_artifact", nodeId="SPEC-001"))["path"] == "specs/SPEC-001.md"

@@ -19,7 +19,7 @@ from uds_lsp.mcp.capping import capped
 from uds_lsp.mcp.groups import group_of
 from uds_lsp.mcp.guidance import PROMPTS, instructions_for
 from uds_lsp.mcp.roots import Projects
-from uds_lsp.mcp.tools import by_own_names, described, with_listed_names
+from uds_lsp.mcp.tools import described
 
 
 def serve(projects: Projects, groups: Sequence[str]) -> None:
@@ -67,10 +67,10 @@ def serve(projects: Projects, groups: Sequence[str]) -> None:
 
 def _called(live: LiveProject, operation: Operation, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
-        asked = read_arguments(operation, Caller.SERVICE, by_own_names(operation, arguments))
+        asked = read_arguments(operation, Caller.SERVICE, arguments)
         result = capped(live.run(operation, asked), whole_texts=operation.whole_texts)
     except UserError as error:
-        return _failure(with_listed_names(operation, str(error)[:2000]))
+        return _failure(str(error)[:2000])
     except Exception:
         log_failure(operation.tool)
         return _failure("Internal error. See the server's log.")

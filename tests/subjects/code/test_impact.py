@@ -113,7 +113,7 @@ def test_a_helper_that_everything_calls_does_not_answer_with_everything(tree):
     result = call("impact_analysis", nodeId="log")
     assert result["affected"] == []
     assert "widely used. Left out: 12 more documents" in result["notes"][0]
-    brief, full = (call("impact_analysis", targets=["."], full=full) for full in (False, True))
+    brief, full = (call("impact_analysis", nodeIds=["."], full=full) for full in (False, True))
     assert (len(brief["affected"]), len(full["affected"])) == (10, 12)
 
 
@@ -201,7 +201,7 @@ def test_a_change_reaches_code_that_does_not_call_it(tree):
         ("old/limits.js", {6}),
     ]:
         assert set(call("impact_analysis", nodeId=target)["affected"]) == {f"SPEC-{n}" for n in specs}
-    result = call("impact_analysis", targets=["limits.py", "limits.py:99"])
+    result = call("impact_analysis", nodeIds=["limits.py", "limits.py:99"])
     assert (result["tests"], result["notes"]) == (["test_login.py"], ["limits.py has no line 99."])
     assert result["nodes"][0]["chain"] == ["limits.py:TRIES", "login.py:lock", "SPEC-1"]
     for path, old, new, affected in [

@@ -63,7 +63,7 @@ async def test_a_bare_local_id_resolves_only_where_the_ties_leave_no_doubt(tree,
     assert "SPEC-001:AC-2" in await client.hover("tests/test_both.py", "ac_2")
     citing = [("src/auth/login.py", "AC-2"), ("tests/logout.test.js", "AC-2"), ("tests/test_both.py", "ac_2")]
     assert await client.references("docs/SPEC-001.md", "AC-2") == citing
-    found = in_process(tree)("lookup_artifact", target="SPEC-001:AC-2")
+    found = in_process(tree)("lookup_artifact", nodeId="SPEC-001:AC-2")
     assert found["mentioned_in"] == [name for name, _ in citing]
     labels = await client.labels("tests/logout.test.js", " is next")
     assert sorted(labels) == ["AC-2", "SPEC-001:AC-1", "SPEC-002:AC-1"]

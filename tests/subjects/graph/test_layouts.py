@@ -90,7 +90,7 @@ def test_a_spec_that_is_a_folder_has_its_name_and_a_change_impacts_what_its_delt
         ("003-named", "SPEC-003"),
         ("sorting", "sorting"),
     ]:
-        assert call("lookup_artifact", target=target)["id"] == id
+        assert call("lookup_artifact", nodeId=target)["id"] == id
 
 
 @pytest.mark.parametrize("seed", range(3))

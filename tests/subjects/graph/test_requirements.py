@@ -49,7 +49,7 @@ AC-4 is yet to come.
 def test_the_styles_in_which_a_spec_states_requirements(tree, saved):
     tree.write("docs/SPEC-001.md", saved)
     call = in_process(tree.add("== docs/sessions.md\n---\nid: REQ-0007\n---\n"))
-    assert call("lookup_artifact", target="SPEC-001")["requirements"] == {
+    assert call("lookup_artifact", nodeId="SPEC-001")["requirements"] == {
         "NFR-P1": "Answers within a second",
         "REQ-1": "Passwords",
         "AC-1": "A wrong password is refused,",
@@ -59,14 +59,14 @@ def test_the_styles_in_which_a_spec_states_requirements(tree, saved):
         "AC-3": "A token is enough.",
         "FR-010": "Audit",
     }
-    found = call("lookup_artifact", target="spec-1:ac-01")
+    found = call("lookup_artifact", nodeId="spec-1:ac-01")
     assert (found["id"], found["kind"], found["line"]) == ("SPEC-001:AC-1", "requirement", 9)
     assert found["text"].splitlines() == STYLES.splitlines()[8:12]
-    assert call("lookup_artifact", target="docs/SPEC-001.md#Single Sign-On")["line"] == 19
+    assert call("lookup_artifact", nodeId="docs/SPEC-001.md#Single Sign-On")["line"] == 19
     matches = call("search_artifacts", text="locks")["artifacts"]
     assert [one["id"] for one in matches] == ["SPEC-001:AC-2"]  # It stands for its spec.
     with pytest.raises(UserError, match="SPEC-001 has no requirement `AC-4`"):
-        call("lookup_artifact", target="SPEC-001:AC-4")
+        call("lookup_artifact", nodeId="SPEC-001:AC-4")
 
 
 KIRO = """
@@ -115,7 +115,7 @@ const sample = "SPEC-001:AC-9";
     )
     found = tree.expect("graph:unknown-requirement", select="graph:unknown-requirement")
     assert found[0]["message"].startswith("search has no requirement 1.4.")
-    assert list(in_process(tree)("lookup_artifact", target="crash")["requirements"]) == ["1.1"]
+    assert list(in_process(tree)("lookup_artifact", nodeId="crash")["requirements"]) == ["1.1"]
 
 
 PROJECT = (
@@ -273,7 +273,7 @@ def test_the_requirements_of_real_repositories(corpus):
     def stated(tree):
         call = in_process(tree)
         nodes = [node for node in tree.json("graph")["nodes"] if node["kind"] in ("spec", "document")]
-        found = (call("lookup_artifact", target=node["path"]) for node in nodes if node["path"])
+        found = (call("lookup_artifact", nodeId=node["path"]) for node in nodes if node["path"])
         assert tree.findings("--select", "graph:unknown-requirement") == []
         return [list(one.get("requirements", ())) for one in found]
 

@@ -199,7 +199,7 @@ async def test_no_tool_shows_a_credential(leaky):
         for answer in (
             await call("memory_query", text="pool"),
             await call("memory_surface", task="fork( the pool", level=3),
-            await call("lookup_artifact", target=mem(1)),
+            await call("lookup_artifact", nodeId=mem(1)),
             await call("search_artifacts", text="pool"),
         ):
             assert "********" in assert_masked(answer)

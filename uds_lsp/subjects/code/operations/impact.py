@@ -35,7 +35,7 @@ class ImpactQuery(Arguments, frozen=True):
     ] = ""
     targets: Annotated[
         tuple[str, ...],
-        argument(_TARGET, positional=True, metavar="TARGET", only=[Caller.COMMAND, Caller.SERVICE]),
+        argument(_TARGET, positional=True, metavar="TARGET", tool_name="nodeIds", only=[Caller.COMMAND, Caller.SERVICE]),
     ] = ()
     since: Annotated[
         str, argument("Start from what differs from the merge base with this git ref.", metavar="REF")
@@ -55,7 +55,7 @@ class ImpactQuery(Arguments, frozen=True):
     request="uds/impact",
 )
 def impact(call: Call, asked: ImpactQuery) -> Outcome[Impact]:
-    """What a change to a spec, a decision or code may affect. Give `nodeId`, several `targets` or `since`.
+    """What a change to a spec, a decision or code may affect. Give `nodeId`, several `nodeIds` or `since`.
     `affected` has the specs and decisions, likeliest first, and `tests` the tests to run. `nodes` has the
     evidence for each."""
     project, changed = call.project, _changed(call, asked)
@@ -117,7 +117,7 @@ def _changed(call: Call, asked: ImpactQuery) -> Changed:
         add_cursor(call.project, call.path, call.offset, changed)
     elif not targets:
         wanted = (
-            "a TARGET or --since REF" if call.caller is Caller.COMMAND else "`nodeId`, `targets` or `since`"
+            "a TARGET or --since REF" if call.caller is Caller.COMMAND else "`nodeId`, `nodeIds` or `since`"
         )
         raise UserError(f"What has changed is missing. Give {wanted}.")
     return changed

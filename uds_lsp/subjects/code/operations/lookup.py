@@ -21,7 +21,7 @@ _LONGEST_TEXT = 4000
 
 
 class Lookup(Arguments, frozen=True):
-    target: Annotated[str, argument(TARGET, longest=1000)]
+    target: Annotated[str, argument(TARGET, longest=1000, tool_name="nodeId")]
 
 
 class ArtifactInPlace(Artifact, frozen=True, kw_only=True):
