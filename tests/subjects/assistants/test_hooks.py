@@ -98,6 +98,20 @@ def test_nothing_comes_twice_and_the_push_level_holds(tree):
     assert "Avoid: Awaiting all at once" in answers[2]
 
 
+def test_not_now_in_a_longer_prompt_must_answer_an_offer_of_ours(tree):
+    client = Claude(tree.add(PROJECT))
+    assert ids(client.prompt(f"Not now, first this. {QUESTION}")) == [1]
+    assert client.prompt("Not now, just run it") + client.command("npm test", "ECONNREFUSED", 1) == ""
+
+
+def test_an_edit_of_the_project_counts_while_the_assistant_stands_in_a_submodule(tree, monkeypatch):
+    tree.add(PROJECT).write("vendor/lib/.git", "gitdir: elsewhere")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(tree.root))
+    client = Claude(tree)
+    tool = {"tool_name": "Write", "tool_input": client.edit_input("new.py", "", "now = datetime.utcnow()")}
+    assert ids(client.send("PreToolUse", cwd=str(tree.root / "vendor/lib"), **tool)) == [3]
+
+
 def test_the_specs_of_a_file_follow_the_documents_and_its_comments(tree):
     tree.add(PROJECT).write("src/pay.py", "total = 0\n")
 

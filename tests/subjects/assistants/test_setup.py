@@ -75,6 +75,19 @@ def test_what_was_there_before_stays(tree):
     assert tree.snapshot() == before
 
 
+def test_undo_keeps_a_chained_command_and_takes_out_what_two_runs_added(tree):
+    name = ".claude/settings.json"
+    tree.run("setup", "claude", status=0)
+    settings = json.loads(tree.read(name))
+    del settings["hooks"]["PreToolUse"]
+    chained = settings["hooks"]["PostToolUse"]
+    chained[0]["hooks"][0]["command"] = "./format.sh && uds-lsp hook claude ; exit 0"
+    tree.write(name, json.dumps(settings))
+    tree.run("setup", "claude", status=0)
+    assert f"{name} still starts uds-lsp" in tree.run("setup", "claude", "--undo", status=0).stderr
+    assert json.loads(tree.read(name)) == {"hooks": {"PostToolUse": chained}}
+
+
 def test_a_file_that_cannot_take_the_entries_stops_it_all(tree, tmp_path):
     for text, cause in (
         ('{\n"a": 1 "b": 2}', "line 2"),

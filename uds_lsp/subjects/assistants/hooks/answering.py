@@ -35,7 +35,8 @@ def context_for(event: Event, open_project: Callable[[Root], Project], check: Ch
         return ""
     with conversation_of(event.conversation or f"{project.root} {os.getppid()}") as conversation:
         turn = _Turn(project, conversation)
-        if event.kind is Kind.QUIET or (event.kind is Kind.PROMPT and signals.says_not_now(event.text)):
+        declines = event.kind is Kind.PROMPT and signals.says_not_now(conversation, event.text)
+        if declines or event.kind is Kind.QUIET:
             conversation.quiet, conversation.waiting = event.quiet, Waiting()
         if conversation.quiet:
             return ""
@@ -65,6 +66,7 @@ class _Turn:
         return self._lessons
 
     def take_prompt(self, folder: str, prompt: str) -> None:
+        self._conversation.has_offered = False
         signals.after_prompt(self._conversation, prompt)
         if len(prompt) > _LONGEST_PROMPT:  # The request stands before or after what was pasted.
             prompt = f"{prompt[: _LONGEST_PROMPT // 2]}\n{prompt[-_LONGEST_PROMPT // 2 :]}"
@@ -101,6 +103,7 @@ class _Turn:
     def hand_over(self, check: Check) -> str:
         project, conversation, waiting = self._project, self._conversation, self._conversation.waiting
         sections = self.lessons().sections() if self._lessons or waiting.lessons else []
+        conversation.has_offered |= bool(sections or waiting.signals)
         conversation.waiting, about_files = Waiting(), list[str]()
         for path, written in waiting.files.items():
             if not is_under(path, project.root) or sum(map(len, about_files)) > wording.ROOM_FOR_FILES // 2:

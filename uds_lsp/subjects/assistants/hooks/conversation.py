@@ -43,6 +43,7 @@ class Waiting(Struct):
 class Conversation(Struct):
     salt: bytes  # It keeps a fingerprint from being looked up or compared with another conversation's.
     quiet: bool = False
+    has_offered: bool = False  # A lesson or a nudge has been given since the user's last prompt.
     said: set[str] = set()  # The fingerprints of the lessons and signals that have come up.
     introduced: set[str] = set()  # The files whose specs have been looked up.
     findings: dict[str, set[str]] = {}  # By file, the fingerprints of those that it had last time.

@@ -1,6 +1,7 @@
 """The events of the three clients, read into one shape, and the answer in each client's own."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from enum import Enum, auto
@@ -60,7 +61,9 @@ def read_event(client: str, sent: object) -> Event | None:
     if name not in EVENTS[client]:
         return None
     roots = data.get("workspace_roots")
-    folders = [data.get("cwd"), *(roots if isinstance(roots, list) else ())]
+    # The assistant may have gone into a submodule, and still edit the project that it started in.
+    started_in = os.environ.get(f"{client.upper()}_PROJECT_DIR")
+    folders = [data.get("cwd"), *(roots if isinstance(roots, list) else ()), started_in]
     # A subagent has a context of its own, so what it was told is still news to the others.
     conversation = _text(data, "conversation_id", "session_id", "transcript_path") + _text(data, "agent_id")
     event = Event(

@@ -18,11 +18,14 @@ _INSIGHT = re.compile(
 )
 _NOT_NOW = re.compile(
     r"(?i)\s*(?:(?:no|please),? )?(?:not now|[現现]在不[要用]|先不[要用])(?: please)?\s*(?:[,.!，。！]|$)"
+    r"(?:\s*(?:please|thanks?(?: you)?|[謝谢]{2}))?"
 )
 
 
-def says_not_now(prompt: str) -> bool:
-    return _NOT_NOW.match(prompt) is not None
+def says_not_now(conversation: Conversation, prompt: str) -> bool:
+    """Say whether a prompt turns us down. One that goes on does so only if we have just offered something."""
+    found = _NOT_NOW.match(prompt)
+    return found is not None and (conversation.has_offered or not re.search(r"\w", prompt[found.end() :]))
 
 
 def after_prompt(conversation: Conversation, prompt: str) -> None:

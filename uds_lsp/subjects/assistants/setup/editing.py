@@ -10,6 +10,8 @@ from uds_lsp.syntax.jsonc import Node
 
 _SECOND_NAME = "uds-lsp"  # For our server, where another program has the name `uds`.
 _RUNS_HOOK = re.compile(r"""uds[-_]lsp\S*\s+hook\b""")
+_CHAINS = re.compile(r"[;&|\n`]|\$\(")
+_IDLE = re.compile(r"(?:;|\|\|)\s*(?:exit 0|true)\s*$|\d?>&\d")  # These start no other program.
 
 
 def with_additions(text: str, additions: Sequence[Addition]) -> str:
@@ -55,6 +57,8 @@ def without_additions(text: str, additions: Sequence[Addition], kept: Collection
         needed = len(addition.keys) == 1 and (len(top.children) > 1 or text == original)
         if needed or _name(addition) in kept or not (found := _entry(top, addition)):
             continue
+        if addition.is_hook and _does_more(found[1]):
+            continue
         text = jsonc.removed(text, *found)
         for depth in reversed(range(1, len(addition.keys) + addition.is_hook)):
             top, keys = _top(text), addition.keys[:depth]
@@ -98,6 +102,13 @@ def _entry(top: Node, addition: Addition) -> tuple[Node, Node] | None:
                 # The user may have put hooks of their own into our group.
                 return (group, hook) if group and len(group.children) > 1 else (found, item)
     return None
+
+
+def _does_more(entry: Node) -> bool:
+    """Say whether the user has chained a command of their own to our hook, which would go with it."""
+    group = entry.at([HOOKS])
+    commands = (hook.at(["command"]) for hook in (group.children if group else [entry]))
+    return any(_CHAINS.search(_IDLE.sub("", str(one.value))) for one in commands if one)
 
 
 def _is_our_server(server: Node) -> bool:

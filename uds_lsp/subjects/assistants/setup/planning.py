@@ -55,16 +55,17 @@ class SettingsFile:
         way_back = [Edit(one.src_start, one.src_end, "") for one in steps]
         kept = editing.present(self._json, self._additions) if self._text is not None else []
         note = _Note(self._text is not None, kept, _digest(after), way_back)
+        if (earlier := self._note()) and editing.has_entries(self._json, self._additions):
+            # This run completes an earlier one, whose entries must not pass for the user's.
+            note = _Note(earlier.existed, [name for name in earlier.kept if name in kept])
         with suppress(OSError):  # Without a note, undoing finds our entries by what they run.
             replace_bytes(self._note_path, msgspec.json.encode(note))
 
     def undo(self) -> tuple[Change, bool]:
-        """Return the change that takes our entries out, and whether one from before setup stays."""
+        """Return the change that takes our entries out, and whether one stays that is the user's."""
         if self._text is None:
             return [], False
-        note = _Note()
-        with suppress(UserError, msgspec.DecodeError):
-            note = msgspec.json.decode(read_bytes(self._note_path), type=_Note)
+        note = self._note() or _Note()
         if note.existed and note.digest == _digest(self._text):
             after = apply_edits(self._text, note.way_back)
         elif (after := editing.without_additions(self._json, self._additions, note.kept)) == self._json:
@@ -72,6 +73,11 @@ class SettingsFile:
         elif not note.existed and after.strip() == _EMPTY.strip() and not os.path.islink(self._path):
             return [Deletion(self._path, self._text)], False
         return self._becoming(after), bool(after.strip()) and editing.has_entries(after, self._additions)
+
+    def _note(self) -> _Note | None:
+        with suppress(UserError, msgspec.DecodeError):
+            return msgspec.json.decode(read_bytes(self._note_path), type=_Note)
+        return None
 
     def _becoming(self, after: str) -> Change:
         edits = edits_between(self._text or "", after)

@@ -24,7 +24,10 @@ _STEPS = ", ".join(f"{name} {float(step):+}" for name, step in SIGNALS.items())
 
 
 class Signal(Arguments, frozen=True):
-    id: Annotated[str, argument("A document's id or path.", positional=True, tool_name="nodeId", required=[Caller.SERVICE])] = ""
+    id: Annotated[
+        str,
+        argument("A document's id or path.", positional=True, tool_name="nodeId", required=[Caller.SERVICE]),
+    ] = ""
     signal: Annotated[
         str, argument(_STEPS, choices=list(SIGNALS), positional=True, required=[Caller.SERVICE])
     ] = ""

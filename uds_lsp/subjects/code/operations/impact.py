@@ -35,7 +35,13 @@ class ImpactQuery(Arguments, frozen=True):
     ] = ""
     targets: Annotated[
         tuple[str, ...],
-        argument(_TARGET, positional=True, metavar="TARGET", tool_name="nodeIds", only=[Caller.COMMAND, Caller.SERVICE]),
+        argument(
+            _TARGET,
+            positional=True,
+            metavar="TARGET",
+            tool_name="nodeIds",
+            only=[Caller.COMMAND, Caller.SERVICE],
+        ),
     ] = ()
     since: Annotated[
         str, argument("Start from what differs from the merge base with this git ref.", metavar="REF")
