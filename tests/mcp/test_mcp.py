@@ -20,7 +20,7 @@ async def test_record_find_give_feedback_and_follow_the_chain(tree, mode):
         assert recorded["id"] == mem(1)
         assert numbers((await call("memory_query", text="連線池"))["entries"]) == [1]
         assert (await call("memory_feedback", id=mem(1), result="valid", note="Helped"))["after"] == 0.55
-        chain = await call("impact_analysis", target="login")
+        chain = await call("impact_analysis", nodeId="login")
     assert [(one["id"], one["edge"]) for one in chain["nodes"]] == [
         ("SPEC-001", "IMPLEMENTS"),
         ("DEC-001", "IMPACTS"),
@@ -66,13 +66,13 @@ async def test_groups_of_tools_and_one_name_for_one_argument(tree):
     assert "The groups are check, graph" in tree.run("mcp", "--tools", "graph,memo", status=2).stderr
     async with assistant(tree.add(CHAIN), arguments=["--tools", "check,graph"]) as call:
         tools = {one.name: one.input_schema["properties"] for one in (await call.client.list_tools()).tools}
-        taking_a_target = {name for name in tools if "target" in tools[name]}
+        taking_a_target = {name for name in tools if "nodeId" in tools[name]}
         assert taking_a_target == {"lookup_artifact", "impact_analysis", "graph_feedback"}
         assert tools.keys() - taking_a_target == {"check_files", "search_artifacts", "trace_specs"}
         assert "memory_" not in call.client.instructions
-        assert (await call("impact_analysis", target="login", max_hops=1))["affected"][0] == "SPEC-001"
-        assert "`max_hops` must be" in await call.refused("impact_analysis", target="login", max_hops=0)
-        assert "They are: target, signal." in await call.refused("graph_feedback", spec="SPEC-001")
+        assert (await call("impact_analysis", nodeId="login", maxHops=1))["affected"][0] == "SPEC-001"
+        assert "`maxHops` must be" in await call.refused("impact_analysis", nodeId="login", maxHops=0)
+        assert "They are: nodeId, signal." in await call.refused("graph_feedback", id="SPEC-001")
 
 
 async def test_the_reading_tools_write_nothing(examples):
@@ -84,7 +84,7 @@ async def test_the_reading_tools_write_nothing(examples):
             "findings"
         ]
         assert (await call("check_files", offset=1, limit=1))["findings"] == checked["findings"][1:2]
-        spec = await call("lookup_artifact", target="spec-1")
+        spec = await call("lookup_artifact", nodeId="spec-1")
         assert (spec["path"], "src/search.py" in spec["mentioned_in"]) == (
             "docs/specs/SPEC-001-route-search.md",
             True,
@@ -150,9 +150,9 @@ async def test_drift_comes_with_the_canonical_files_change(tree):
 
 async def test_graph_feedback_and_changes_on_disk(tree):
     async with assistant(tree.add(CHAIN)) as call:
-        assert (await call("graph_feedback", id="SPEC-001", signal="test_fail"))["after"] == 0.75
+        assert (await call("graph_feedback", nodeId="SPEC-001", signal="test_fail"))["after"] == 0.75
         tree.write("specs/SPEC-001.md", tree.read("specs/SPEC-001.md").replace("0.75", "0.5"))
-        assert (await call("graph_feedback", id="SPEC-001", signal="test_pass"))["after"] == 0.6
+        assert (await call("graph_feedback", nodeId="SPEC-001", signal="test_pass"))["after"] == 0.6
 
         async def found():
             return len((await call("search_artifacts", text="SPEC"))["artifacts"])
@@ -168,7 +168,7 @@ async def test_surfacing_counts_rests_groups_and_quietens(tree):
         return numbers(lesson["entry"] for lesson in result["lessons"])
 
     async with assistant(tree) as call:
-        first = await call("memory_surface", files=["app.py"])
+        first = await call("memory_surface", paths=["app.py"])
         assert (first["level"], first["total"], shown(first)) == (2, 10, [10, 9, 8])
         assert [(one["category"], one["count"], one["tags"]) for one in first["overflow"]] == [
             ("pitfall", 7, ["fork"])
@@ -176,7 +176,7 @@ async def test_surfacing_counts_rests_groups_and_quietens(tree):
         assert not any("stats" in one for one in load(tree))
         assert shown(await call("memory_surface", task="Explain alpha1, beta1 and gamma1 to me")) == [1]
         await call("memory_quiet")
-        assert (await call("memory_surface", files=["app.py"]))["total"] == 0
+        assert (await call("memory_surface", paths=["app.py"]))["total"] == 0
         await call("memory_quiet", quiet=False)
         for id in (8, 9, 10):
             await call("memory_feedback", id=mem(id), result="invalid")
@@ -206,13 +206,13 @@ async def test_bad_arguments_and_paths_outside_are_refused(tree):
     async with assistant(tree) as call:
         for path in ("../SPEC-777.md", str(outside), "link.md"):
             assert "outside the project" in await call.refused("check_files", paths=[path])
-            assert "outside the project" in await call.refused("memory_surface", files=[path])
+            assert "outside the project" in await call.refused("memory_surface", paths=[path])
             assert "outside the project" in await call.refused("translation_drift", path=path)
             assert "outside the project" in await call.refused(
                 "memory_record", insight="x", category="pitfall", near=path
             )
-            assert "No document" in await call.refused("graph_feedback", id=path, signal="test_fail")
-        assert "max_hops" in await call.refused("impact_analysis", target="SPEC-001", max_hops=99)
+            assert "No document" in await call.refused("graph_feedback", nodeId=path, signal="test_fail")
+        assert "maxHops" in await call.refused("impact_analysis", nodeId="SPEC-001", maxHops=99)
         assert "unknown field `tag`" in await call.refused("memory_query", tag="x")
         assert "must be one of" in await call.refused("memory_record", insight="x", category="misc")
         assert "GitHub token" in await call.refused(
@@ -257,4 +257,4 @@ async def test_a_tool_sees_a_write_made_just_before_it(tree, watch):
         for number in range(2, 30):
             name = f"specs/{number % 5}/SPEC-{number:03}.md"
             tree.write(name, f"---\nid: SPEC-{number:03}\n---\n")
-            assert (await call("lookup_artifact", target=f"SPEC-{number:03}"))["path"] == name
+            assert (await call("lookup_artifact", nodeId=f"SPEC-{number:03}"))["path"] == name

@@ -47,7 +47,7 @@ def setup(call: Call, asked: Setup) -> Outcome[SetUp]:
             file = files[name] = SettingsFile(path, additions)
             changes[name], stays = file.undo() if asked.undo else (file.set_up(), False)
         if stays:
-            warnings.append(f"{name} still starts uds-lsp, as it did before setup.")
+            warnings.append(f"{name} still starts uds-lsp, in an entry of your own.")
     if not asked.undo and any(changes.values()):
         for name, file in files.items():
             file.remember(changes[name])

@@ -21,7 +21,8 @@ _MAX_CARDS = 50
 
 class Situation(Arguments, frozen=True):
     files: Annotated[
-        tuple[str, ...], argument("Files to match triggers in.", positional=True, metavar="FILE")
+        tuple[str, ...],
+        argument("Files to match triggers in.", positional=True, metavar="FILE", tool_name="paths"),
     ] = ()
     staged: Annotated[
         bool, argument("The files as they are staged for the next commit.", only=[Caller.COMMAND])
@@ -60,7 +61,7 @@ def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
     project, typed = call.project, call.caller is Caller.COMMAND
     if not (asked.files or asked.staged or asked.task.strip()):
         raise UserError(
-            "Name some files, or give --staged or --task." if typed else "Give a task, some files, or both."
+            "Name some files, or give --staged or --task." if typed else "Give `task`, `paths`, or both."
         )
     docs = [doc for name in asked.files for doc in push.documents(project, name, call.folder)]
     if asked.staged:
