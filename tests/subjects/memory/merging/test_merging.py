@@ -167,6 +167,23 @@ def test_a_rebase_follows_a_renumbered_lesson_through_later_commits(tree):
     assert tree.git("status", "--porcelain") == ""
 
 
+def test_a_squash_merge_is_finished_in_the_index_and_another_tools_file_is_merged_by_lines(tree):
+    foreign = ".memory/people.yaml"
+    tree.write(foreign, "- name: a\n- name: b\n- name: c\n")
+    tree.write("notes.md", f"See {add(started(tree), 'theirs', 'workaround')}.\n")
+    tree.write(foreign, "- name: new\n" + tree.read(foreign))
+    switch(tree, "main")
+    add(tree, "ours")
+    tree.write(foreign, tree.read(foreign) + "  age: 3\n")
+    tree.commit()
+    tree.git("merge", "-q", "--squash", "topic")
+    tree.git("commit", "-qm", "Squashed")
+    assert tree.git("status", "--porcelain") == ""
+    assert tree.read(foreign) == "- name: new\n- name: a\n- name: b\n- name: c\n  age: 3\n"
+    (tree.root / foreign).unlink()
+    assert (stored(tree)["theirs"]["id"], tree.read("notes.md")) == (mem(7), f"See {mem(7)}.\n")
+
+
 def test_two_wordings_stand_between_markers_and_all_else_is_united(tree):
     do(started(tree), "memory edit", ID=mem(1), insight="Their words")
     tree.write(FILE, tree.read(FILE).replace("gamma2", "gamma2  # Seen twice"))
@@ -188,7 +205,7 @@ def test_two_wordings_stand_between_markers_and_all_else_is_united(tree):
 
 def test_setup_keeps_what_is_there_and_can_be_run_twice_or_undone(tree):
     tree.git("init", "-q")
-    own = {".gitattributes": "*.png binary\r\n", ".git/hooks/post-merge": "#!/bin/sh\nexit 0\n"}
+    own = {".gitattributes": "*.png binary\r\n*.gif binary", ".git/hooks/post-merge": "#!/bin/sh\nexit 0\n"}
     for name, text in (own | {".git/hooks/post-commit": "#!/usr/bin/env python\n"}).items():
         tree.write(name, text)
         (tree.root / name).chmod(0o755)

@@ -80,6 +80,16 @@ def candidates(top: str, path: str, their_file: str) -> list[Meeting]:
     return [Meeting(pick[1], "HEAD", pick[0], replayed=True) for pick in picks if len(pick) == 2]
 
 
+def pending_squash(top: str) -> Meeting | None:
+    """Return the squash merge that waits in git's index. Only its prepared message names their commit."""
+    with suppress(UserError):
+        tip = re.search(r"(?m)^commit ([0-9a-f]{40,})", read_text(git_path(top, "SQUASH_MSG")))
+        merging = tip and git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD")
+        if tip and not merging and run_git(top, "diff-index", "--cached", "--name-only", "HEAD"):
+            return _meeting(top, "HEAD", tip[1])
+    return None
+
+
 def latest_meeting(top: str) -> Meeting | None:
     """Return the rebase that is ending, or else the merge that is under way or that HEAD is."""
     if git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD") and not just_committed(top):
@@ -121,11 +131,22 @@ def can_amend(top: str, meeting: Meeting, paths: Sequence[str]) -> bool:
     )
 
 
+def can_stage(top: str, paths: Sequence[str]) -> bool:
+    """Say whether git's index has these files as they are, so that staging them takes in no other work."""
+    states = git_line(top, "status", "--porcelain", "--ignored", "--", *paths).splitlines()
+    return all(line[1] == " " for line in states)
+
+
+def stage(top: str, paths: Sequence[str]) -> None:
+    names = (relative(path, top) for path in paths)
+    run_git(top, "update-index", "--", *names, failure="The merged memories are written but not staged")
+
+
 def amend(top: str, paths: Sequence[str]) -> None:
     """Put some files into HEAD. `git commit --amend` refuses to while git's merge is still ending."""
     failure = "The merged memories are written but not committed"
     head = git_line(top, "rev-parse", "HEAD")
-    run_git(top, "update-index", "--", *(relative(path, top) for path in paths), failure=failure)
+    stage(top, paths)
     tree = git_line(top, "write-tree", failure=failure)
     rest = run_git(top, "cat-file", "commit", head, failure=failure).partition(b"\n")[2]
     content = f"tree {tree}\n".encode() + rest

@@ -14,7 +14,15 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.memory.entries.schema import INDEX_FILES, number_of
 from uds_lsp.subjects.memory.merging import rewriting
 from uds_lsp.subjects.memory.merging.fields import Uniter
-from uds_lsp.subjects.memory.merging.versions import Copy, Fields, Lesson, Version, fields_of, new_ids
+from uds_lsp.subjects.memory.merging.versions import (
+    Copy,
+    Fields,
+    Lesson,
+    Version,
+    fields_of,
+    is_lesson,
+    new_ids,
+)
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.subjects.memory.writing import placing
 from uds_lsp.syntax.text import Span, split_lines
@@ -50,6 +58,8 @@ class Merge:
         """Return a united file. Raise a UserError for one that cannot be read or edited as entries."""
         if any(one.doc(name).data.problems for one in self.versions):
             raise UserError("One side has a syntax error.")
+        if not all(is_lesson(node) for one in self.versions for node in one.nodes(name)):
+            raise UserError("It holds something other than entries.")
         uniter = Uniter()
         doc = self._file(name, uniter)
         if not uniter.conflicts:

@@ -27,7 +27,7 @@ _MARK = "# Added by `uds-lsp setup git`."
 _SHEBANG = "#!/bin/sh\n"
 # Each hook with the test for the runs that end a merge. After other commits, no Python starts.
 _HOOKS = {
-    "post-merge": "git rev-parse -q --verify HEAD^2 >/dev/null",
+    "post-merge": 'test "$1" = 1 || git rev-parse -q --verify HEAD^2 >/dev/null',  # 1 is a squash.
     "post-commit": "git rev-parse -q --verify HEAD^2 >/dev/null",
     "post-rewrite": 'test "$1" = rebase',
 }
@@ -58,10 +58,12 @@ def attributes_change(root: str, *, undo: bool) -> Change:
 def _attributes(text: str, *, undo: bool) -> str:
     """Return the text of a `.gitattributes` with our lines, or without them."""
     lines, newline = split_lines(text), line_ending(text)
+    is_open = bool(text) and text[-1] not in "\r\n"  # It stays without a last line end, so undoing is exact.
     if undo:
-        return "".join(line for line in lines if line.strip() not in _ATTRIBUTES)
-    missing = [one + newline for one in _ATTRIBUTES if one not in map(str.strip, lines)]
-    return text + newline * bool(missing and text and text[-1] not in "\r\n") + "".join(missing)
+        rest = "".join(line for line in lines if line.strip() not in _ATTRIBUTES)
+        return rest.removesuffix(newline) if is_open else rest
+    missing = (one for one in _ATTRIBUTES if one not in map(str.strip, lines))
+    return text + "".join(newline + one if is_open else one + newline for one in missing)
 
 
 def clone_setup(root: str, *, undo: bool) -> CloneSetup:

@@ -25,6 +25,11 @@ def renumbered(text: str, ids: NewIds) -> str:
     return MENTION.sub(lambda found: ids.get(found[0].upper(), found[0]), text) if ids else text
 
 
+def is_lesson(node: Node) -> bool:
+    """Say whether a map can be known again in another version. Other tools keep files in `.memory` too."""
+    return bool(node.text_at("id") or node.text_at("insight"))
+
+
 def fields_of(node: Node) -> Fields:
     """Return a map's plain values, without the keys that are null."""
 
@@ -100,6 +105,7 @@ class Version:
             )
             for name in self.texts
             for position, node in enumerate(self.nodes(name))
+            if is_lesson(node)
         ]
 
     @property

@@ -43,9 +43,10 @@ class Reconciled(Struct, frozen=True):
 )
 def reconcile(call: Call, asked: Ending) -> Outcome[Reconciled]:
     top = commits.top_of(call.path)
-    if asked.amend and not commits.just_committed(top):
+    squash = commits.pending_squash(top)
+    if asked.amend and not (squash or commits.just_committed(top)):
         return Outcome(Reconciled([], []))
-    if (meeting := commits.latest_meeting(top)) is None:
+    if (meeting := squash or commits.latest_meeting(top)) is None:
         if asked.amend:
             return Outcome(Reconciled([], []))
         raise UserError("No merge of two branches is under way, and the last commit is none.")
@@ -59,16 +60,15 @@ def reconcile(call: Call, asked: Ending) -> Outcome[Reconciled]:
             raise UserError(f"{name}: {error} Mend that, then run `uds-lsp memory reconcile`.") from error
     paths = [file.path for file in change]
     names = [project.workspace.relative(path) for path in paths]
-    amends = bool(change) and asked.amend and commits.can_amend(top, meeting, names)
-    lines = list(notes)
-    if change:
-        lines.append(
-            f"{'Amended the commit with' if amends else 'Commit the changes to'} {', '.join(names)}."
-        )
+    then, outcome = None, "Commit the changes to"
+    if change and asked.amend and squash and commits.can_stage(top, names):
+        then, outcome = partial(commits.stage, top, paths), "Staged the changes to"
+    elif change and asked.amend and not squash and commits.can_amend(top, meeting, names):
+        then, outcome = partial(commits.amend, top, paths), "Amended the commit with"
+    lines = [*notes, f"{outcome} {', '.join(names)}."] if change else notes
     text = (
         "\n".join(f"uds-lsp: {one}" for one in lines) if asked.amend else "\n".join(lines) or "Nothing to do."
     )
-    then = partial(commits.amend, top, paths) if amends else None
     return Outcome(Reconciled(names, notes), lambda: text, change, project, then=then)
 
 
