@@ -13,7 +13,7 @@ from uds_lsp.subjects.code.ties.tie import Kind, Tie, document_of
 from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import specs
-from uds_lsp.subjects.graph.requirements.citations import Citation
+from uds_lsp.subjects.graph.requirements.facts import Citation
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form, Role, form_of
 

@@ -36,11 +36,16 @@ _INSIDE_NAME = re.compile(r"(?<=[\w$])|(?<=\.)test")
 _TEST_FUNCTION = re.compile(r"\b(?:def|func|fn|fun|void|class) +(\w*[0-9]\w*)")
 _SCENARIO = re.compile(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能|場景|场景) ?[:：]([^\n]*)")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_MAY_NAME = re.compile(
-    r"[A-Z_][-_ #]{0,2}[0-9]|[^ -~] ?[0-9]|[0-9]{3}-[a-z]"
-    r"|\.md|[Ss]pec|SPEC|ADR|DEC|[Rr]eq|[Ss]tory|[Ff]eature:|mplements"
-    r"|apability|changes/|\w:\w|需求|REQ"
+# Words that name something match one of these. Each starts with a rare character, which is found quickly.
+_NUMBER_OF_ID = re.compile(
+    r"[0-9](?:(?<=[A-Z_].)|(?<=[A-Z_][-_ #].)|(?<=[A-Z_][-_ #]{2}.)|(?<=[^ -~].)|(?<=[^ -~] .)|[0-9]{2}-[a-z])"
 )
+_TELLING_WORD = re.compile(
+    r"\.md|pec(?<=[Ss]pec)|SPEC|ADR|DEC|q(?<=[Rr]eq)|y(?:(?<=[Ss]tory)|(?<=apability))|mplements"
+    r"|/(?<=changes/)|:(?:(?<=\w:)\w|(?<=[Ff]eature:))|需求|REQ"
+)
+_MAY_CITE = re.compile(r"0|1|2|3|4|5|6|7|8|9|Requirement|:[^\W_A-Z]")
+_MAY_NAME_FOLDER = re.compile(r"spec|feature|capability|implement|-(?<=[0-9]{3}-)")
 _PATH_END = re.compile(r"\.mdx?\b|\b(?:specs|changes)/[\w-]++(?![.\w])/?+(?![\w<{*$])")
 # A folder's name is any word, so it takes a label or a number to show that a spec is meant.
 _SLUG = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
@@ -76,13 +81,14 @@ def read_remarks(doc: Document) -> RemarkFacts | None:
 def _named_in(text: str, span: Span) -> Iterator[tuple[str, str, int]]:
     """Yield each document's name, local id and offset in a comment or a title, unless it is an example."""
     words = text[span.start : span.end]
-    if not _MAY_NAME.search(words):
+    if not (_NUMBER_OF_ID.search(words) or _TELLING_WORD.search(words)):
         return
     found = [(mention.name, "", mention.start) for mention in plain_mentions(words)]
-    found += ((cited.spec, cited.local, cited.span.start) for cited in citations(words))
-    for match in _FOLDER_NAME.finditer(words):
+    if _MAY_CITE.search(words):
+        found += ((cited.spec, cited.local, cited.span.start) for cited in citations(words))
+    for match in _FOLDER_NAME.finditer(words) if _MAY_NAME_FOLDER.search(words.lower()) else ():
         found.append((match[match.lastindex or 1], "", match.start(match.lastindex or 1)))
-    for match in _PATH_END.finditer(words):
+    for match in _PATH_END.finditer(words) if ".md" in words or "s/" in words else ():
         if (start := path_before(words, match.end())) is not None:
             found.append((words[start : match.end()], "", start))
     for name, local, start in found:

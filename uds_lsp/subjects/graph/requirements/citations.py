@@ -15,6 +15,7 @@ from uds_lsp.syntax.text import Span
 _USUAL = "|".join(local_ids.USUAL)
 _NUMBER_END = r"(?![0-9A-Za-z%]|\.[0-9x])"
 _CITED = re.compile(
+    r"(?=\w)(?!(?<=[a-z])[a-z])(?:"  # This spares trying each kind inside a word and between words.
     rf"(?<![A-Za-z0-9])(?<![A-Z]-)(?P<id>{PREFIXED})"
     # In a test's name: `test_ac_1_login`, `test_fr001`, `testAC1Login`, `TestFR_001`.
     rf"|(?P<name>(?:(?<=_)(?i:{_USUAL})|(?<=[a-z])(?:{_USUAL}|{_USUAL.title()})"
@@ -25,6 +26,7 @@ _CITED = re.compile(
     rf"|(?<![A-Za-z])Requirement[*_]*[:：][*_ \t]++(?!{PREFIXED})(?P<title>[^\r\n]{{0,300}}+)"
     # After a spec's name: `cli-list:task-counting`, `login:1.2`.
     rf"|(?<=\w:)(?:(?P<after_number>{NUMBERED}){_NUMBER_END}|(?P<slug>[^\W_A-Z]++(?:-[^\W_A-Z]++)*+)(?![\w:/(]))"
+    r")"
 )
 _RANGE = r" ?(?:[-–~～]|\.\.+|to|through) ?"
 _LIST = r" ?(?:[,，、/&+]|,? ?and) ?@?"

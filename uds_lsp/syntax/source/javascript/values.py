@@ -119,9 +119,8 @@ class Values(Types):
             if given and (known := self._built_in(name, given, scope)):
                 return known
         result = self._returned_by(node, self.value(function, scope), scope)
-        if not self.is_javascript and _INJECTS.search(
-            self.source.data, function.start_byte, function.end_byte
-        ):
+        tail = max(function.start_byte, function.end_byte - 20)  # A chain of calls can be very long.
+        if not self.is_javascript and _INJECTS.search(self.source.data, tail, function.end_byte):
             token = self.of(Op.INSTANCE, self.value(first(field(node, "arguments")), scope))
             return self.joined(Op.FIRST, [result, *self.type_arguments(node, scope)[:1], token])
         return result
