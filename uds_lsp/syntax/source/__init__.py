@@ -146,11 +146,17 @@ class Parsed(Source):
     def owner(self, offset: int) -> Definition | None:
         comment = self._comment(offset)
         node = (comment and self._below(comment)) or self.node_at(offset)
-        for _ in range(_MAX_NESTING):
-            if node is None or _name(node):
-                break
-            node = node.parent
-        return self.definition(node) if node else None
+        named = next(filter(_name, (node, *self._around(node))), None) if node else None
+        return self.definition(named) if named else None
+
+    def _around(self, node: "Node") -> "list[Node]":
+        """Return the nodes that hold one, the nearest first. Each `parent` would search from the root."""
+        found = []
+        above: Node | None = self.tree.root_node
+        while above and above != node:
+            found.append(above)
+            above = above.child_with_descendant(node)
+        return found[::-1][:_MAX_NESTING]
 
     def definitions(self) -> Iterator[Definition]:
         pending = [self.tree.root_node]
@@ -201,15 +207,10 @@ class Parsed(Source):
         name = _name(node)
         if name is None:
             return None
-        parts, above = [_words(name)], node.parent
+        parts = [_words(name)]
         if receiver := node.child_by_field_name("receiver"):  # Go: func (s *Server[T]) Run()
             parts += re.findall(r"(\w+)(?:\[.*\])?\s*\)$", (receiver.text or b"").decode())
-        for _ in range(_MAX_NESTING):
-            if above is None:
-                break
-            if outer := _name(above):
-                parts.append(_words(outer))
-            above = above.parent
+        parts += (_words(outer) for above in self._around(node) if (outer := _name(above)))
         kind = "class" if node.type in _CLASSES else "function"
         return Definition(".".join(reversed(parts)), kind, self._span(name), self._span(node))
 

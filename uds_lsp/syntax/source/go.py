@@ -25,7 +25,6 @@ class Go(Reader):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
         self._receivers: dict[str, int] = {}  # The shape with the methods of each receiver's type.
-        self._results: dict[int, int] = {}  # By the id of a call.
         self._imported: set[str] = set()
 
     def type(self, node: Node | None, scope: Scope) -> int:
@@ -63,9 +62,7 @@ class Go(Reader):
                 whole = self.value(field(node, "operand") or field(node, "package"), scope)
                 return self.member(whole, text(field(node, "field") or field(node, "name")))
             case "call_expression":
-                if (term := self._results.get(node.id)) is None:
-                    term = self._results[node.id] = self._result(node, scope)
-                return term
+                return self.result(node, scope)
             case "type_conversion_expression" if generic := child(node, "generic_type"):  # f[T](x)
                 types = [self.type(one, scope) for one in children(field(generic, "type_arguments"))]
                 return self.of(
@@ -114,7 +111,7 @@ class Go(Reader):
     def finish(self) -> None:
         self.export_all(self.top)
         for name in self._imported:  # They are the file's, not the package's.
-            del self.program.shapes[0].members[name]
+            self.program.shapes[0].members.pop(name, None)
 
     @visits("block", "if_statement", "for_statement", "expression_switch_statement", "expression_case")
     def _block(self, node: Node, scope: Scope) -> Scope:

@@ -84,6 +84,7 @@ class Reader:
         self.top.shape = 0
         self.made: dict[int, Binding] = {}  # By a node's id: the term of a function or class.
         self._numbers: dict[Term, int] = {}
+        self._results: dict[int, int] = {}  # By the id of a call.
         self._put_off: list[Callable[[], object]] = []
 
     @classmethod
@@ -149,6 +150,23 @@ class Reader:
     def value(self, node: Node | None, scope: Scope) -> int:
         """Return the term of an expression."""
         raise NotImplementedError
+
+    def result(self, call: Node, scope: Scope) -> int:
+        """Return the term of what a call gives. It is kept, since a chain's calls hold those before them."""
+        if (term := self._results.get(call.id)) is None:
+            try:
+                term = self._results[call.id] = self._result(call, scope)
+            except RecursionError:
+                self._results[call.id] = UNKNOWN  # Otherwise each call of an endless chain would try again.
+                raise
+        return term
+
+    def _result(self, node: Node, scope: Scope) -> int:
+        raise NotImplementedError
+
+    def item(self, whole: int, index: str) -> int:
+        """Return the term of what indexing gives. Only a small number can be a position in a tuple."""
+        return self.of(Op.ITEM, whole, number=int(index) if index.isdecimal() and len(index) < 10 else -1)
 
     def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
         """Return the term of a name that is used at a place."""

@@ -140,6 +140,8 @@ def test_rust(tree):
             use super::*;
             fn counts(cart: Cart) { assert_eq!(cart.len(), 0); } // -> Cart.len
         }
+        fn parse() {}
+        mod a { mod b { fn run() { super::super::parse(); } } } // -> parse
         == core/src/cart/item.rs
         pub struct Item;
         pub enum Line { One(Item), Many { each: Item } }

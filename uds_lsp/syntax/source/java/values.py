@@ -6,7 +6,6 @@ overloads by the number of its arguments alone.
 
 from tree_sitter import Node
 
-from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.program import (
     ARITY,
     CONSTRUCTOR,
@@ -34,10 +33,6 @@ _CONTAINERS = {
 
 class Values(Reader):
     has_globals = True
-
-    def __init__(self, source: Parsed) -> None:
-        super().__init__(source)
-        self._results: dict[int, int] = {}  # By the id of a call.
 
     def type(self, node: Node | None, scope: Scope) -> int:
         """Return the term of a value that has this type."""
@@ -86,9 +81,7 @@ class Values(Reader):
                     return self.of(Op.INSTANCE, whole)
                 return self.joined(Op.FIRST, [self.member(whole, mark + name) for mark in (FIELD, TYPE)])
             case "method_invocation":
-                if (term := self._results.get(node.id)) is None:
-                    term = self._results[node.id] = self._result(node, scope)
-                return term
+                return self.result(node, scope)
             case "object_creation_expression" | "cast_expression":
                 return self.type(field(node, "type"), scope)
             case "class_literal":

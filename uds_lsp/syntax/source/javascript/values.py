@@ -33,7 +33,7 @@ class Values(Types):
         super().__init__(source)
         self.definition_of: dict[int, int] = {}  # By the id of a function's node.
         self.declared_results: dict[Scope, Later] = {}  # By a function's scope.
-        self._values: dict[int, int] = {}  # By a node's id, since each call of a chain holds those before it.
+        self._literals: dict[int, int] = {}  # By the id of an object literal.
 
     def value(self, node: Node | None, scope: Scope) -> int:
         if node is None:
@@ -45,9 +45,7 @@ class Values(Types):
                 whole = self.value(node.child_by_field_name("object"), scope)
                 return whole and self.member(whole, text(node.child_by_field_name("property")))
             case "call_expression":
-                if (known := self._values.get(node.id)) is None:
-                    known = self._values[node.id] = self._result(node, scope)
-                return known
+                return self.result(node, scope)
             case "this":
                 return scope.this()
             case "super":
@@ -84,7 +82,7 @@ class Values(Types):
                 whole, index = self.value(field(node, "object"), scope), field(node, "index")
                 if whole and index and index.type == "string":
                     return self.member(whole, key_of(index))
-                return self.of(Op.ITEM, whole, number=int(text(index)) if text(index).isdecimal() else -1)
+                return self.item(whole, text(index))
             case "array":
                 items = [self._item(one, scope) for one in children(node)[:_MOST_ITEMS]]
                 return self.container("list", self.joined(Op.EITHER, items))
@@ -181,9 +179,9 @@ class Values(Types):
 
     def literal(self, node: Node, scope: Scope) -> int:
         """Return the term of an object literal."""
-        if node.id not in self._values:
+        if node.id not in self._literals:
             number, shape = self.new_shape()
-            self._values[node.id] = self.term(Op.SHAPE, number=number)
+            self._literals[node.id] = self.term(Op.SHAPE, number=number)
             for one in children(node):
                 kind = one.type
                 if kind == "spread_element":
@@ -197,7 +195,7 @@ class Values(Types):
                     "false",
                 ):
                     self._property(number, field(one, "key"), value, scope)
-        return self._values[node.id]
+        return self._literals[node.id]
 
     def _property(self, shape: int, key: Node | None, value: Node, scope: Scope) -> None:
         def member() -> int:

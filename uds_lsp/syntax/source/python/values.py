@@ -19,15 +19,13 @@ _SAME_TYPE = words("Optional Final ClassVar Annotated Required NotRequired Mappe
 _RELISTS = words("list set frozenset tuple sorted reversed iter deque")
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "generator_expression")
 _MOST_ITEMS = 8
+_LONGEST_TYPE = 1000  # In a string, which is split again at each level of brackets.
 
 
 class Values(Reader):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
         self.comprehensions: dict[int, Scope] = {}  # By the id of their node.
-        self._results: dict[
-            int, int
-        ] = {}  # By the id of a call, since a chain's calls hold those before them.
 
     def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
         start, holder = scope, scope
@@ -58,9 +56,7 @@ class Values(Reader):
                 whole, name = self.value(field(node, "object"), scope), text(field(node, "attribute"))
                 return whole if name == "__class__" else self.member(whole, name)
             case "call":
-                if (known := self._results.get(node.id)) is None:
-                    known = self._results[node.id] = self._result(node, scope)
-                return known
+                return self.result(node, scope)
             case "await":
                 return self.of(Op.AWAITED, self.value(first(node), scope))
             case "parenthesized_expression":
@@ -97,7 +93,7 @@ class Values(Reader):
             return self.type(node, scope)  # The value of a type alias, or a generic class.
         if index and index.type == "slice":
             return whole
-        return self.of(Op.ITEM, whole, number=int(text(index)) if text(index).isdecimal() else -1)
+        return self.item(whole, text(index))
 
     def _result(self, node: Node, scope: Scope) -> int:
         function, listed = field(node, "function"), field(node, "arguments")
@@ -166,6 +162,8 @@ class Values(Reader):
 
     def _quoted(self, written: str, scope: Scope) -> int:
         """Return the term of a type that is written as a string."""
+        if len(written) > _LONGEST_TYPE:
+            return UNKNOWN
         if len(options := _split(written, "|")) > 1:
             return self.joined(Op.EITHER, [self._quoted(one, scope) for one in options])
         head, bracket, inside = written.strip().partition("[")

@@ -33,7 +33,6 @@ class Values(Reader):
         super().__init__(source)
         self.scopes: dict[int, Scope] = {}  # By the id of a block or a match arm.
         self.modules: dict[Scope, str] = {self.top: ""}  # The folder of each inline module's own modules.
-        self._results: dict[int, int] = {}  # By the id of a call.
 
     def module_around(self, scope: Scope) -> Scope:
         while scope not in self.modules and scope.parent:
@@ -57,12 +56,7 @@ class Values(Reader):
             case "crate":
                 return self.term(Op.MODULE, name="crate")
             case "self" | "super" if mark:
-                module: Scope | None = self.module_around(scope)
-                if module and node.type == "super":
-                    module = module.parent and self.module_around(module.parent)
-                return (
-                    self.term(Op.SHAPE, number=module.shape) if module else self.term(Op.MODULE, name="super")
-                )
+                return self.step(self.term(Op.SHAPE, number=self.module_around(scope).shape), node.type, mark)
         name_text = text(node)
         if name_text in _PRELUDE and not scope.holder(mark + name_text):
             return UNKNOWN
@@ -72,6 +66,9 @@ class Values(Reader):
         """Return the term of a path that goes on from another."""
         before = self.program.terms[start]
         if name == "super":
+            for module in self.modules if before.op is Op.SHAPE else ():
+                if module.shape == before.number and module.parent:  # It is inside another in this file.
+                    return self.term(Op.SHAPE, number=self.module_around(module.parent).shape)
             above = f"{before.name}::super" if before.op is Op.MODULE else "super"
             return self.term(Op.MODULE, name=above)
         return start if name == "self" else self.member(start, mark + name)
@@ -127,9 +124,7 @@ class Values(Reader):
             case "field_expression":
                 return self.field_of(self.value(field(node, "value"), scope), text(field(node, "field")))
             case "call_expression":
-                if (term := self._results.get(node.id)) is None:
-                    term = self._results[node.id] = self._result(node, scope)
-                return term
+                return self.result(node, scope)
             case kind if kind in _WRAPPED:
                 return self.value(children(node)[-1], scope)
             case "try_expression":
@@ -164,7 +159,7 @@ class Values(Reader):
         member = self.member(whole, FIELD + name)
         if not name.isdecimal():
             return member
-        return self.joined(Op.FIRST, [member, self.of(Op.ITEM, whole, number=int(name))])
+        return self.joined(Op.FIRST, [member, self.item(whole, name)])
 
     def callee(self, function: Node | None, scope: Scope) -> int:
         if function and function.type == "generic_function":

@@ -46,6 +46,11 @@ def table(data: object, *keys: str) -> dict[str, Any]:
 
 def strings(data: object) -> list[str]:
     """Return the strings in a manifest's value, however it nests them."""
-    if isinstance(data, dict | list):
-        return [text for one in (data.values() if isinstance(data, dict) else data) for text in strings(one)]
-    return [data] if isinstance(data, str) else []
+    found, pending = [], [data]
+    while pending:
+        one = pending.pop()
+        if isinstance(one, str):
+            found.append(one)
+        elif isinstance(one, dict | list):
+            pending += reversed(one.values() if isinstance(one, dict) else one)
+    return found
