@@ -152,9 +152,18 @@ class Index:
 
     def read_ahead(self, kinds: Collection[type[Facts]], files: Collection[File]) -> None:
         """Read the facts that are about to be asked for in one pass, on every core."""
-        self._read_ahead(dict.fromkeys(Role, kinds), files)
+        self.read_together((kinds, files))
 
-    def _read_ahead(self, kinds: Mapping[Role, Collection[type[Facts]]], files: Collection[File]) -> None:
+    def read_together(self, *batches: tuple[Collection[type[Facts]], Collection[File]]) -> None:
+        """Read ahead in one pass where some files need other facts than the rest. The slowest go first."""
+        self._read_all(
+            [one for kinds, files in batches for one in self._lacking(dict.fromkeys(Role, kinds), files)]
+        )
+
+    def _lacking(
+        self, kinds: Mapping[Role, Collection[type[Facts]]], files: Collection[File]
+    ) -> list[tuple[File, Sequence[Reader]]]:
+        """Return the files that lack some of these facts, each with the readers that it still needs."""
         if len(files) > _FEW:
             _ = self.listing
         wanted = {
@@ -166,25 +175,24 @@ class Index:
             for role, readers in self.subjects.readers.items()
         }
         names = {role: {one.kind.__name__ for one in readers} for role, readers in wanted.items()}
-        lacking = [
-            file for file in files if file.signature and not file.facts.keys() >= names[file.place.role]
+        return [
+            (file, _unread(file, wanted[file.place.role]))
+            for file in files
+            if file.signature and not file.facts.keys() >= names[file.place.role]
         ]
+
+    def _read_all(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> None:
         if not lacking:
             return
         orders = [
-            (
-                file.path,
-                self.workspace.base_of(file.path),
-                _unread(file, wanted[file.place.role]),
-                file.place if file.place.layout else None,
-            )
-            for file in lacking
+            (file.path, self.workspace.base_of(file.path), readers, file.place if file.place.layout else None)
+            for file, readers in lacking
         ]
         done = 0
         with collector_paused():
             for chunk in read_files(orders):
                 for fresh in chunk:
-                    self._absorb(lacking[done], fresh)
+                    self._absorb(lacking[done][0], fresh)
                     done += 1
                 if self.progress:
                     self.progress(done, len(orders))
@@ -206,7 +214,7 @@ class Index:
         """Read what the subjects' tables are built from, and keep it for the next run."""
         tables = self.subjects.tables
         kinds = {role: [one.kind for one in tables if role in one.roles] for role in Role}
-        self._read_ahead(kinds, self.files.values())
+        self._read_all(self._lacking(kinds, self.files.values()))
         self.save_cache()
 
     def load(self) -> Self:

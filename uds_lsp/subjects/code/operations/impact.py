@@ -9,17 +9,20 @@ from msgspec.structs import replace
 from uds_lsp.base.errors import NotFoundError, UserError
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
+from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.calls.facts import CodeFacts
 from uds_lsp.subjects.code.impact.answer import Analysis, Impact
 from uds_lsp.subjects.code.impact.changed import Changed, add_changes_since
 from uds_lsp.subjects.code.impact.targets import add_cursor, add_targets
 from uds_lsp.subjects.code.impact.text import as_tree, what_was_looked_at
+from uds_lsp.subjects.code.ties.facts import PathFacts, SymbolFacts
 from uds_lsp.subjects.graph.artifacts import pointer_to
 from uds_lsp.subjects.graph.facts import GraphFacts
+from uds_lsp.subjects.graph.ids import IN_SPECS_FOLDER
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, unreadable_around
 from uds_lsp.subjects.graph.operations.common import Hops
 from uds_lsp.subjects.graph.relations import WORDING
-from uds_lsp.workspace.roles import Form
+from uds_lsp.workspace.roles import Form, Role
 
 _TARGET = "An id, a path, a folder, path:line, path:Class.method, or a function's name."
 _NAMED = 8  # In an editor's one-line summary.
@@ -112,9 +115,8 @@ def _as_markdown(result: Impact, analysis: Analysis) -> str:
 
 def _changed(call: Call, asked: ImpactQuery) -> Changed:
     changed, targets = Changed(), [*filter(None, [asked.target]), *asked.targets]
-    if targets or asked.since:  # In one pass, markers, comments and calls share each file's parse.
-        sources = [file for file in call.project.files.values() if file.place.form is Form.CODE]
-        call.project.read_ahead([GraphFacts, CodeFacts], sources)
+    if targets or asked.since:
+        _read_ahead(call.project)
     add_targets(call.project, targets, call.folder, changed)
     if asked.since:
         add_changes_since(call.project, asked.since, changed)
@@ -127,6 +129,24 @@ def _changed(call: Call, asked: ImpactQuery) -> Changed:
         )
         raise UserError(f"What has changed is missing. Give {wanted}.")
     return changed
+
+
+def _read_ahead(project: Project) -> None:
+    """Read in one pass what the answer will need, so that each file is parsed once and no core waits."""
+    sources, specs, others = [], [], []
+    for file in project.files.values():
+        if file.place.form is Form.CODE:
+            sources.append(file)
+        elif file.place.role is Role.OTHER and IN_SPECS_FOLDER.search(project.workspace.relative(file.path)):
+            specs.append(file)
+        else:
+            others.append(file)
+    if sources:
+        project.read_together(
+            ([GraphFacts, CodeFacts], sources),
+            ([GraphFacts, PathFacts, SymbolFacts], specs),
+            ([GraphFacts], others),
+        )
 
 
 def _refuse_lone_page(changed: Changed) -> None:

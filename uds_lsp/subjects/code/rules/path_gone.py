@@ -28,7 +28,6 @@ _BUILT = (
     "已实",
     "已完",
 )
-_IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
 _REACH = 3000  # How far from a path its line and its heading are sought.
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _PLACEHOLDER = re.compile(
@@ -70,7 +69,9 @@ def path_gone(project: Project, file: File, facts: GraphFacts) -> Iterator[Findi
 
 
 def _is_living_spec(project: Project, node: Node) -> bool:
-    in_folder = node.kind == ids.DOCUMENT and _IN_SPECS_FOLDER.search(project.workspace.relative(node.path))
+    in_folder = node.kind == ids.DOCUMENT and ids.IN_SPECS_FOLDER.search(
+        project.workspace.relative(node.path)
+    )
     return bool(node.kind == ids.SPEC or in_folder) and not (node.superseded or node.state.startswith(_OVER))
 
 
@@ -80,7 +81,6 @@ def _could_be_gone(named: NamedPath) -> bool:
         and "/" in named.path.strip("./")
         and (named.path.endswith("/") or form_of(named.path) is Form.CODE)
         and not named.path.startswith("/")
-        and not _PLACEHOLDER.search(named.path)
     )
 
 
@@ -99,7 +99,7 @@ class _Judge:
 
     def finding(self, named: NamedPath) -> Finding | None:
         project = self._project
-        if self._where.is_there(named, self._name) or not project.complete:
+        if self._where.is_there(named, self._name) or _PLACEHOLDER.search(named.path) or not project.complete:
             return None
         last = self._where.last_seen(named, self._name)
         if last is None:

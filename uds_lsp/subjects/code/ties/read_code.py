@@ -38,7 +38,8 @@ _SCENARIO = re.compile(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Words that name something match one of these. Each starts with a rare character, which is found quickly.
 _NUMBER_OF_ID = re.compile(
-    r"[0-9](?:(?<=[A-Z_].)|(?<=[A-Z_][-_ #].)|(?<=[A-Z_][-_ #]{2}.)|(?<=[^ -~].)|(?<=[^ -~] .)|[0-9]{2}-[a-z])"
+    r"[0-9](?:(?<=[A-Z_].)|(?<=[A-Z_][-_ #].)|(?<=[A-Z_][-_ #]{2}.)"
+    r"|(?<=[^ -~].)|(?<=[^ -~] .)|[0-9]{2}-[a-z])"
 )
 _TELLING_WORD = re.compile(
     r"\.md|pec(?<=[Ss]pec)|SPEC|ADR|DEC|q(?<=[Rr]eq)|y(?:(?<=[Ss]tory)|(?<=apability))|mplements"

@@ -94,11 +94,13 @@ class Whereabouts(Store):
         log = History.of(self.project).log()
         if log is not self._log:
             sources = [name for name in log.by_path if form_of(name) is Form.CODE]
-            touches = sorted(
-                (pair for name in sources for pair in log.by_path[name]), key=lambda pair: -pair[0]
-            )
-            self._moves = {
-                old.path: one.path for _, one in touches for old in one.before if old.path != one.path
-            }
+            moves = [
+                (at, old.path, one.path)
+                for name in sources
+                for at, one in log.by_path[name]
+                for old in one.before
+                if old.path != one.path
+            ]
+            self._moves = {old: new for _, old, new in sorted(moves, key=lambda move: -move[0])}
             self._log, self._past = log, Paths(sources)
         return log

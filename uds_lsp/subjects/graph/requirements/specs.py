@@ -16,7 +16,6 @@ from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.text import Span
 
 KIND = "requirement"
-_IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
 
 
 class Requirement(Struct, frozen=True, gc=False):
@@ -47,7 +46,7 @@ def all_specs(project: Project) -> list[Node]:
         node
         for node in nodes
         if node.kind == ids.SPEC
-        or _IN_SPECS_FOLDER.search(project.workspace.relative(node.path))
+        or ids.IN_SPECS_FOLDER.search(project.workspace.relative(node.path))
         or requirements_of(project, node)
     )
     return sorted(specs, key=lambda node: (node.id, node.path))
