@@ -7,7 +7,6 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine
-from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.markdown import Heading, without_links
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
@@ -39,7 +38,7 @@ def is_template(path: str) -> bool:
     if "template" not in path.lower() or _SPEC_OF_TEMPLATES.match(path):
         return False
     *folders, name = path.lower().split("/")
-    stem = stem_of(name)
+    stem = ids.stem_of(name)
     numbered = ids.leading(stem) or (stem if RECORD_NAME.match(stem) else "")
     if folders[-1:] and folders[-1].strip("._") in _TEMPLATE_FOLDERS:
         return True
@@ -75,7 +74,7 @@ def bounded_confidence(header: tree.Node) -> float:
 
 def is_named(doc: Document) -> bool:
     """Say whether a file's name or frontmatter could give it an id."""
-    stem = stem_of(doc.path)
+    stem = ids.stem_of(doc.path)
     return bool(ids.leading(stem) or ids.unnumbered(stem) or RECORD_NAME.match(stem) or doc.header.get("id"))
 
 
@@ -90,7 +89,7 @@ def body_may_declare(doc: Document, mentions: list[Mention]) -> bool:
 
 def candidates(doc: Document, lines: list[HeaderLine]) -> tuple[Node, ...]:
     """Return the identities that a document could have, given its header lines."""
-    stem, header = stem_of(doc.path), doc.header
+    stem, header = ids.stem_of(doc.path), doc.header
     declared, title = header.get("id"), header.text_at("title")
     needs_heading = doc.place.form is Form.MARKDOWN and not (declared and declared.text and title)
     heading = next(doc.markdown.headings(), None) if needs_heading else None
@@ -125,11 +124,11 @@ def status_of(doc: Document, lines: list[HeaderLine]) -> str:
 
 def standard(doc: Document) -> Node:
     """Return an `.ai.yaml` file's node, known by its id, its stem and the `core/` file that it sums up."""
-    header, stem = doc.header, stem_of(doc.path)
+    header, stem = doc.header, ids.stem_of(doc.path)
     top = header.get("standard") or header
     node = header.get("id") or top.get("id") or header.get("meta", "id")
     id = node.text if node and node.text else stem
-    source = stem_of(top.text_at("meta", "source") or header.text_at("meta", "source"))
+    source = ids.stem_of(top.text_at("meta", "source") or header.text_at("meta", "source"))
     title = top.text_at("name") or top.text_at("meta", "description") or top.text_at("description")
     return Node(
         id,

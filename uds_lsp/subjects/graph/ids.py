@@ -8,6 +8,7 @@ SHAPE = r"(?:(?:MEM|PRJ)-[0-9]{4}|[A-Z][A-Z0-9]{0,31}(?:-[0-9]{0,8}[A-Z][A-Z0-9]
 LONGEST, LONGEST_NUMBER = 360, 32  # With room to spare, before and from the hyphen of its number.
 END = r"(?![A-Za-z0-9])"
 _LEADING = re.compile(SHAPE + END, re.IGNORECASE | re.ASCII)
+ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
 IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
 
 SPEC, DECISION, CONTEXT, MEMORY, STANDARD = "spec", "decision", "context", "memory", "standard"
@@ -68,3 +69,8 @@ def key(name: str) -> str:
         series, number = split(id)
         return f"{series.upper()}-{int(number)}"
     return " " + name.lower()
+
+
+def stem_of(path: str) -> str:
+    """Return a document's file name without its ending."""
+    return ENDING.sub("", path.replace("\\", "/").rpartition("/")[2])

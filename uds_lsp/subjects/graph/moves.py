@@ -13,7 +13,6 @@ from uds_lsp.subjects.graph.facts import Mention, Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.linking import Linking
 from uds_lsp.subjects.graph.names import folders_above
-from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.subjects.graph.wiki_paths import wiki_paths
 from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, FileChange, combined, edited
@@ -116,8 +115,8 @@ def _stems(project: Project, moves: dict[str, str]) -> Change:
     graph = Graph.of(project)
     edits: dict[str, list[Edit]] = {}
     for old, new in moves.items():
-        stem, nodes = stem_of(old), graph.nodes.get(old, [])
-        if stem == stem_of(new) or ids.key(stem) not in graph.mentioned:
+        stem, nodes = ids.stem_of(old), graph.nodes.get(old, [])
+        if stem == ids.stem_of(new) or ids.key(stem) not in graph.mentioned:
             continue
         if nodes and (nodes[0].stem != stem or stem == nodes[0].id):
             continue  # It is known by its id, which stays.
@@ -132,7 +131,7 @@ def _stems(project: Project, moves: dict[str, str]) -> Change:
                 and may_edit(project, path)
             ):
                 doc = project.workspace.read(path)
-                edits.setdefault(path, []).extend(_renamed(doc, named, stem, stem_of(new), nodes))
+                edits.setdefault(path, []).extend(_renamed(doc, named, stem, ids.stem_of(new), nodes))
     return [file for path, found in edits.items() for file in edited(project.workspace.read(path), found)]
 
 
@@ -165,6 +164,6 @@ def _is_only_one(project: Project, path: str) -> bool:
     name = os.sep + os.path.basename(path)
     if path not in project.files:
         same = [folder + name for folder in list(project.listing.folders) if os.path.isfile(folder + name)]
-        return stem_of(path) == name[1:] and "." in name and same == [path]
+        return ids.stem_of(path) == name[1:] and "." in name and same == [path]
     same = [other for other, file in project.files.items() if other.endswith(name) and not file.place.mirror]
     return project.files[path].place.form is Form.MARKDOWN and same == [path]

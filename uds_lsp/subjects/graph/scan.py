@@ -41,11 +41,6 @@ _PADDING = re.compile(
 )
 _REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
 _ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|excalidraw|drawio|csv)$")
-_ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
-
-
-def stem_of(path: str) -> str:
-    return _ENDING.sub("", path.replace("\\", "/").rpartition("/")[2])
 
 
 class Scanner:
@@ -89,7 +84,7 @@ class Scanner:
                 continue
             if found := _NAME.match(text, at, end):
                 if not text.startswith(("/", "#"), found.end()) or _NAME.match(text, found.end() + 1, end):
-                    name = _ENDING.sub("", found[0])
+                    name = ids.ENDING.sub("", found[0])
                     self.add(Mention(name, at, at + len(name), field, owner))
                     at = found.end()
                     continue
@@ -116,7 +111,7 @@ class Scanner:
                 and (found := _WORD.match(text, at, end))
                 and (field == RELATED_STANDARDS or "/" not in found[1])
             ):
-                self.add(Mention(stem_of(found[1]), *found.span(1), field, owner))
+                self.add(Mention(ids.stem_of(found[1]), *found.span(1), field, owner))
             remark = _REMARK.match(text, at, end)
             at = max(at + 1, remark.end() if remark else at)
 
@@ -139,7 +134,7 @@ class Scanner:
         if "/" in written or "." in written:
             self.linked |= words_of(written) if "/" in written else set()
             field = "" if _ATTACHMENT.search(written) else field
-            name = _ENDING.sub("", written) if _is_id_alone(written) else stem_of(written)
+            name = ids.ENDING.sub("", written) if _is_id_alone(written) else ids.stem_of(written)
         start = found.start(1) + written.rfind(name)
         # After the id comes a title, unless the name is a file's stem with spaces in it.
         end = start + len(name.split(" ", 1)[0] if " " in name and ids.leading(name) else name)
@@ -149,7 +144,7 @@ class Scanner:
     def _link(self, link: Link, field: str, owner: int) -> bool:
         """Add a link as a mention of its target, and say whether that could be a document."""
         target = local_path(link.url)
-        if not _ENDING.search(target):
+        if not ids.ENDING.search(target):
             return False
         if link.label:  # With its brackets, since an id in it is a mention of its own.
             start, end = link.label.start - 1, link.label.end + 1
@@ -159,7 +154,7 @@ class Scanner:
                 link.destination.start + written.rfind("/") + 1,
                 link.destination.start + len(written),
             )
-        self.add(Mention(stem_of(target), start, end, field, owner, target))
+        self.add(Mention(ids.stem_of(target), start, end, field, owner, target))
         return True
 
 

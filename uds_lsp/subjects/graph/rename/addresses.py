@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
-from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
@@ -56,7 +55,7 @@ def names_what_stays(doc: Document, offset: int, moving: Collection[str]) -> boo
         return False
     written = name[0].partition("/")[0]
     return not any(
-        (os.path.basename(path) if name[1] else stem_of(path)) == written
+        (os.path.basename(path) if name[1] else ids.stem_of(path)) == written
         and above[-1:] in ([], ["."], [".."], [os.path.basename(os.path.dirname(path))])
         and (name[1] or not os.path.isdir(os.path.join(os.path.dirname(path), written)))
         for path in moving
@@ -68,4 +67,4 @@ def names_no_document(doc: Document, offset: int) -> bool:
     name = _NAME.match(doc.text, offset)
     if name is None:
         return False
-    return _is_folder(name) or bool(name[1] and stem_of(name[0]) == name[0])
+    return _is_folder(name) or bool(name[1] and ids.stem_of(name[0]) == name[0])

@@ -9,7 +9,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.moves import may_edit, may_link_to
-from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
+from uds_lsp.subjects.graph.scan import WIKI_LINK
 from uds_lsp.syntax.markdown.anchors import anchor_names
 from uds_lsp.syntax.text import Edit, Span, line_at
 from uds_lsp.workspace.changes import Change, FileChange, edited
@@ -61,7 +61,7 @@ def _has_wiki_anchor(doc: Document) -> bool:
 def _may_refer_to(project: Project, paths: Collection[str]) -> set[str]:
     """Return files among which is each that names an anchor of one of these from outside it."""
     graph = Graph.of(project)
-    keys = {ids.key(stem_of(path)) for path in paths}
+    keys = {ids.key(ids.stem_of(path)) for path in paths}
     keys |= {key for path in paths for node in graph.nodes.get(path, ()) for key in node.keys}
     # A wiki-link's anchor follows its name, and the index knows which names have one.
     naming = (
@@ -94,7 +94,7 @@ def _references(project: Project, doc: Document, files: Collection[str]) -> Iter
             yield anchor
     for found in WIKI_LINK.finditer(doc.text):
         if found[2] and not doc.markdown.is_inert(found.start()):
-            name = stem_of(found[1].strip())
+            name = ids.stem_of(found[1].strip())
             named = (node.path for node in Graph.of(project).named(name, doc.path, 1))
-            notes = (path for path in files if stem_of(path).lower() == name.lower())
+            notes = (path for path in files if ids.stem_of(path).lower() == name.lower())
             yield Span(*found.span(2)), next(named, None) or next(notes, "") if name else doc.path

@@ -11,7 +11,7 @@ from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.rename.addresses import in_longer_name, names_no_document, names_what_stays
 from uds_lsp.subjects.graph.rename.labels import with_matching_labels
 from uds_lsp.subjects.graph.rename.spelling import pattern_of, renumbered, respelled
-from uds_lsp.subjects.graph.scan import WIKI_LINK, stem_of
+from uds_lsp.subjects.graph.scan import WIKI_LINK
 from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.source import source_of
 from uds_lsp.syntax.text import Edit, Span
@@ -36,7 +36,7 @@ class Renaming:
         self._spelling = re.compile(f"(?i)(?<![a-z0-9]){pattern_of(node.id)}")
         renamed = {path: self._renamed(path) for path in own if move_files}
         self.moved = {path: target for path, target in renamed.items() if target != path}
-        self._staying = {stem_of(path) for path in own if path not in self.moved} - {node.id}
+        self._staying = {ids.stem_of(path) for path in own if path not in self.moved} - {node.id}
         self.file_names = self._file_names()
 
     def _renamed(self, path: str) -> str:
@@ -59,7 +59,9 @@ class Renaming:
         others = self.project.files.keys() - self.moved.keys() if names else ()
         kept = set(map(os.path.basename, others))
         names = {old: new for old, new in names.items() if old not in kept}
-        return names | {stem_of(old): stem_of(new) for old, new in names.items() if re.search(r"\d-\w", old)}
+        return names | {
+            ids.stem_of(old): ids.stem_of(new) for old, new in names.items() if re.search(r"\d-\w", old)
+        }
 
     def edits(self, doc: Document, mentions: list[Mention], taken: list[Span]) -> list[Edit]:
         """Return a file's edits. None touches the spans that are `taken` by those that follow the move."""

@@ -13,7 +13,6 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.namesakes import Namesakes
 from uds_lsp.subjects.graph.rename.edits import Renaming
 from uds_lsp.subjects.graph.rename.spelling import pattern_of
-from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.text import Span, without_lone_cr
 from uds_lsp.workspace.changes import Change
@@ -53,7 +52,7 @@ class Leftovers:
         return f"The rename leaves {self._node.id} as it is in {named}{more}." if places else ""
 
     def _places(self) -> Iterator[str]:
-        stems = {stem_of(path) for path in self._moved}
+        stems = {ids.stem_of(path) for path in self._moved}
         names = [self._node.id, *(one for one in stems if not ids.leading(one) and re.search(r"\d-\w", one))]
         patterns = [re.compile(pattern_of(name)) for name in dict.fromkeys(names)]
         for path, data in _texts(_giving_way(chain(self._indexed, self._unindexed())), self._texts):

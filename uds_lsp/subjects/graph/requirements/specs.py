@@ -12,7 +12,6 @@ from uds_lsp.subjects.graph.facts import DELTA, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import local_ids
 from uds_lsp.subjects.graph.requirements.facts import Citation, RequirementFacts, Statement
-from uds_lsp.subjects.graph.scan import stem_of
 from uds_lsp.syntax.text import Span
 
 KIND = "requirement"
@@ -157,7 +156,7 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
     A path is that of a spec's folder or of any of its files, from the file `origin` or a folder above it.
     """
     graph = Graph.of(project)
-    if "/" in name or name != stem_of(name):
+    if "/" in name or name != ids.stem_of(name):
         folder = os.path.dirname(origin) or project.root
         while True:
             path = os.path.normpath(os.path.join(folder, name.lstrip("/")))
@@ -166,7 +165,7 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
             if len(folder) <= len(project.root):
                 break
             folder = os.path.dirname(folder)
-        name = stem_of(name.rstrip("/"))
+        name = ids.stem_of(name.rstrip("/"))
         if not ids.leading(name).isupper():  # A file that has moved is still known by the id in its name.
             return []
     named = (graph.main_of(node) for node in graph.named(name, origin) if node.origin is not Origin.STANDARD)
