@@ -184,6 +184,17 @@ def test_a_squash_merge_is_finished_in_the_index_and_another_tools_file_is_merge
     assert (stored(tree)["theirs"]["id"], tree.read("notes.md")) == (mem(7), f"See {mem(7)}.\n")
 
 
+def test_a_cherry_pick_says_that_references_do_not_follow(tree):
+    add(started(tree), "theirs")
+    switch(tree, "main")
+    add(tree, "ours")
+    tree.commit()
+    picking = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "cherry-pick", "topic"]
+    said = subprocess.run(picking, cwd=tree.root, capture_output=True, text=True, check=True).stderr
+    assert f"names {mem(6)} in another file" in said
+    assert stored(tree)["theirs"]["id"] == mem(7)
+
+
 def test_two_wordings_stand_between_markers_and_all_else_is_united(tree):
     do(started(tree), "memory edit", ID=mem(1), insight="Their words")
     tree.write(FILE, tree.read(FILE).replace("gamma2", "gamma2  # Seen twice"))

@@ -90,15 +90,21 @@ def pending_squash(top: str) -> Meeting | None:
     return None
 
 
-def latest_meeting(top: str) -> Meeting | None:
-    """Return the rebase that is ending, or else the merge that is under way or that HEAD is."""
-    if git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD") and not just_committed(top):
-        return _meeting(top, "HEAD", "MERGE_HEAD")
+def running_rebase(top: str) -> Meeting | None:
     for name in ("rebase-merge", "rebase-apply"):
         with suppress(UserError):
             folder = git_path(top, name)
             onto, tip = (read_text(os.path.join(folder, one)).strip() for one in ("onto", "orig-head"))
             return _meeting(top, onto, tip, replayed=True)
+    return None
+
+
+def latest_meeting(top: str) -> Meeting | None:
+    """Return the rebase that is ending, or else the merge that is under way or that HEAD is."""
+    if git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD") and not just_committed(top):
+        return _meeting(top, "HEAD", "MERGE_HEAD")
+    if rebase := running_rebase(top):
+        return rebase
     parents = git_line(top, "rev-parse", "HEAD^@").split()
     return _meeting(top, *parents) if len(parents) == 2 else None
 

@@ -53,6 +53,10 @@ def unite(call: Call, asked: Sides) -> Outcome[Unification]:
     here = [(one.theirs, one.id) for one in lessons if one.theirs and one.provenance]
     ids = {copy.id: id for copy, id in here if copy.name == name}
     lines = [f"{old} in {asked.path} is now {new}." for old, new in ids.items()]
+    if (
+        ids and not whole and not commits.running_rebase(call.path)
+    ):  # No hook follows a cherry-pick or a stash.
+        lines.append(f"Where the incoming change names {', '.join(ids)} in another file, put in the new id.")
     if conflicts := list(dict.fromkeys(united.conflicts)):
         lines.append(f"Both sides changed `{'`, `'.join(conflicts)}` in {asked.path}. Choose at the markers.")
     return Outcome(
