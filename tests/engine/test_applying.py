@@ -25,7 +25,9 @@ ARCHIVE, OTHER, SPEC = ".memory/archive/pitfall.yaml", ".memory/pattern.yaml", "
 DASH = "---\nname: y\ndescription: Plans trips — fast\n---\n"
 # What the user wrote, each in one file of `furnished`.
 TEXTS = ["alpha1 ", "alpha2 ", "alpha3 ", "alpha4 ", "Steep for a day.", "Our notes", "The spec's body"]
-EDITABLE = [FILE, OTHER, ARCHIVE, INDEX, BREW, LOG, SPEC]
+TEXTS += ["私たちの訳", "Our own setting"]
+BEHIND, WHOLE, CLIENT = "locales/ja/core/a.md", "locales/ja/core/b.md", ".claude/settings.json"
+EDITABLE = [FILE, OTHER, ARCHIVE, INDEX, BREW, LOG, SPEC, BEHIND, WHOLE]
 # Each operation that changes files: the document that it is run in, and its arguments.
 WRITERS = {
     "coverage": (SPEC, {"--output": "COVERAGE.md"}),
@@ -39,6 +41,13 @@ WRITERS = {
     "uds.memory.feedback": (SPEC, {"id": mem(1), "result": "valid"}),
     "uds.memory.merge": (SPEC, {"keep": mem(3), "merge": mem(1)}),
     "uds.memory.retire": (SPEC, {"id": mem(2)}),
+    "uds.memory.notHere": (SPEC, {"id": mem(1), "place": "main.py:1"}),
+    "memory edit": (SPEC, {"ID": mem(1), "--resolution": "Try again."}),
+    "setup": (SPEC, {"CLIENT": "claude"}),
+    "translation create": (SPEC, {"CANONICAL": ["core"], "--locale": "ko"}),
+    "translation sync": (SPEC, {"VARIANT": BEHIND}),
+    "translation done": (SPEC, {"VARIANT": WHOLE}),
+    "translation_write": (SPEC, {"path": BEHIND, "section": "More", "text": "## 続き\n\n- 一つ\n"}),
 }
 
 
@@ -49,7 +58,11 @@ def _fixed_day(monkeypatch):
 
 def furnished(tree):
     fill(
-        fill(fill(tree, entry(1), entry(2)), entry(3, category="pattern"), name=OTHER), entry(4), name=ARCHIVE
+        fill(
+            fill(tree, entry(1, triggers=["fork_all("]), entry(2)), entry(3, category="pattern"), name=OTHER
+        ),
+        entry(4),
+        name=ARCHIVE,
     )
     edited = ENGLISH.replace("three minutes", "a day")
     own = {
@@ -57,6 +70,12 @@ def furnished(tree):
         LOG: "Our notes\n",
         SPEC: "The spec's body\n",
         ".uds/install.yaml": "locale: ja\n",
+        CLIENT: '{"note": "Our own setting"}\n',
+        "core/a.md": "# A\n\nText.\n\n## More\n\n- One\n",
+        "main.py": "fork_all()\n",
+        "core/b.md": "# B\n",
+        BEHIND: "# あ\n\n私たちの訳\n",
+        WHOLE: "# い\n",
     }
     write_all(tree, SOURCES | {BREW: edited} | own)
     return tree
@@ -83,8 +102,12 @@ class Buffers:
         return self.accepts
 
 
+def name_of(operation):
+    return operation.editor_command or operation.command or operation.tool
+
+
 def test_the_property_below_covers_every_operation_that_changes_files():
-    assert {one.editor_command or one.command for one in Engine().operations() if one.effect != "reads"} - {
+    assert {name_of(one) for one in Engine().operations() if one.effect != "reads"} - {
         "memory surface",
         "memory reconcile",
     } == set(WRITERS)  # One writes no project file, one needs a merge.
@@ -93,8 +116,10 @@ def test_the_property_below_covers_every_operation_that_changes_files():
 @pytest.mark.parametrize("name", WRITERS)
 def test_with_any_files_open_and_any_answer_no_text_is_lost(tmp_path, monkeypatch, name):
     engine, changed = Engine(), 0
-    (operation,) = [one for one in engine.operations() if name in (one.editor_command or one.command,)]
-    caller = Caller.EDITOR if operation.editor_command else Caller.COMMAND
+    (operation,) = [one for one in engine.operations() if name_of(one) == name]
+    caller = (
+        Caller.EDITOR if operation.editor_command else Caller.COMMAND if operation.command else Caller.SERVICE
+    )
     for seed in range(30):
         chance, tree = random.Random(seed), furnished(Tree(tmp_path / str(seed)))
         monkeypatch.chdir(tree.root)

@@ -76,7 +76,7 @@ def tasks_of(job: Job) -> Tasks:
         earlier = _labelled(job) or earlier
         doubtful = (at for at in job.alignment.pairs if _may_have_changed(job, at, earlier))
         states = {at: states.get(at, "review") for at in sorted({*doubtful, *states})}
-    tasks = _frontmatter_tasks(job, earlier)
+    tasks = frontmatter_tasks(job, earlier)
     for (index, state), source in zip(states.items(), copies_of(job, list(states)), strict=True):
         target, old = job.counterpart(index), old_text(job, index, earlier)
         translation = _clean(text_of(job.doc, target)) if target else ""
@@ -96,7 +96,7 @@ def old_text(job: Job, index: int, earlier: Earlier | None) -> str:
     return "" if then.digest == job.sources[index].digest else _clean(text_of(earlier.doc, then))
 
 
-def _frontmatter_tasks(job: Job, earlier: Earlier | None) -> list[Task]:
+def frontmatter_tasks(job: Job, earlier: Earlier | None) -> list[Task]:
     tasks = []
     stamped = is_stamped_current(job.project, job.file, job.canonical)
     for key, node in () if job.by_keys else job.source.header.pairs():
