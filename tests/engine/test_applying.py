@@ -41,7 +41,7 @@ WRITERS = {
     "uds.memory.feedback": (SPEC, {"id": mem(1), "result": "valid"}),
     "uds.memory.merge": (SPEC, {"keep": mem(3), "merge": mem(1)}),
     "uds.memory.retire": (SPEC, {"id": mem(2)}),
-    "uds.memory.notHere": (SPEC, {"id": mem(1), "place": "main.py:1"}),
+    "uds.memory.notHere": ("main.py", {"id": mem(1), "place": "main.py:1"}),
     "memory edit": (SPEC, {"ID": mem(1), "--resolution": "Try again."}),
     "setup": (SPEC, {"CLIENT": "claude"}),
     "translation create": (SPEC, {"CANONICAL": ["core"], "--locale": "ko"}),

@@ -1,13 +1,16 @@
 """Which section of a variant translates which section of its canonical file."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.workspace.document import Document
 
+_TITLE_WORD = re.compile(r"[a-z0-9]+")
 _HEADING = re.compile(r"\n(#{1,6}) ")
 
 
@@ -32,6 +35,24 @@ class Alignment(Struct, frozen=True):
         paired = set(self.pairs.values())
         return [index for index in range(len(self.variant.sections)) if index not in paired]
 
+    def in_doubt(self, missing: Iterable[int]) -> set[int]:
+        """Return those of the missing sections that a freely rewritten one nearby could stand for."""
+        sources, targets = self.canonical.sections, self.variant.sections
+        if self.canonical.by_keys:
+            return set()
+        sure = [
+            (0, 0),
+            *sorted(one for one in self.pairs.items() if one[0] and _match(sources[one[0]], targets[one[1]])),
+        ]
+        settled, doubtful = {target for _, target in sure}, set()
+        for index in missing:
+            after = bisect_left(sure, (index, 0))
+            end = sure[after][1] if after < len(sure) else len(targets)
+            nearby = (at for at in range(sure[after - 1][1] + 1, end) if at not in settled)
+            if any(targets[at].level == sources[index].level for at in nearby):
+                doubtful.add(index)
+        return doubtful
+
     def source_of(self, index: int) -> int | None:
         """Return the canonical's section that a section of the variant translates, if any."""
         return next((source for source, target in self.pairs.items() if target == index), None)
@@ -46,6 +67,16 @@ class Alignment(Struct, frozen=True):
                 return target.whole.end if sources[before].level == level else target.own.end
             level = min(level, sources[before].level)
         return targets[0].own.end
+
+
+def _match(source: Section, target: Section) -> bool:
+    """Say whether two paired sections plainly are one: by a word in their titles, or by all their blocks."""
+    ours, theirs = (set(_TITLE_WORD.findall(one.title.lower())) for one in (source, target))
+    return (
+        bool(ours & theirs)
+        or source.title == target.title
+        or source.shape.strip("p") == target.shape.strip("p")
+    )
 
 
 def align(canonical: Document, variant: Document) -> Alignment:

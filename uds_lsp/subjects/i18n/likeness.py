@@ -4,6 +4,7 @@ That is their heading levels, their blocks, their lengths in proportion, and the
 files have: names, code and numbers.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from math import log
@@ -13,11 +14,19 @@ from rapidfuzz.distance import Indel
 from uds_lsp.subjects.i18n.outline import Section
 
 _WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
+_MARKS = ("- [ ]", "[ ] ")  # A checklist has both, and so counts twice.
+_NUMERALS = "一二三四五六七八九"
+_NUMERAL = re.compile(f"[{_NUMERALS}](?=[：:、）).． ]|$)")
 
 
 def _words_of(text: str) -> set[bytes]:
-    """Return the words and numbers in ASCII, in lower case."""
-    return set(text.encode("ascii", "replace").translate(_WORDS).split())
+    """Return the words and numbers in ASCII, in lower case, and a word for each telling mark."""
+    words = set(text.encode("ascii", "replace").translate(_WORDS).split())
+    return words | {mark.encode() for mark in _MARKS if mark in text}
+
+
+def _title_words(title: str) -> set[bytes]:
+    return _words_of(_NUMERAL.sub(lambda found: f" {_NUMERALS.index(found[0]) + 1} ", title))
 
 
 class Scores:
@@ -26,7 +35,7 @@ class Scores:
     def __init__(self, ours: Sequence[Section], theirs: Sequence[Section], *texts: str) -> None:
         sides = list(zip((ours, theirs), texts, strict=True))
         words = [[_words_of(text[one.own.start : one.own.end]) for one in side] for side, text in sides]
-        titles = [[_words_of(one.title) for one in side] for side, _ in sides]
+        titles = [[_title_words(one.title) for one in side] for side, _ in sides]
         shared = _telling(*words)
         in_titles = set().union(*titles[0]) & set().union(*titles[1])
         self.ours, self.theirs = (

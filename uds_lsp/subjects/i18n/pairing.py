@@ -31,6 +31,7 @@ def pair_sections(source: Outline, target: Outline, source_text: str, target_tex
         return dict([(0, 0), *_in_step(runs, "equal"), *_in_step(runs, "replace")])
     scores = Scores(ours, theirs, source_text, target_text)
     pairs = _with_moved(_with_parents(_best_in_order(scores), ours, scores), scores)
+    pairs = _with_holders(pairs, source, target, scores.shift)
     return dict(sorted(_with_rewritten(pairs, ours, theirs, scores).items()))
 
 
@@ -208,6 +209,28 @@ def _with_parents(pairs: dict[int, int], ours: Sequence[Section], scores: Scores
         same_rank = ours[first].level == ours[last].level < ours[after].level
         if same_rank and scores.between(last, target) > scores.between(first, target) - 2:
             pairs[last] = pairs.pop(first)
+    return pairs
+
+
+def _with_holders(pairs: dict[int, int], source: Outline, target: Outline, shift: int) -> dict[int, int]:
+    """Pair the headings above paired subsections, which an abridged translation keeps with other text.
+
+    It may put a subsection's text right under the heading above it, or only write that heading anew.
+    """
+    ours, theirs, taken = source.sections, target.sections, set(pairs.values())
+    waiting = sorted(pairs)
+    while waiting:
+        inner = waiting.pop()
+        outer, counterpart = source.parent_of(inner), pairs[inner]
+        if outer in pairs:
+            continue
+        rank, holder = ours[outer].level + shift, target.parent_of(counterpart)
+        if theirs[counterpart].level <= rank:
+            pairs[outer] = pairs.pop(inner)
+        elif holder not in taken and theirs[holder].level == rank:
+            pairs[outer] = holder
+            taken.add(holder)
+        waiting += [outer] * (outer in pairs)
     return pairs
 
 
