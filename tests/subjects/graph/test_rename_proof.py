@@ -182,6 +182,8 @@ async def test_a_rename_that_would_do_harm_is_refused_with_the_place(editor):
         == REQ-002.md
         # Known by the prefix of REQ-001
         == skills/x/SKILL.md
+        == .uds/install.yaml
+        locale: en
         == .claude/skills/x/SKILL.md
         # An installed copy
         [a](../../../SPEC-004.md)

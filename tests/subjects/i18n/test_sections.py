@@ -302,3 +302,16 @@ def test_what_cannot_be_compared_lacks_no_sections_and_is_not_current(tree):
         "core/latin.md",
     }
     assert found["core/a.md"]["evidence"] == []
+
+
+def test_an_abridged_translation_keeps_its_headings_and_a_guess_is_called_one(tree):
+    table = "| a | b |\n|---|---|\n| 30 | 90 |\n"
+    tree.write(
+        "docs/en/flat.md", f"# T\n\nText.\n\n## Life\n\nWords.\n\n### States\n\n{table}\n## End\n\n- a\n"
+    )
+    tree.write("docs/ja/flat.md", f"# 題\n\n本文。\n\n## 寿命\n\n{table}\n## 終\n\n- あ\n")
+    tree.write("docs/en/free.md", "# T\n\nText.\n\n## One\n\n- a\n- b\n- c\n\n## Two\n\n- d\n- e\n- f\n- g\n")
+    tree.write("docs/ja/free.md", "# 題\n\n本文。\n\n## まとめ\n\n- あ\n- い\n")
+    flat, free = (one["message"] for one in tree.findings("--select", "locale:missing-section"))
+    assert flat.endswith('1 section of its canonical file: "States".')
+    assert "1 section of its canonical file: perhaps" in free

@@ -48,7 +48,8 @@ class Alignment(Struct, frozen=True):
         for index in missing:
             after = bisect_left(sure, (index, 0))
             end = sure[after][1] if after < len(sure) else len(targets)
-            nearby = (at for at in range(sure[after - 1][1] + 1, end) if at not in settled)
+            # One more on each side, since two sections may have changed places.
+            nearby = set(range(max(1, sure[after - 1][1] - 1), min(end + 2, len(targets)))) - settled
             if any(targets[at].level == sources[index].level for at in nearby):
                 doubtful.add(index)
         return doubtful
