@@ -98,13 +98,14 @@ def is_settled(signature: Signature, read_at: int) -> bool:
 @cache
 def code_version() -> int:
     """Return a checksum that changes with any file of this program."""
-    code = 0
-    for folder, folders, names in os.walk(os.path.dirname(os.path.dirname(__file__))):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(names):
-            info = os.stat(os.path.join(folder, name))
-            code = zlib.crc32(f"{name}{info.st_size}:{info.st_mtime_ns}".encode(), code)
-    return code
+    marks, folders = [], [os.path.dirname(os.path.dirname(__file__))]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if not entry.is_dir():
+                marks.append(f"{entry.name}{(info := entry.stat()).st_size}:{info.st_mtime_ns}")
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return zlib.crc32("".join(sorted(marks)).encode())
 
 
 def prune(folder: str) -> None:

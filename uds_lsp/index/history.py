@@ -1,5 +1,6 @@
 """A project's git history: read in one pass, kept between runs, and extended as commits are made."""
 
+import time
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,6 +14,9 @@ from uds_lsp.workspace.commits import MAX_COMMITS, Commit, Head, Touch, head_of,
 
 if TYPE_CHECKING:
     from uds_lsp.index.project import Project
+
+# A check asks for the head thousands of times, and no commit is as quick as this.
+_TRUSTED_SECONDS = 0.001
 
 
 class Log(Struct, dict=True):
@@ -55,6 +59,7 @@ class History(Store):
     def __init__(self, project: "Project") -> None:
         super().__init__(project)
         self._head: Head | None = None
+        self._trusted_until = 0.0
         self._log: Log | None = None
         self._left: Head | None = None  # The last head whose move was announced.
 
@@ -68,11 +73,13 @@ class History(Store):
 
     def head(self) -> Head | None:
         """Return what is checked out now, or None if there is no commit. It runs git only after a change."""
-        if self._head is None or self._head.has_moved():
-            try:
-                self._head = head_of(self.project.root)
-            except UserError:
-                self._head = Head("", "", (), {})
+        if (now := time.perf_counter()) > self._trusted_until:
+            if self._head is None or self._head.has_moved():
+                try:
+                    self._head = head_of(self.project.root)
+                except UserError:
+                    self._head = Head("", "", (), {})
+            self._trusted_until = now + _TRUSTED_SECONDS
         return self._head if self._head and self._head.commit else None
 
     def log(self) -> Log:

@@ -72,11 +72,10 @@ class Alignment(Struct, frozen=True):
 
 def _match(source: Section, target: Section) -> bool:
     """Say whether two paired sections plainly are one: by a word in their titles, or by all their blocks."""
-    ours, theirs = (set(_TITLE_WORD.findall(one.title.lower())) for one in (source, target))
-    return (
-        bool(ours & theirs)
-        or source.title == target.title
-        or source.shape.strip("p") == target.shape.strip("p")
+    if source.shape.strip("p") == target.shape.strip("p") or source.title == target.title:
+        return True
+    return not set(_TITLE_WORD.findall(source.title.lower())).isdisjoint(
+        _TITLE_WORD.findall(target.title.lower())
     )
 
 

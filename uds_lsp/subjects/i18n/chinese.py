@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 HAN = re.compile(r"[\u3400-\u9fff]+")
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
 # So is the word for a language, where a switcher gives it in each one.
+_IN_SWITCHER = r"(?:(?<=[/|·] ..)(?= ?[/|·*]|$)|(?= [/|·] ))"
 _OWN_NAMES = re.compile(
-    r"繁體中文|正體中文|简体中文|繁體|简体|日本語|簡體中文"
-    r"|(?<=[/|·] )[语語]言(?= ?[/|·*]|$)|[语語]言(?= [/|·] )",
-    re.M,
+    f"繁體中文|正體中文|简体中文|繁體|简体|日本語|簡體中文|语言{_IN_SWITCHER}|語言{_IN_SWITCHER}", re.M
 )
 _SWITCHER_LINK = re.compile(
     r"\[[^\[\]\n]{1,20}\]\([^()\s]{0,300}zh[-_](?:tw|cn|hk|han)[^()\s]{0,300}\)", re.I
