@@ -13,7 +13,7 @@ _PROMPT = "locales/ja/prompts/tea.prompt.md"
 _SKILLS = f"""
 == {_INSTALLED}
 ---
-name: tea
+name: tea-guide
 scope: universal
 status: stable
 description: Brews tea.

@@ -85,7 +85,7 @@ def test_the_impact_graph(project, launch):
 
 def test_the_translations_view_and_the_drift_diff(project, launch):
     code = launch(VSCode).start()
-    code.click(".activitybar [aria-label^='UDS - 1 drifted']", force=True)
+    code.click(".activitybar [aria-label^='UDS - 2 drifted']", force=True)
     code.until(lambda: code.shows(ROW, "ja0% current · 0 of 3"))
 
     def use(row, button):
@@ -105,7 +105,7 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.until(lambda: code.shows(".codelens-decoration", "Awaits review"))
     code.until(lambda: code.shows(f"{ROW}[aria-label='skills/pour/SKILL.md, ja, awaits review']"))
     code.saved(new, "source: ../../../../skills/pour/SKILL.md")
-    assert code.shows(".activitybar [aria-label^='UDS - 1 drifted']")
+    assert code.shows(".activitybar [aria-label^='UDS - 2 drifted']")
 
     code.open(DRIFTED_VARIANT, before="1.0.0")
     code.act("Show what changed")
@@ -125,7 +125,7 @@ def test_a_double_click_creates_a_translation_once(project, launch):
     for name in pauses:
         project.write(name, "# Rule\n")
     code = launch(VSCode).start()
-    code.click(".activitybar [aria-label^='UDS - 1 drifted']", force=True)
+    code.click(".activitybar [aria-label^='UDS - 2 drifted']", force=True)
     code.click(f"{ROW}:has-text('Missing')")
     for name, pause in pauses.items():
         row = f"{ROW}[aria-label='{name}, ja, missing']"
