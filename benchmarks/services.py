@@ -5,7 +5,9 @@ import json
 import random
 import statistics
 import subprocess
+import tempfile
 import time
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -90,6 +92,26 @@ def _memory(scratch: Path) -> list[list[str]]:
 
         return timed(work)
 
+    def hook(name: str, **event: object) -> float:
+        sent = event | {"hook_event_name": name, "cwd": str(project.root), "session_id": str(random.random())}
+        state = {
+            "XDG_STATE_HOME": tempfile.mkdtemp(dir=scratch)
+        }  # So that no cooldown holds the lesson back.
+        run = partial(
+            subprocess.run, [EXECUTABLE, "hook", "claude"], env=environment | state, capture_output=True
+        )
+        answers = []
+        took = timed(lambda: answers.append(run(input=json.dumps(sent).encode()).stdout))
+        assert b"MEM-2026-0007" in answers[0], answers
+        return took
+
+    (source := project.root / "edited.py").write_text("pass\n")
+    edit = {"file_path": str(source), "old_string": "pass", "new_string": "call_7_twice()"}
+    hooks = {
+        "`hook`, for a prompt": lambda: hook("UserPromptSubmit", prompt="Why does call_7_twice fail here?"),
+        "`hook`, for an edit": lambda: hook("PreToolUse", tool_name="Edit", tool_input=edit),
+    }
+    times |= medians(hooks, 7)
     times |= medians({f"`memory {name}`": lambda one=one: took(*one) for name, one in commands.items()}, 3)
     return [[name, f"{number(value)} ms"] for name, value in times.items()]
 
