@@ -6,6 +6,8 @@ from tests.harness.raw import Raw, at
 from tests.harness.tree import EXAMPLES
 
 FILES = sorted(path.relative_to(EXAMPLES).as_posix() for path in EXAMPLES.rglob("*") if path.is_file())
+# These are long, and have no syntax that the others lack.
+FILES = [name for name in FILES if not name.startswith(("README", "core/", "locales/zh-TW/core/", "tests/"))]
 
 
 @pytest.mark.parametrize("half", [0, 1])

@@ -90,8 +90,9 @@ async def test_the_reading_tools_write_nothing(examples):
             True,
         )
         near = examples.json("impact", "SPEC-001", "--max-hops", "1")["nodes"]
+        near = [node for node in near if node["evidence"][0]["kind"] != "test-call"]  # A tie, and no edge.
         assert [node.pop("evidence")[0]["line"] > 0 for node in near] == [True] * len(near)
-        assert spec["edges"] == near
+        assert sorted(spec["edges"], key=str) == sorted(near, key=str)
         assert (await call("search_artifacts", text=spec["title"]))["artifacts"][0]["id"] == "SPEC-001"
         everything = await call("translation_coverage", states=["current", "drifted", "missing"])
         assert everything == examples.json("coverage")

@@ -208,7 +208,8 @@ def test_files_as_people_save_them_give_the_same_result(examples, form):
     examples.run("check", "--ignore", "adopter")
     expected = _results(examples)
     for name, data in examples.snapshot().items():
-        if not name.startswith(("adopter/", "src/")):
+        # A translation has the hash of core/refunds.md, which further blank lines rightly change.
+        if not name.startswith(("adopter/", "src/", "core/")):
             examples.write(name, (FORMS | SPELLINGS)[form](data.decode()))
     # We read these two forms as well as any other, but the tools that load skills do not.
     if rule := {"blank lines first": "skill:frontmatter", "capital keys": "skill:mistyped-key"}.get(form):
