@@ -59,7 +59,7 @@ def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
     def add(path: str, mention: Mention, other: Node | None, own: bool) -> None:
         if other is None or other is node:
             return
-        kind, direction = _edge(mention.field, node.kind, other.kind, own)
+        kind, direction = edge_made_by(mention.field, node.kind, other.kind, own)
         if related or kind != RELATED:
             key = (kind, direction, identity(other))
             if edge := edges.get(key):
@@ -68,8 +68,7 @@ def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
                 edges[key] = Edge(kind, direction, other, [(path, mention)])
 
     passed = ("",) if related else _unnamed_fields(node.kind, DECISION)
-    owned = [(member.path, _owned(graph, member)) for member in graph.family(node)]
-    for path, mentions in (*owned, *((part, graph.mentions_in(part)) for part in graph.parts_of(node))):
+    for path, mentions in _speaking_for(graph, node):
         for mention in mentions:
             if mention.field not in passed:
                 add(path, mention, graph.target(path, mention), True)
@@ -79,13 +78,38 @@ def _edges(graph: Graph, node: Node, related: bool) -> list[Edge]:
     return sorted(edges.values(), key=lambda edge: (edge.kind == RELATED, edge.kind, edge.direction))
 
 
+def stated_by(graph: Graph, node: Node) -> list[tuple[str, Node]]:
+    """Return the field and the target of each relation that a node itself states.
+
+    Each edge is stated at one end or the other, so a view of many nodes needs no search for who names them.
+    """
+    known = graph.mention_views.stated
+    if (found := known.get(node)) is None:
+        checkpoint()
+        found = [
+            (mention.field, other)
+            for path, mentions in _speaking_for(graph, node)
+            for mention in mentions
+            if mention.field and (other := graph.target(path, mention)) is not None and other is not node
+        ]
+        if found:  # Stubs are made anew for each question, and would pile up.
+            known[node] = found
+    return found
+
+
+def _speaking_for(graph: Graph, node: Node) -> list[tuple[str, list[Mention]]]:
+    """Return the files of a node, of its companions and of its parts, each with the node's mentions in it."""
+    owned = [(member.path, _owned(graph, member)) for member in graph.family(node)]
+    return owned + [(part, graph.mentions_in(part)) for part in graph.parts_of(node)]
+
+
 def _unnamed_fields(kind: str, impacting_end: str) -> tuple[str, ...]:
     """Return the fields that make no edge but RELATED. At one end, a wiki-link makes IMPACTS."""
     return ("", "related", RELATED_STANDARDS, WIKI, *(() if kind == impacting_end else (BODY_WIKI,)))
 
 
 @cache
-def _edge(field: str, kind: str, other_kind: str, own: bool) -> tuple[str, Direction]:
+def edge_made_by(field: str, kind: str, other_kind: str, own: bool) -> tuple[str, Direction]:
     """Return an edge's kind and direction. `own` says whether the node that we look from declares it."""
     meant = relation(field, kind, other_kind) if own else relation(field, other_kind, kind)
     return meant.edge, "both" if meant.edge == RELATED else "out" if own != meant.reverse else "in"

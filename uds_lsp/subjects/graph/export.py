@@ -8,14 +8,16 @@ from msgspec import UNSET, Struct, UnsetType
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact, with_status
-from uds_lsp.subjects.graph.edges import edges_of
+from uds_lsp.subjects.graph.edges import edge_made_by, stated_by
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, origins, walk
 from uds_lsp.subjects.graph.relations import RELATED, WORDING
 
+_MERMAID_MARK = re.compile(r"[^\w .,/()-]|_")
 
-class Arc(Struct, frozen=True, order=True):
+
+class Arc(Struct, frozen=True, order=True, gc=False):
     from_: str = msgspec.field(name="from")
     to: str
     edge: str
@@ -36,13 +38,23 @@ def nodes_around(graph: Graph, start: Node | None, max_hops: int = DEFAULT_HOPS)
     """
     if start:
         return [*origins(graph, start), *(node for node, _ in walk(graph, start, max_hops))]
-    declared = [node for node in graph.documents() if graph.is_artifact(node)]
-    code = [node for nodes in graph.nodes.values() for node in nodes if node.origin is Origin.CODE]
-    linked = [edge.other for node in (*declared, *code) for edge in edges_of(graph, node)]
-    unique = {
-        identity(node): node for node in sorted((*declared, *linked), key=lambda node: node.id, reverse=True)
-    }
-    unique |= {identity(node): node for node in code if edges_of(graph, node)}
+    documents = list(graph.documents())
+    declared = dict.fromkeys(filter(graph.is_artifact, documents))
+    code = (node for nodes in graph.nodes.values() for node in nodes if node.origin is Origin.CODE)
+    marked = [node for node in code if stated_by(graph, node)]
+    pages = (node for node in documents if node not in declared)
+    linked = [
+        *(
+            other
+            for node in (*declared, *marked)
+            for _, other in stated_by(graph, node)
+            if other not in declared
+        ),
+        *(page for page in pages if any(other in declared for _, other in stated_by(graph, page))),
+    ]
+    # Of a stub's spellings, the one that sorts first stays.
+    linked.sort(key=lambda node: node.id, reverse=True)
+    unique = {identity(node): node for node in (*declared, *marked, *linked)}
     return sorted(unique.values(), key=lambda node: (node.id, node.path))
 
 
@@ -54,13 +66,17 @@ def picture(graph: Graph, nodes: list[Node]) -> Picture:
         name = names[identity(node)] = f"{node.id} ({path})" if node.id in used else node.id
         used.add(node.id)
         vertices.append(with_status(graph, node, id=name))
-    arcs = set()
+    ends: dict[str, set[tuple[str, str]]] = {name: set() for name in names.values()}
     for node in nodes:
-        for edge in edges_of(graph, node):
-            ends = (names[identity(node)], names.get(identity(edge.other), ""))
-            if ends[1] and (edge.direction == "out" or (edge.direction == "both" and ends[0] < ends[1])):
-                arcs.add(Arc(*ends, edge.kind))
-    return Picture(vertices, sorted(arcs))
+        own = names[identity(node)]
+        for field, other in stated_by(graph, node):
+            if name := names.get(identity(other)):
+                kind, direction = edge_made_by(field, node.kind, other.kind, True)
+                if direction == "out" or (direction == "both" and own < name):
+                    ends[own].add((name, kind))
+                else:
+                    ends[name].add((own, kind))
+    return Picture(vertices, [Arc(start, *end) for start in sorted(ends) for end in sorted(ends[start])])
 
 
 def _wording(arc: Arc) -> str:
@@ -75,7 +91,7 @@ def _label(vertex: Artifact) -> list[str]:
 
 def as_mermaid(picture: Picture) -> str:
     def text(words: str) -> str:  # Entities keep quotes, markup and Mermaid's own marks as text.
-        return re.sub(r"[^\w .,/()-]|_", lambda found: f"#{ord(found[0])};", words)
+        return _MERMAID_MARK.sub(lambda found: f"#{ord(found[0])};", words)
 
     numbers = {vertex.id: f"n{number}" for number, vertex in enumerate(picture.nodes)}
     lines = ["flowchart LR"]

@@ -42,6 +42,7 @@ class MentionViews(Struct):
     """What is derived from the mentions. It holds until any file changes."""
 
     owned: dict[str, dict[Node, list[Mention]]] = {}  # In files with several nodes.
+    stated: dict[Node, list[tuple[str, Node]]] = {}  # The field and the target of a node's own relations.
     # For a key with several documents, its mentions by the identity of what they mean.
     by_target: dict[str, dict[object, list[tuple[str, Mention]]]] = {}
     kept_elsewhere: dict[str, bool] = {}  # By prefix.
@@ -158,6 +159,11 @@ class Graph(Names):
 
     def target(self, path: str, mention: Mention) -> Node | None:
         """Return the document or stub that a mention means, or None if it is no id or could mean several."""
+        declared = self.declared.get(ids.key(mention.name), ())
+        if len(declared) == 1 and mention.field not in ("", RELATED_STANDARDS) and not mention.link:
+            only = declared[0]
+            if only.id == mention.name and only.origin is not Origin.STANDARD:  # As in nearly every relation.
+                return only
         if found := self.resolve(path, mention, 2):
             if found[0].id == mention.name:
                 return found[0]

@@ -59,7 +59,7 @@ def split(id: str) -> tuple[str, str]:
     return series, number
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**16)
 def key(name: str) -> str:
     """Return what the index files a name under, which is the same for all spellings of one artifact.
 

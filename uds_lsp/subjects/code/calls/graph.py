@@ -59,6 +59,7 @@ class CodeGraph:
         self._importers: dict[str, list[ImportEdge]] = {}
         self._names: dict[Symbol, set[str]] = {}
         self._terms: dict[str, dict[str, set[int]]] = {}
+        self._reached: dict[str, dict[Symbol, list[tuple[str, int]]]] = {}
         self._targets: dict[tuple[str, int], list[Symbol]] = {}
 
     # Definitions
@@ -120,14 +121,27 @@ class CodeGraph:
         return self._edges_to(symbol, uses=True)
 
     def _edges_to(self, symbol: Symbol, *, uses: bool) -> list[CallEdge]:
-        names, found = self._known_as(symbol), list[CallEdge]()
-        for path in sorted({path for name in names for path in self._calling.get(name, ())}):
-            by_name, program = self._terms_by_name(path), self._files.program(path)
-            candidates = {term for name in names for term in by_name.get(name, ())}
-            if terms := {term for term in candidates if symbol in self._called(path, term)}:
-                sites = [site for site in (program.uses if uses else program.calls) if site.callee in terms]
-                found += (edge for edge in self._edges(path, sites) if edge.callee == symbol)
+        terms: dict[str, set[int]] = {}
+        for name in self._known_as(symbol):
+            for path, term in self._reached_as(name).get(symbol, ()):
+                terms.setdefault(path, set()).add(term)
+        found: list[CallEdge] = []
+        for path, wanted in sorted(terms.items()):
+            program = self._files.program(path)
+            sites = [site for site in (program.uses if uses else program.calls) if site.callee in wanted]
+            found += (edge for edge in self._edges(path, sites) if edge.callee == symbol)
         return found
+
+    def _reached_as(self, name: str) -> dict[Symbol, list[tuple[str, int]]]:
+        """Return the definitions that are called under a name, each with the files and terms that call it."""
+        if name not in self._reached:
+            found: dict[Symbol, list[tuple[str, int]]] = {}
+            for path in self._calling.get(name, ()):
+                for term in self._terms_by_name(path).get(name, ()):
+                    for symbol in self._called(path, term):
+                        found.setdefault(symbol, []).append((path, term))
+            self._reached[name] = found
+        return self._reached[name]
 
     def _edges(self, path: str, sites: list[Site]) -> Iterator[CallEdge]:
         symbols = self.definitions(path)

@@ -12,6 +12,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
 
 if TYPE_CHECKING:
+    from uds_lsp.subjects.code.impact.old_version import OldVersion
     from uds_lsp.subjects.graph.requirements.specs import Requirement
 
 
@@ -21,7 +22,7 @@ class ChangedCode(Struct):
     path: str
     symbols: list[str] = []
     whole: bool = False  # Any of its definitions may have changed.
-    old_text: str | None = None  # The ties that the file had count too.
+    old: "OldVersion | None" = None  # The ties that the file had count too.
 
     def add_symbol(self, symbol: str) -> None:
         if symbol and symbol not in self.symbols:
@@ -73,6 +74,7 @@ def is_nested(one: str, other: str) -> bool:
 
 
 def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
+    from uds_lsp.subjects.code.calls.graph import CodeGraph
     from uds_lsp.subjects.code.impact.lines import add_differences
     from uds_lsp.workspace.since import changes_since
 
@@ -85,7 +87,8 @@ def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
         if file.deleted:
             add_deleted(project, path, old, changed)
         elif old and new:
-            if add_differences(old, new, code := changed.files.get(path, ChangedCode(path))):
+            code = changed.files.get(path, ChangedCode(path))
+            if add_differences(old, new, CodeGraph.of(project).program(path), code):
                 changed.files[path] = code
         elif path in project.files or form_of(path) is Form.OTHER:  # The settings leave out any other.
             changed.add_file(project, path)
@@ -93,6 +96,7 @@ def add_changes_since(project: Project, ref: str, changed: Changed) -> None:
 
 def add_deleted(project: Project, path: str, old: Document | None, changed: Changed) -> None:
     """Add a file that is gone. A document's id then means a stub, or the file that it has moved to."""
+    from uds_lsp.subjects.code.impact.old_version import read_old
     from uds_lsp.subjects.graph.read import read_graph
 
     graph = Graph.of(project)
@@ -102,4 +106,4 @@ def add_deleted(project: Project, path: str, old: Document | None, changed: Chan
         named = graph.named(id, path, 1)
         changed.add_document(graph.main_of(named[0]) if named else graph.stub(id), edited=True)
     else:
-        changed.add_code(path).old_text = old.text if old else None
+        changed.add_code(path).old = read_old(old) if old and old.place.form is Form.CODE else None

@@ -10,12 +10,10 @@ from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import ChangedCode, is_nested
 from uds_lsp.subjects.code.impact.readers import readers_of
 from uds_lsp.subjects.code.ties.evidence import code_id, strongest
-from uds_lsp.subjects.code.ties.testing import is_named_after
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.code.ties.ties import Ties
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import identity
-from uds_lsp.workspace.roles import Form
 
 _MAX_CALLS = 12  # In one chain.
 _PER_CALL = 0.5  # What is left of a tie's weight for each call between it and the change.
@@ -68,14 +66,10 @@ class Climb:
     def _old_ties(self) -> list[Tie]:
         """Return the ties that the file stated before the change, and no longer does."""
         changed, ties = self._changed, self._ties
-        old = ties.project.workspace.with_text(changed.path, changed.old_text or "")
-        if not old.text or old.place.form is not Form.CODE:
+        if changed.old is None:
             return []
-        from uds_lsp.subjects.code.ties.read_code import read_remarks
-        from uds_lsp.subjects.graph.read import read_graph
-
         kept = {(identity(tie.document), tie.symbol) for tie in ties.in_code(changed.path)}
-        before = ties.from_facts(changed.path, read_graph(old), read_remarks(old))
+        before = ties.from_facts(changed.path, changed.old.marked, changed.old.noted)
         return [replace(tie, offset=-1) for tie in before if (identity(tie.document), tie.symbol) not in kept]
 
     def _add(self, ties: list[Tie], chain: list[Symbol], share: float) -> None:
@@ -178,8 +172,7 @@ class Climb:
         if changed.whole or not self.tests:
             self.tests |= dict.fromkeys(filter(ties.is_test, ties.tests_using(changed.path)), 1)
         if changed.path not in ties.code.paths:
-            alike = (path for path in ties.sources if is_named_after(path, changed.path))
-            self.tests |= dict.fromkeys(filter(ties.is_test, alike), 1)
+            self.tests |= dict.fromkeys(ties.tests_named_after(changed.path), 1)
 
 
 def _together(ties: list[Tie]) -> float:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
-from uds_lsp.subjects.code.calls.read import program_in
 from uds_lsp.subjects.code.impact.changed import ChangedCode
+from uds_lsp.subjects.code.impact.old_version import read_old
 from uds_lsp.syntax.diff import changed_blocks
 from uds_lsp.syntax.source import source_of
 from uds_lsp.syntax.source.program import DEFAULT, Program
@@ -19,13 +19,16 @@ _IMPORT = re.compile(
 _LOCAL_NAME = re.compile(r"\bas +([\w$]+)|\b(?:import|const|let|var) +([\w$]+) *(?:,|=|from\b)")
 
 
-def add_differences(old: Document, new: Document, code: ChangedCode) -> bool:
-    """Add the definitions that two versions of a file differ in, and say whether any line differs."""
+def add_differences(old: Document, new: Document, after: Program, code: ChangedCode) -> bool:
+    """Add the definitions that two versions of a file differ in, and say whether any line differs.
+
+    `after` is the program of the new one.
+    """
     blocks = list(changed_blocks(*(split_lines(with_line_ending(doc.text)) for doc in (old, new))))
     if not blocks:
         return False
-    code.old_text = old.text
-    before, after = program_in(old), program_in(new)
+    code.old = read_old(old)
+    before = code.old.program
     add_lines(old, before, (number for block in blocks for number in range(*block[:2])), code)
     add_lines(new, after, (number for block in blocks for number in range(*block[2:4])), code)
     was = _sources(old, before)

@@ -9,7 +9,6 @@ import re
 from collections.abc import Collection, Iterator
 
 from uds_lsp.base.turns import checkpoint
-from uds_lsp.subjects.code.calls.read import program_in
 from uds_lsp.subjects.code.calls.symbols import Symbol
 from uds_lsp.subjects.code.impact.changed import ChangedCode
 from uds_lsp.subjects.code.ties.ties import Ties
@@ -36,8 +35,7 @@ def _uncalled_names(ties: Ties, changed: ChangedCode) -> set[str]:
     program = ties.code.program(changed.path)
     kinds = {one.name: one.kind for one in program.definitions}
     present = _names_at_top(program)
-    old = ties.project.workspace.with_text(changed.path, changed.old_text) if changed.old_text else None
-    lost = _names_at_top(program_in(old)) - present if old else set()
+    lost = _names_at_top(changed.old.program) - present if changed.old else set()
     changing = present if changed.whole else present.intersection(changed.symbols)
     return lost | {name for name in changing if kinds.get(name) != "function"}
 
@@ -79,7 +77,8 @@ def _holders(
     if doc is None:
         return
     meanings = {name: name for name in bare} | {f".{name}": name for name in dotted}
-    for name, alias in re.findall(r"\b(\w+) as (\w+)", doc.text) if bare and " as " in doc.text else ():
+    renames = " as " in doc.text and any(f"{name} as " in doc.text for name in bare)
+    for name, alias in re.findall(r"\b(\w+) as (\w+)", doc.text) if renames else ():
         meanings |= {alias: name} if name in bare else {}
     words = (
         re.escape(one) if one[0] == "." else rf"(?<![\w$])(?<![^.]\.){re.escape(one)}" for one in meanings

@@ -38,10 +38,15 @@ def is_inline_test(path: str, definition: str) -> bool:
 
 def is_named_after(test: str, code: str) -> bool:
     """Say whether a test file has the name of a source file, as `hasher.test.js` has of `hasher.js`."""
-    found = _TEST_NAME.fullmatch(test.rpartition("/")[2])
-    subject = found[found.lastgroup] if found and found.lastgroup else test.rpartition("/")[2]
-    return _letters(subject) == _letters(code.rpartition("/")[2])
+    return tested_name(test) == bare_name(code)
 
 
-def _letters(name: str) -> str:
-    return re.sub(r"[-_]", "", name.partition(".")[0].lower())
+def tested_name(test: str) -> str:
+    """Return the `bare_name` of the files that a test is named after."""
+    found = _TEST_NAME.fullmatch(last := test.rpartition("/")[2])
+    return bare_name(found[found.lastgroup] if found and found.lastgroup else last)
+
+
+def bare_name(path: str) -> str:
+    """Return a file's name without its endings, its letter case and the marks between its words."""
+    return path.rpartition("/")[2].partition(".")[0].lower().replace("-", "").replace("_", "")

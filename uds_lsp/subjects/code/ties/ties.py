@@ -10,7 +10,14 @@ from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.graph import CodeGraph
 from uds_lsp.subjects.code.ties.direct import DirectTies
 from uds_lsp.subjects.code.ties.facts import RemarkFacts, SymbolFacts
-from uds_lsp.subjects.code.ties.testing import is_inline_test, is_named_after, is_test, is_test_code
+from uds_lsp.subjects.code.ties.testing import (
+    bare_name,
+    is_inline_test,
+    is_named_after,
+    is_test,
+    is_test_code,
+    tested_name,
+)
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
 from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.syntax.text import Span
@@ -30,6 +37,7 @@ class Ties(DirectTies):
         self._on_file: dict[str, list[Tie]] = {}
         self._through_test: dict[str, list[Tie]] = {}
         self._is_test_code: dict[str, bool] = {}
+        self._is_test: dict[str, bool] = {}
 
     @cached_property
     def code(self) -> CodeGraph:
@@ -42,9 +50,13 @@ class Ties(DirectTies):
 
     def is_test(self, path: str, symbol: str = "") -> bool:
         """Say whether a test runner runs a file, or a definition in a file of other code."""
-        if self.is_test_code(path):
-            return form_of(path) is Form.CODE and is_test(self.project.workspace.relative(path))
-        return is_inline_test(path, symbol)
+        if not self.is_test_code(path):
+            return is_inline_test(path, symbol)
+        if path not in self._is_test:
+            self._is_test[path] = form_of(path) is Form.CODE and is_test(
+                self.project.workspace.relative(path)
+            )
+        return self._is_test[path]
 
     def on_file(self, path: str) -> list[Tie]:
         """Return every tie to a file or to a definition in it."""
@@ -131,6 +143,17 @@ class Ties(DirectTies):
             calls = (edge for symbol in self.code.definitions(path) for edge in self.code.callers(symbol))
             users |= {edge.caller.path for edge in calls}
         return sorted(one for one in users if self.is_test_code(one) or one.endswith(".rs"))
+
+    def tests_named_after(self, path: str) -> list[str]:
+        """Return the tests that have a file's name, as `deploy.test.js` has that of `deploy.sh`."""
+        return self._tests_by_name.get(bare_name(self.project.workspace.relative(path)), [])
+
+    @cached_property
+    def _tests_by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for test in filter(self.is_test, self.sources):
+            found.setdefault(tested_name(self.project.workspace.relative(test)), []).append(test)
+        return found
 
     def tests_naming(self, document: Node) -> set[str]:
         """Return the tests whose comments or names hold a document's id."""

@@ -1,14 +1,15 @@
 """Find the ties whose spec text changed in git after the code last did."""
 
 import re
+import zlib
 from collections.abc import Iterable
 
 from msgspec import Struct
 
+from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.history import History
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
-from uds_lsp.subjects.graph.requirements.read import read_requirements
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.workspace.commits import Touch
 from uds_lsp.workspace.git import object_texts
@@ -28,13 +29,27 @@ class Stale(Struct, frozen=True, rename="camel"):
     commit: str  # The one that changed the spec's text.
 
 
+class _Checksums(Struct):
+    stated: dict[str, dict[str, int]] = {}  # By a spec's blob, then by local id; "" is the whole text.
+    code: dict[str, int] = {}  # By a source file's blob.
+
+
 class Versions(Store):
-    """Hashes of the texts in git's blobs, which never change."""
+    """Checksums of the texts in git's blobs. Those never change, so they are kept between runs."""
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._stated: dict[str, dict[str, int]] = {}  # By blob, then by local id; "" is the whole text.
-        self._code: dict[str, int] = {}
+        self._file = CacheFile(project.root, "-spec-versions", _Checksums)
+        kept = self._file.load() or _Checksums()
+        self._stated, self._code = kept.stated, kept.code
+        self._saved = len(self._stated) + len(self._code)
+
+    def save(self) -> None:
+        if self._saved != (size := len(self._stated) + len(self._code)):
+            # A blob that a partial clone lacks may be fetched later.
+            stated = {blob: texts for blob, texts in self._stated.items() if texts}
+            self._file.save(_Checksums(stated, self._code))
+            self._saved = size
 
     def read_ahead(self, specs: Iterable[str]) -> None:
         """Read every version of the spec files that have several, in one run of git."""
@@ -70,9 +85,15 @@ class Versions(Store):
 
     def _is_being_edited(self, path: str, blob: str) -> bool:
         if blob not in self._code:
-            self._code[blob] = hash(with_line_ending(next(object_texts(self.project.root, [blob]), "") or ""))
+            if (text := next(object_texts(self.project.root, [blob]), None)) is None:
+                return True
+            self._code[blob] = _checksum(with_line_ending(text))
         doc = self.project.workspace.document(path)
-        return doc is not None and hash(with_line_ending(doc.text)) != self._code[blob]
+        return doc is not None and _checksum(with_line_ending(doc.text)) != self._code[blob]
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode())
 
 
 def _is_move(touch: Touch) -> bool:
@@ -80,10 +101,12 @@ def _is_move(touch: Touch) -> bool:
 
 
 def _hashes(project: Project, path: str, text: str) -> dict[str, int]:
+    from uds_lsp.subjects.graph.requirements.read import read_requirements  # A later run needs no parser.
+
     doc = project.workspace.with_text(path, text)
     facts = read_requirements(doc)
     texts = {
         one.local: text[one.extent.start : one.extent.end] for one in (facts.statements if facts else ())
     }
     texts[""] = text[doc.markdown.body_start :]
-    return {local: hash(_BOOKKEEPING.sub("", words)) for local, words in texts.items()}
+    return {local: _checksum(_BOOKKEEPING.sub("", words)) for local, words in texts.items()}
