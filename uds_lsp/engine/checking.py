@@ -104,9 +104,11 @@ def _findings(
     file = project.file(path)
     if file is None or not project.workspace.owns(path) or project.is_excluded(path):
         return []
+    if not (in_force := rules(file.place.role)):
+        return []
     found: list[Finding] = []
     text = project.text_facts(file)
-    for kind, taking in rules(file.place.role).items():
+    for kind, taking in in_force.items():
         facts = project.facts(kind, file)
         for rule, chosen in taking:
             if facts is None and not rule.without_facts:

@@ -167,18 +167,22 @@ class Index:
         if len(files) > _FEW:
             _ = self.listing
         wanted = {
-            role: [
+            (role, is_mirrored): [
                 one
                 for one in readers.values()
-                if role not in one.on_demand and (one.kind in kinds[role] or one.along_with in kinds[role])
+                if (role not in one.on_demand or (is_mirrored and one.if_translated))
+                and (one.kind in kinds[role] or one.along_with in kinds[role])
             ]
             for role, readers in self.subjects.readers.items()
+            for is_mirrored in (False, True)
         }
-        names = {role: {one.kind.__name__ for one in readers} for role, readers in wanted.items()}
+        names = {key: {one.kind.__name__ for one in readers} for key, readers in wanted.items()}
+        mirrored = {file.place.mirror for file in files}
         return [
-            (file, _unread(file, wanted[file.place.role]))
+            (file, _unread(file, wanted[key]))
             for file in files
-            if file.signature and not file.facts.keys() >= names[file.place.role]
+            if file.signature
+            and not file.facts.keys() >= names[(key := (file.place.role, file.path in mirrored))]
         ]
 
     def _read_all(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> None:

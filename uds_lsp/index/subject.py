@@ -25,6 +25,8 @@ class Reader(Struct, frozen=True):
     roles: Collection[Role] = tuple(Role)
     # The roles whose facts are seldom wanted, and so are not read ahead.
     on_demand: Collection[Role] = ()
+    # They are read ahead all the same in a file that a variant mirrors.
+    if_translated: bool = False
     # Other facts, whose users go on to ask for these, so that the two are read ahead together.
     along_with: type[Facts] | None = None
     # The function for a file that is not UTF-8. It gets the text with the rest replaced.

@@ -4,11 +4,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from operator import add
 
 from msgspec import Struct
-
-from uds_lsp.syntax.text import without_lone_cr
 
 
 class Lines(Struct, frozen=True, array_like=True, gc=False):
@@ -20,12 +17,17 @@ class Lines(Struct, frozen=True, array_like=True, gc=False):
     @classmethod
     def of(cls, text: str, remember: Iterable[int] = ()) -> "Lines":
         """Index `text`, remembering the lines around the given offsets."""
-        rows = without_lone_cr(text).split("\n")
-        starts = array("I", map(add, accumulate(map(len, rows), initial=0), range(len(rows))))
+        # One byte stands for each code point, and only LF, CRLF and CR end a line of bytes.
+        rows = (text.encode("latin-1", "replace") + b" ").splitlines(keepends=True)
+        starts = array("I", accumulate(map(len, rows), initial=0))
+        end = starts.pop()
         if text.isascii():
             return cls(starts.tobytes())
-        wanted = {bisect_right(starts, offset) - 1 for offset in remember}
-        return cls(starts.tobytes(), {line: "" if rows[line].isascii() else rows[line] for line in wanted})
+        remembered = {}
+        for line in {bisect_right(starts, offset) - 1 for offset in remember}:
+            row = text[starts[line] : (starts[line + 1] if line + 1 < len(starts) else end) - 1]
+            remembered[line] = "" if row.isascii() else row
+        return cls(starts.tobytes(), remembered)
 
     @property
     def starts(self) -> Sequence[int]:

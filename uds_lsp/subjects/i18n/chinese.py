@@ -15,7 +15,7 @@ from uds_lsp.workspace.roles import Form
 if TYPE_CHECKING:
     from opencc import OpenCC
 
-HAN = re.compile(r"[\u3400-\u9fff]+")
+HAN = re.compile(r"[\u3400-\u9fff][\u3400-\u9fff]*")  # With `+`, `re` does not skip ahead to a first one.
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
 # So is the word for a language, where a switcher gives it in each one.
 _IN_SWITCHER = r"(?:(?<=[/|·] ..)(?= ?[/|·*]|$)|(?= [/|·] ))"

@@ -107,7 +107,7 @@ class Comparisons(Store):
         project, orders = self.project, []
         with project.workspace.unconsulted():
             pairs = [pair for pair in outlined_pairs(project) if all(file.signature for file in pair)]
-            project.read_ahead([Outline], {canonical.path: canonical for canonical, _ in pairs}.values())
+            project.read_ahead([Outline], {file.path: file for pair in pairs for file in pair}.values())
             for canonical, variant in pairs:
                 source, target = project.facts(Outline, canonical), project.facts(Outline, variant)
                 if (

@@ -64,7 +64,9 @@ class Template(Struct, frozen=True, array_like=True, gc=False):
     wanted: str  # The language that it should be in.
 
 
-class WrongScript(Struct, frozen=True, array_like=True, gc=False):
+class WrongScript(Facts, frozen=True):
+    """The characters of the other Chinese script in a variant's prose."""
+
     total: int
     first: tuple[Value, ...]
 
@@ -87,7 +89,7 @@ class Hint(Struct, frozen=True, array_like=True, gc=False):
     lacks_script: bool
 
 
-class VersionClash(Struct, frozen=True, array_like=True, gc=False):
+class VersionClash(Facts, frozen=True):
     """A version line that no version in the frontmatter agrees with."""
 
     line: Value
@@ -104,18 +106,39 @@ class Setting(Struct, frozen=True, array_like=True, gc=False):
 
 
 class LanguageFacts(Facts, frozen=True):
+    """What a file's keys show. Each search of its body is a kind of its own, since few runs need all."""
+
     top: Span = Span(0, 0)  # The first line, where a finding about something absent goes.
     name: Value | None = None
     descriptions: tuple[Description, ...] = ()
     has_keys: bool = False  # Whether a variant has any frontmatter.
-    templates: tuple[Template, ...] = ()
     foreign_metadata: tuple[Value, ...] = ()
-    foreign_body: Span | None = None
-    wrong_script: WrongScript | None = None
     settings: tuple[Setting, ...] = ()
-    regional_terms: tuple[WrongTerm, ...] = ()
     hint: Hint | None = None
-    version_clash: VersionClash | None = None
+
+
+class ForeignTemplates(Facts, frozen=True):
+    """The templates of a canonical file, or of a root instruction file, that are in the wrong language."""
+
+    all: tuple[Template, ...]
+
+
+class EnglishTemplates(Facts, frozen=True):
+    """The templates of a variant that are still in English."""
+
+    all: tuple[Template, ...]
+
+
+class ForeignBody(Facts, frozen=True):
+    """Most of a canonical file's prose is in another language."""
+
+    first_line: Span
+
+
+class RegionalTerms(Facts, frozen=True):
+    """The words of the other Chinese region in a variant's prose."""
+
+    all: tuple[WrongTerm, ...]
 
 
 class SkillLanguage(Facts, frozen=True):

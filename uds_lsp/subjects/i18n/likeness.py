@@ -7,6 +7,7 @@ files have: names, code and numbers.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from math import log
 
 from rapidfuzz.distance import Indel
@@ -14,7 +15,8 @@ from rapidfuzz.distance import Indel
 from uds_lsp.subjects.i18n.outline import Section
 
 _WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
-_MARKS = ("- [ ]", "[ ] ")  # A checklist has both, and so counts twice.
+_BOX = "[ ]"
+_MARKS = (f"- {_BOX}", f"{_BOX} ")  # A checklist has both, and so counts twice.
 _NUMERALS = "一二三四五六七八九"
 _NUMERAL = re.compile(f"[{_NUMERALS}](?=[：:、）).． ]|$)")
 
@@ -22,11 +24,15 @@ _NUMERAL = re.compile(f"[{_NUMERALS}](?=[：:、）).． ]|$)")
 def _words_of(text: str) -> set[bytes]:
     """Return the words and numbers in ASCII, in lower case, and a word for each telling mark."""
     words = set(text.encode("ascii", "replace").translate(_WORDS).split())
-    return words | {mark.encode() for mark in _MARKS if mark in text}
+    if _BOX in text:
+        words.update(mark.encode() for mark in _MARKS if mark in text)
+    return words
 
 
 def _title_words(title: str) -> set[bytes]:
-    return _words_of(_NUMERAL.sub(lambda found: f" {_NUMERALS.index(found[0]) + 1} ", title))
+    if not title.isascii():
+        title = _NUMERAL.sub(lambda found: f" {_NUMERALS.index(found[0]) + 1} ", title)
+    return _words_of(title)
 
 
 class Scores:
@@ -94,10 +100,8 @@ class Scores:
 
 def _telling(ours: list[set[bytes]], theirs: list[set[bytes]]) -> set[bytes]:
     """Return the words that both files have in about as many sections, as they do if none is translated."""
-    here, there = Counter[bytes](), Counter[bytes]()
-    shared = set().union(*ours) & set().union(*theirs)
-    for counter, sections in ((here, ours), (there, theirs)):
-        counter.update([word for words in sections for word in words & shared])
+    there = Counter(chain.from_iterable(theirs))
+    here = Counter(filter(there.__contains__, chain.from_iterable(ours)))
     most = max(3, len(ours) // 3)
     return {word for word, count in here.items() if count <= most and count <= 2 * there[word] + 1}
 

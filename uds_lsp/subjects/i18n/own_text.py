@@ -1,6 +1,7 @@
 """Whether a variant has any text of its own, or is only a copy of its canonical file."""
 
 import re
+from itertools import islice
 
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.scripts import own_script
@@ -14,6 +15,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _FEWEST_WORDS = 8  # With fewer, a text may be all names, which stay as they are.
 _OWN_LETTERS = 12  # As many may be a language's name in a line of links.
 _OWN_SHARE = 0.05
+_GLANCE = 3000
 
 
 def is_copy(source: str, target: str, locale: str) -> bool:
@@ -21,10 +23,11 @@ def is_copy(source: str, target: str, locale: str) -> bool:
     if subtags(locale)[0] == "en":
         return False
     script = own_script(locale)
+    if script:  # A glance clears most translations.
+        glance = script.finditer(_DESTINATION.sub("]", target[:_GLANCE]))
+        if next(islice(glance, 4 * _OWN_LETTERS, None), None):
+            return False
     target = _DESTINATION.sub("]", target)
-    # A glance clears most translations.
-    if script and len(script.findall(target, 0, 1500)) > 4 * _OWN_LETTERS:
-        return False
     if not script and _share_of_new(source.split(), target.split()) > 0.35:
         return False
     wanted = _words(source)

@@ -4,9 +4,10 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 
 from uds_lsp.subjects.i18n import scripts
-from uds_lsp.subjects.i18n.facts import Template
+from uds_lsp.subjects.i18n.facts import EnglishTemplates, ForeignTemplates, Template
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
@@ -44,6 +45,7 @@ _QUOTED = re.compile(
     r"|(?:\w: )?\S{1,200}\.\w+:\d+:).*"
 )
 _TEMPLATE_KEY = re.compile(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
+_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*[ \t]*[#\r\n]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _NOT_WORDS = re.compile(r"`[^`\n]*`|https?://\S+")
 _FUNCTION_WORD = re.compile(r"\b(?:the|an?|is|are|was|to|of|you|your|we|that|this|with|for|be|will|and|in)\b")
@@ -51,19 +53,28 @@ _SENTENCE = re.compile(r"(?<![\w/.-])(?:[A-Za-z][a-z']*,? ){4,12}[A-Za-z][a-z']*
 _MOSTLY_FOREIGN_LINES = 3
 
 
+def read_foreign_templates(doc: Document) -> ForeignTemplates | None:
+    found = tuple(in_canonical(doc) if doc.place.role is Role.CANONICAL else in_sections(doc))
+    return ForeignTemplates(found) if found else None
+
+
+def read_english_templates(doc: Document) -> EnglishTemplates | None:
+    found = tuple(in_variant(doc))
+    return EnglishTemplates(found) if found else None
+
+
 def in_canonical(doc: Document) -> Iterator[Template]:
     """Yield a canonical file's templates that are not in English."""
-    if doc.text.isascii() or not _may_have_templates(doc) or not scripts.first_foreign(doc.text):
-        return
-    folder, name = os.path.split(doc.name)
-    if any(
-        scripts.subject_language(part) or "bilingual" in part.lower()
-        for part in (name, os.path.basename(folder))
-    ):
+    if doc.text.isascii() or not _may_have_templates(doc):
         return
     for span in _templates(doc):
-        if at := _foreign(doc.text, span):
+        if (at := _foreign(doc.text, span)) and not _is_about_a_language(doc):
             yield Template(at, "English")
+
+
+def _is_about_a_language(doc: Document) -> bool:
+    parts = doc.name.split("/")[-2:]
+    return any(scripts.subject_language(part) or "bilingual" in part.lower() for part in parts)
 
 
 def in_variant(doc: Document) -> Iterator[Template]:
@@ -111,9 +122,11 @@ def in_sections(doc: Document) -> Iterator[Template]:
 def _may_have_templates(doc: Document) -> bool:
     """Say whether a file may have a template. The many with no tagged prose fence are spared a parse."""
     if doc.place.form is Form.YAML:
-        return True
-    tags = re.findall(r"```[ \t]*([A-Za-z]+)", doc.text) + re.findall(r"~~~[ \t]*([A-Za-z]+)", doc.text)
-    return any(tag.lower() in PROSE for tag in tags)
+        return _BLOCK_HEADER.search(doc.text) is not None
+    tags = (
+        re.findall(rf"{mark}[ \t]*([A-Za-z]+)", doc.text) for mark in ("```", "~~~") if mark[0] in doc.text
+    )
+    return any(not PROSE.isdisjoint(map(str.lower, found)) for found in tags)
 
 
 def _templates(doc: Document, languages: frozenset[str] = PROSE) -> Iterator[Span]:
@@ -135,6 +148,7 @@ def _blocks(doc: Document, node: Node, *, wanted: bool) -> Iterator[Span]:
         yield Span(line_at(doc.text, node.start).end, node.end)
 
 
+@lru_cache(maxsize=4096)
 def _names_language(key: str) -> bool:
     """Say whether a name tells that its text is not English, as `example_zh` and `bilingual` do."""
     return (
@@ -153,7 +167,7 @@ def _is_code(block: str) -> bool:
 def _foreign(text: str, span: Span) -> Span | None:
     """Return where the non-English text starts, if a template is in another language."""
     block = text[span.start : span.end]
-    if block.isascii():
+    if block.isascii() or not scripts.first_foreign(block):
         return None
     lines = _without_bilingual(block, span.start)
     foreign = [

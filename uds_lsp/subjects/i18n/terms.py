@@ -9,7 +9,7 @@ import regex
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import chinese
-from uds_lsp.subjects.i18n.facts import WrongTerm
+from uds_lsp.subjects.i18n.facts import RegionalTerms, WrongTerm
 from uds_lsp.subjects.i18n.glossary import PAGE_NAMES, Term, glossary_of
 from uds_lsp.subjects.i18n.regional_words import foreign_words
 from uds_lsp.subjects.i18n.rewording import in_heading, scalar_at
@@ -69,6 +69,10 @@ def under_glossary(glossary: list[Term], regional: list[WrongTerm], doc: Documen
         )
     ]
     return sorted(avoided + left, key=lambda term: term.span)
+
+
+def read_regional_terms(doc: Document) -> RegionalTerms:
+    return RegionalTerms(tuple(regional_terms(doc)))
 
 
 def regional_terms(doc: Document) -> list[WrongTerm]:

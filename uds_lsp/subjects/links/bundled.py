@@ -14,7 +14,7 @@ FOLDERS = ("references", "scripts", "assets")
 SKILL_FOLDER = r"(?i:(?:\$\{?|\{+|<)[\w -]*(?:skill|base_?dir)[\w -]*(?:\}+|>)?/)"
 _PATH = rf"(?:{'|'.join(FOLDERS)})/[^\s`'\"|;,:#()]*"
 _IN_CODE = re.compile(rf"(?<![^\s`'\"=(@])(?:({SKILL_FOLDER})|\./)?({_PATH})")
-_MAYBE = [re.compile(rf"{folder}/[^\s`'\"|;,:#()]*") for folder in FOLDERS]
+_MAYBE = {f"{folder}/": re.compile(rf"{folder}/[^\s`'\"|;,:#()]*") for folder in FOLDERS}
 _FILE = re.compile(r".*/[^/]*\w\.[A-Za-z][\w-]{0,11}")
 # Words by which a sentence gives a path as an example, or as a file that is yet to be made.
 _NOT_THERE_YET = re.compile(
@@ -37,7 +37,7 @@ _NEAR = 200
 
 def possible_paths(text: str) -> set[str]:
     """Return, with no parse, a set that holds every path which `bundled_paths` finds."""
-    found = (one for pattern in _MAYBE for one in pattern.finditer(text))
+    found = (one for start, pattern in _MAYBE.items() if start in text for one in pattern.finditer(text))
     return {one[0] for one in found if _FILE.fullmatch(one[0])}
 
 

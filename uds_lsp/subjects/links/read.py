@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from uds_lsp.subjects.links.bundled import bundled_paths, possible_paths
@@ -63,6 +64,7 @@ def read_anchors(doc: Document) -> AnchorFacts | None:
     return AnchorFacts(frozenset(map(anchor_key, names)), re.search(_INCLUDE, doc.text) is None)
 
 
+@lru_cache(maxsize=4096)  # Most files link to the same few.
 def _parts(url: str) -> tuple[str, str]:
     """Return the path and the anchor to check in a URL. Either is "" where there is none."""
     path = local_path(url)

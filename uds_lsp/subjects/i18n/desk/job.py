@@ -5,7 +5,7 @@ from functools import cached_property
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
-from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.subjects.i18n.facts import EnglishTemplates, LanguageFacts
 from uds_lsp.subjects.i18n.outline import Section
 from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.workspace.changes import Change
@@ -29,6 +29,7 @@ class Job:
         self.alignment = self.verdict.alignment
         self.sources, self.targets = self.alignment.canonical.sections, self.alignment.variant.sections
         self.language = project.facts(LanguageFacts, file)
+        self.templates = project.facts(EnglishTemplates, file)
         self.by_keys = self.alignment.canonical.by_keys
 
     @cached_property

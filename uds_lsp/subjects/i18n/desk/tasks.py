@@ -43,14 +43,14 @@ class Tasks(Struct, frozen=True):
 
 def states_of(job: Job) -> dict[int, State]:
     """Return the canonical's sections that surely need work, by their index."""
-    verdict, outline, language = job.verdict, job.alignment.variant, job.language
+    verdict, outline = job.verdict, job.alignment.variant
 
     def sources_at(offsets: list[int]) -> list[int]:
         found = (job.alignment.source_of(outline.section_at(offset)) for offset in offsets)
         return [index for index in found if index is not None]
 
     copied = [at for at in job.alignment.pairs if verdict.untranslated and _needs_own_text(job, at)]
-    templates = sources_at([one.span.start for one in language.templates] if language else [])
+    templates = sources_at([one.span.start for one in job.templates.all] if job.templates else [])
     groups: dict[State, list[int]] = {
         "differs": sources_at([one.target.start for one in verdict.differences]),
         "changed": verdict.changed,

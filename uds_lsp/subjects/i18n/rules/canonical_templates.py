@@ -4,13 +4,13 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity, rule
-from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.subjects.i18n.facts import ForeignTemplates
 from uds_lsp.workspace.locale_names import language_of
 from uds_lsp.workspace.roles import Role
 
 
 @rule("canonical:l3-language-consistency", Severity.WARN, Role.CANONICAL, Role.ROOT_INSTRUCTIONS)
-def canonical_templates(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+def canonical_templates(project: Project, file: File, templates: ForeignTemplates) -> Iterator[Finding]:
     """An output template in a canonical file is not in English.
 
     An AI answers in the language of the templates that it sees, so this one would make it switch
@@ -29,7 +29,7 @@ def canonical_templates(project: Project, file: File, language: LanguageFacts) -
     """
     if file.place.role is Role.CANONICAL and language_of(project.workspace.settings.language) != "en":
         return
-    for template in language.templates:
+    for template in templates.all:
         if file.place.role is Role.CANONICAL:
             advice = "Write it in English, and move this text to a locale variant."
             yield Finding(

@@ -4,7 +4,7 @@ from uds_lsp.base.wording import count
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity, rule
-from uds_lsp.subjects.i18n.facts import LanguageFacts
+from uds_lsp.subjects.i18n.facts import WrongScript
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Location
@@ -12,7 +12,7 @@ from uds_lsp.workspace.roles import Role
 
 
 @rule("locale:script-must-match", Severity.WARN, Role.VARIANT)
-def script_must_match(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+def script_must_match(project: Project, file: File, wrong: WrongScript) -> Iterator[Finding]:
     """A Simplified Chinese variant holds Traditional characters, or the other way round.
 
     This is what a half-finished conversion leaves behind. Code, link targets, language switchers, table
@@ -22,9 +22,6 @@ def script_must_match(project: Project, file: File, language: LanguageFacts) -> 
     **Fix.** Converts the text outside code with OpenCC, words as well as characters, so that 程式碼
     becomes 代码 (unsafe: some have several meanings).
     """
-    wrong = language.wrong_script
-    if wrong is None:
-        return
     locale = file.place.locale
     own = chinese_script(locale)
     other = TRADITIONAL if own == SIMPLIFIED else SIMPLIFIED

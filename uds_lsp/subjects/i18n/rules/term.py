@@ -5,14 +5,14 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
-from uds_lsp.subjects.i18n.facts import LanguageFacts, WrongTerm
+from uds_lsp.subjects.i18n.facts import RegionalTerms, WrongTerm
 from uds_lsp.subjects.i18n.glossary import glossary_of
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.roles import Role
 
 
 @rule("locale:term", Severity.WARN, Role.VARIANT)
-def term(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+def term(project: Project, file: File, regional: RegionalTerms) -> Iterator[Finding]:
     """A variant uses a word that its glossary says to avoid, or a word of the other Chinese region.
 
     With no glossary, Simplified Chinese is checked for words that only Taiwan uses, such as 专案 and
@@ -29,7 +29,7 @@ def term(project: Project, file: File, language: LanguageFacts) -> Iterator[Find
     need more).
     """
     glossary = glossary_of(project, file.place.locale, file.place)
-    found = list(language.regional_terms)
+    found = list(regional.all)
     avoids = any(one.avoid for one in glossary)
     if avoids or (glossary and found):
         from uds_lsp.subjects.i18n.terms import under_glossary

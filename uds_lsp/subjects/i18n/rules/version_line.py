@@ -4,13 +4,13 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity, rule
-from uds_lsp.subjects.i18n.facts import LanguageFacts, VersionClash
+from uds_lsp.subjects.i18n.facts import VersionClash
 from uds_lsp.workspace.document import Location
 from uds_lsp.workspace.roles import Role
 
 
 @rule("locale:version-line-must-match", Severity.WARN, Role.VARIANT)
-def variant_version_line(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+def variant_version_line(project: Project, file: File, clash: VersionClash) -> Iterator[Finding]:
     """The version line under a variant's title disagrees with its frontmatter.
 
     A line such as `**版本**: 1.1.0` must give the `source_version`, the `translation_version` or the
@@ -18,20 +18,18 @@ def variant_version_line(project: Project, file: File, language: LanguageFacts) 
 
     **Fix.** Once the text is of that version, sets the line to it (manual).
     """
-    if language.version_clash:
-        yield _finding(project, file, language.version_clash)
+    yield _finding(project, file, clash)
 
 
 @rule("canonical:version-line-must-match", Severity.WARN, Role.CANONICAL)
-def canonical_version_line(project: Project, file: File, language: LanguageFacts) -> Iterator[Finding]:
+def canonical_version_line(project: Project, file: File, clash: VersionClash) -> Iterator[Finding]:
     """The version line under a canonical file's title disagrees with the `version` of its frontmatter.
 
     Readers see the line, and drift is measured from the frontmatter.
 
     **Fix.** Sets the line to the frontmatter's version (manual).
     """
-    if language.version_clash:
-        yield _finding(project, file, language.version_clash)
+    yield _finding(project, file, clash)
 
 
 def _finding(project: Project, file: File, clash: VersionClash) -> Finding:
