@@ -14,6 +14,7 @@ from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints, firs
 from uds_lsp.engine.renames import earlier_names
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity
+from uds_lsp.workspace.consulting import consulting
 from uds_lsp.workspace.earlier import EarlierWorkspace
 from uds_lsp.workspace.files import BASELINE_FILE
 from uds_lsp.workspace.roles import SETTINGS_FILE, is_indexed
@@ -41,7 +42,7 @@ class Changes:
         everywhere = not self._for_all.isdisjoint(changed)
         chosen, doubtful = {path for path in paths if path in changed}, {}
         for path in paths:
-            with project.consulting() as consulted:
+            with consulting() as consulted:
                 found = judged(path).new
             if not found:
                 continue

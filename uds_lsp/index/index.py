@@ -15,6 +15,7 @@ from uds_lsp.index.store import Store
 from uds_lsp.index.subject import Reader, Subjects
 from uds_lsp.index.table import Table
 from uds_lsp.index.workers import collector_paused, read_files
+from uds_lsp.workspace.consulting import consult
 from uds_lsp.workspace.disk import is_under, signature
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Role
@@ -69,7 +70,7 @@ class Index:
     def files(self) -> dict[str, File]:
         """Every listed, open or included file, by path."""
         _ = self.listing
-        self._consult(Listing)
+        consult(Listing)
         return self._files
 
     @property
@@ -87,7 +88,7 @@ class Index:
 
     def file(self, path: str) -> File | None:
         """Return a file without listing the project. It may be one that git ignores."""
-        self._consult(path)
+        consult(path)
         if path in self._files:
             return self._files[path]
         real = self.workspace.resolve(path)
@@ -131,8 +132,7 @@ class Index:
         """Return one kind of a file's facts, reading them if need be, or None if it has none."""
         if file is None:
             return None
-        if (consulted := self.workspace.consulted) is not None:
-            consulted.add(file.path)
+        consult(file.path)
         name = kind.__name__
         if name not in file.facts:
             reader = self.subjects.readers[file.place.role].get(kind)
@@ -202,7 +202,7 @@ class Index:
                     self.progress(done, len(orders))
 
     def table(self, kind: type[T]) -> T:
-        self._consult(kind)
+        consult(kind)
         if kind not in self._tables:
             files = [file for file in self.files.values() if file.place.role in kind.roles]
             self.read_ahead([kind.kind], files)
@@ -242,10 +242,6 @@ class Index:
             self._unsaved = set()
         for store in self.stores.values():
             store.save()
-
-    def _consult(self, what: object) -> None:
-        if self.workspace.consulted is not None:
-            self.workspace.consulted.add(what)
 
     def _list(self) -> Listing:
         workspace = self.workspace

@@ -39,15 +39,6 @@ class Project(Index):
         self.set_text(path, text)
         return changed | {kind for kind, seen in before.items() if self._tables[kind].outward(path) != seen}
 
-    @contextmanager
-    def consulting(self) -> Iterator[set[object]]:
-        """Yield a set that gains each path and table that is asked for, which is what an answer rests on."""
-        consulted = self.workspace.consulted = set()
-        try:
-            yield consulted
-        finally:
-            self.workspace.consulted = None
-
     def close(self, path: str) -> None:
         if self.workspace.buffers.pop(path, None):
             self._put(path, None)

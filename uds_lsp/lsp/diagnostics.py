@@ -14,6 +14,7 @@ from uds_lsp.index.rules import Finding, Severity
 from uds_lsp.lsp.answering import Question, at_once, with_git
 from uds_lsp.lsp.positions import Mapper
 from uds_lsp.lsp.session import OpenFile, Session
+from uds_lsp.workspace.consulting import consulting
 
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
@@ -41,7 +42,7 @@ def diagnostic(session: Session, project: Project, mapper: Mapper, finding: Find
 
 
 def _current(session: Session, project: Project, path: str) -> list[types.Diagnostic]:
-    with project.consulting() as consulted:
+    with consulting() as consulted:
         found = session.engine.findings(project, path)
     if path in session.open:
         # A related place moves with the text of its file.

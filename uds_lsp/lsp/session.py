@@ -47,7 +47,7 @@ class OpenFile:
     text: str  # As the client has it, which may be newer than the index and may start with a BOM.
     reported: object = None  # The diagnostics that the client has.
     edited: bool = True  # Since then.
-    consulted: set[object] | None = None  # What they rest on, as `Project.consulting` gives it.
+    consulted: set[object] | None = None  # What they rest on, as `consulting` gives it.
     awaits_git: bool = False  # A job is reading the history that they need.
 
 

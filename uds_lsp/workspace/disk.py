@@ -1,11 +1,13 @@
-"""Reading one file from disk, and telling whether it changed."""
+"""Looking at one file or folder on disk. Each look is recorded as something that an answer rests on."""
 
 import codecs
 import os
 import stat
+from collections.abc import Callable
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
+from uds_lsp.workspace.consulting import consult
 
 # Modification time, change time, size and inode.
 Signature = tuple[int, int, int, int]
@@ -25,8 +27,25 @@ class NotTextError(UnreadableError):
         self.salvaged = text.replace("\0", "")
 
 
+def _consulting(test: Callable[[str], bool]) -> Callable[[str], bool]:
+    def recorded(path: str) -> bool:
+        consult(path)
+        return test(path)
+
+    return recorded
+
+
+# Most of the paths that rules try are absent, and `access` says so without the cost of an exception.
+exists = _consulting(lambda path: "\0" not in path and os.access(path, os.F_OK))
+lexists = _consulting(os.path.lexists)
+isdir = _consulting(os.path.isdir)
+isfile = _consulting(os.path.isfile)
+islink = _consulting(os.path.islink)
+
+
 def signature(path: str) -> Signature | None:
     """Return a regular file's signature, or None for a link, a folder, a pipe or nothing."""
+    consult(path)
     try:
         info = os.lstat(path)
     except (OSError, ValueError):
@@ -37,6 +56,7 @@ def signature(path: str) -> Signature | None:
 
 
 def read_bytes(path: str) -> bytes:
+    consult(path)
     try:
         if os.stat(path).st_size > MAX_FILE_BYTES:
             raise UnreadableError(TOO_LARGE)
@@ -65,12 +85,14 @@ def check_text(text: str) -> None:
 
 
 def has_bom(path: str) -> bool:
+    consult(path)
     with open(path, "rb") as file:
         return file.read(3) == codecs.BOM_UTF8
 
 
 def names_in(folder: str) -> list[str]:
     """Return what a folder holds, in order, or nothing if it cannot be listed."""
+    consult(os.path.join(folder, ""))
     try:
         return sorted(os.listdir(folder))
     except (OSError, ValueError):

@@ -1,15 +1,16 @@
 """A project's files: where they may be, and their text, with the editor's buffer over the disk's."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import checkpoint
+from uds_lsp.workspace.consulting import consult
 from uds_lsp.workspace.disk import (
     Signature,
     UnreadableError,
+    exists,
     is_under,
     read_text,
     relative,
@@ -43,8 +44,6 @@ class Workspace:
         self.settings = Settings()
         self.layouts = Layouts(self.settings, self.root)
         self._tracked: dict[str, list[str]] = {}  # By root, the files that git tracks and would ignore.
-        # While a set is here, it gains each path whose text or existence is asked for.
-        self.consulted: set[object] | None = None
         self.further_roots: list[str] = []
         self.load_settings()
 
@@ -124,19 +123,9 @@ class Workspace:
             self._excluded[path] = path in reached[0].files and path not in reached[1].files
         return self._excluded[path]
 
-    @contextmanager
-    def unconsulted(self) -> Iterator[None]:
-        """Mark work that is done ahead for other files, and that the present answer does not rest on."""
-        consulted, self.consulted = self.consulted, None
-        try:
-            yield
-        finally:
-            self.consulted = consulted
-
     def resolve(self, path: str) -> str | None:
         """Return the real path, unless it leads out of the project and its further roots."""
-        if self.consulted is not None:
-            self.consulted.add(path)
+        consult(path)
         if path in self.buffers:
             return path
         real = os.path.realpath(path.replace("\0", ""))
@@ -155,18 +144,9 @@ class Workspace:
         real = self.resolve(path)
         return real is not None and (real in self.buffers or signature(real) is not None)
 
-    def has(self, path: str) -> bool:
-        """Say whether anything lies at a path, even a folder or a link, as a sign of what a project is.
-
-        A rule that asked the disk itself would not be asked again when the sign comes or goes.
-        """
-        if self.consulted is not None:
-            self.consulted.add(path)
-        return os.path.lexists(path)
-
     def is_present(self, path: str) -> bool:
         """Say whether a path leads to a file or a folder, of any kind and anywhere."""
-        return os.access(path, os.F_OK)
+        return exists(path)
 
     def relative(self, path: str) -> str:
         return relative(path, self.root)
@@ -174,8 +154,7 @@ class Workspace:
     def document(self, path: str) -> Document | None:
         """Return the text of a file, or None if it is missing, unreadable or outside the project."""
         real = self.resolve(path)
-        if self.consulted is not None:
-            self.consulted.add(real)
+        consult(real)
         return (self.buffers.get(real) or self._saved(real)) if real else None
 
     def read(self, path: str) -> Document:
@@ -197,8 +176,7 @@ class Workspace:
 
         The signature that the index has `listed` for the file spares asking the disk.
         """
-        if self.consulted is not None:
-            self.consulted.add(path)
+        consult(path)
         version = self.buffers.get(path) or listed or signature(path) or signature(os.path.realpath(path))
         known = self._derived.get((path, compute))
         if known is None or known[0] != version:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import waiting_for
 from uds_lsp.base.wording import shorten
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import is_indexed
 
 _LISTED_OBJECT = re.compile(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
@@ -108,7 +109,7 @@ def deleted_texts(root: str, path: str) -> dict[str, str] | None:
 
 
 def in_repository(folder: str) -> bool:
-    while not os.path.lexists(os.path.join(folder, ".git")):
+    while not disk.lexists(os.path.join(folder, ".git")):
         if folder == (folder := os.path.dirname(folder)):
             return False
     return True

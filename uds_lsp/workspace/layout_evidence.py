@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from uds_lsp.workspace import disk
 from uds_lsp.workspace import locale_names as names
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, read_text, signature
 
@@ -31,18 +32,18 @@ class LayoutEvidence:
         def matters(path: str) -> bool:
             if path not in self._present:
                 return path.endswith(PAGE_ENDINGS) and path.startswith(searched)
-            return path in self._read or self._present[path] != os.path.isfile(path)
+            return path in self._read or self._present[path] != disk.isfile(path)
 
         return any(map(matters, paths))
 
     def exists(self, path: str) -> bool:
         if path not in self._present:
-            self._present[path] = os.path.isfile(path)
+            self._present[path] = disk.isfile(path)
         return self._present[path]
 
     def is_folder(self, path: str) -> bool:
         self._searched.add(path)
-        return os.path.isdir(path) and not os.path.islink(path)
+        return disk.isdir(path) and not disk.islink(path)
 
     def folders_in(self, folder: str) -> list[str]:
         self._searched.add(folder)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from uds_lsp.workspace import disk
 from uds_lsp.workspace import locale_names as names
 from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.layout_evidence import PAGE_ENDINGS, LayoutEvidence
@@ -78,7 +79,7 @@ class Layouts:
         found = self._by_setting(path, place) if top == self._root else None
         if found is None and place.role is not Role.VARIANT:
             found = self._by_suffix(path, place, top) or self._by_folder(path, place, top)
-        if found and os.path.islink(found.mirror):  # As when `docs/index.md` leads to the README.
+        if found and disk.islink(found.mirror):  # As when `docs/index.md` leads to the README.
             real = os.path.realpath(found.mirror)
             found = replace(found, mirror=real) if real != path and is_under(real, top) else None
         if found:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from uds_lsp.syntax.markdown import Link
 from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
@@ -53,13 +54,13 @@ def file_link(doc: Document, link: Link, root: str) -> FileLink | None:
 def file_of_page(path: str) -> str:
     """Return the path itself if something is there, and else the Markdown file that it could be made from."""
     pages = (path.removesuffix(".html") + ending for ending in PAGE_ENDINGS)
-    return next(filter(os.path.lexists, (path, *pages)), path)
+    return next(filter(disk.lexists, (path, *pages)), path)
 
 
 def page_at(path: str) -> str:
     """Return the file that a link to a path shows, which for a folder is its README or index."""
-    pages = (os.path.join(path, name) for name in (FOLDER_PAGES if os.path.isdir(path) else ()))
-    return next(filter(os.path.isfile, pages), None) or file_of_page(path)
+    pages = (os.path.join(path, name) for name in (FOLDER_PAGES if disk.isdir(path) else ()))
+    return next(filter(disk.isfile, pages), None) or file_of_page(path)
 
 
 def anchor_of(doc: Document, link: Link, root: str) -> tuple[Span, str] | None:

@@ -12,6 +12,7 @@ from uds_lsp.subjects.adopter.overlays import Overlay, overlay_name, overlay_of,
 from uds_lsp.subjects.adopter.recovery import Base
 from uds_lsp.subjects.adopter.visibility import is_ignored, is_tracked, more_private_than
 from uds_lsp.syntax.text import Edit, with_line_ending
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
@@ -102,7 +103,7 @@ def storing(workspace: Workspace, slot: Slot, overlay: Overlay, mode: int = 0o77
         raise UserError(f"{name} lies behind a symbolic link, so it cannot take the edit.")
     if overlay.private and is_tracked(slot.tree, path):
         raise UserError(f"{name} is tracked by git, so it cannot take the edit to a private file.")
-    doc = workspace.read(path) if os.path.lexists(path) else None
+    doc = workspace.read(path) if disk.lexists(path) else None
     before, text = doc.text if doc else None, written(overlay, slot)
     edits = (Edit(0, len(before or ""), with_line_ending(text, doc.newline) if doc else text),)
     file: FileChange = (

@@ -12,6 +12,7 @@ from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.layout import STANDARDS, below
 from uds_lsp.subjects.adopter.manifests import Upstream, upstream
 from uds_lsp.subjects.adopter.originals import ENGLISH, Originals
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre, is_locale
 
@@ -31,7 +32,7 @@ def wanted_locale(known: Evidence, option: str | None = None) -> str:
     """Return the option, or the locale of the settings, the environment or the last install, or English."""
     if option is not None:
         return _tag(option, "--locale")
-    if os.path.lexists(path := below(known.slot.tree, SETTINGS)):
+    if disk.lexists(path := below(known.slot.tree, SETTINGS)):
         doc = known.workspace.read(path)
         if doc.yaml.problems:
             raise UserError(f"{SETTINGS}: {doc.yaml.problems[0].message}")

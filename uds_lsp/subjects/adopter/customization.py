@@ -13,6 +13,7 @@ from uds_lsp.subjects.adopter.visibility import is_tracked, more_private_than
 from uds_lsp.syntax.diff import unified_diff
 from uds_lsp.syntax.markdown import Markdown, escape, fenced
 from uds_lsp.syntax.text import Edit, with_line_ending
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.guarded_changes import Private
@@ -76,7 +77,7 @@ def _appending(workspace: Workspace, tree: str, log: str, edits: Sequence[UserEd
     if kind is Private and path in workspace.buffers and not is_hidden(os.path.dirname(path)):
         # The editor would save it as it is, whereas we hide the folder before we write.
         raise UserError(f"Close {log} first, since git or other users can now see its folder.")
-    doc = workspace.read(path) if os.path.lexists(path) or path in workspace.buffers else None
+    doc = workspace.read(path) if disk.lexists(path) or path in workspace.buffers else None
     logged = with_line_ending(doc.text) if doc else ""
     entries = "".join(
         f"{_heading(edit.slot.key)}\nSaved on {today()}. {_compared(edit.base)}\n\n{block}\n"

@@ -15,6 +15,7 @@ from uds_lsp.subjects.adopter.manifests import upstream
 from uds_lsp.subjects.adopter.originals import ENGLISH, Original, Originals, at_hand
 from uds_lsp.subjects.adopter.overlays import Overlay, overlay_of
 from uds_lsp.subjects.adopter.record import record_of, unfinished_in
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import is_locale
 
@@ -23,7 +24,7 @@ _SOURCE_REPOSITORY = ".uds-source-repo"
 
 def is_exempt(tree: str) -> bool:
     """Say whether this is upstream's own repository, which generates its copies and lets them lag."""
-    return os.path.lexists(f"{tree}{os.sep}{_SOURCE_REPOSITORY}")
+    return disk.lexists(f"{tree}{os.sep}{_SOURCE_REPOSITORY}")
 
 
 class Evidence:

@@ -25,6 +25,7 @@ from uds_lsp.subjects.adopter.record import FORMAT, JOURNAL, RECORD, Record, Unf
 from uds_lsp.subjects.adopter.replacing import json_text, replaced
 from uds_lsp.subjects.adopter.target import Target, real_folder, skills_folders
 from uds_lsp.syntax.text import Edit
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Binary, Change, FileChange, created
 from uds_lsp.workspace.disk import read_bytes, relative, signature
 from uds_lsp.workspace.document import Document
@@ -88,13 +89,13 @@ class Install:
     def _is_taken(self, main: Slot) -> bool:
         """Say whether something of the user's has this skill's name."""
         folder = os.path.dirname(main.path)
-        if not os.path.lexists(folder):
+        if not disk.lexists(folder):
             return False
-        if os.path.islink(folder) or not os.path.isdir(folder):
+        if disk.islink(folder) or not disk.isdir(folder):
             return True
         if not in_own_skill(self._project, main):
             return False
-        if os.path.lexists(main.path):
+        if disk.lexists(main.path):
             return not self._is_copy(main)
         # An installer that kept no journal may have been stopped in this folder.
         paths = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
@@ -145,7 +146,7 @@ class Install:
         """Return the change that gives a slot its content. Raise a UserError if it must stay as it is."""
         if os.path.realpath(slot.path) != slot.path:
             raise UserError("It lies behind a symbolic link.")
-        if not os.path.lexists(slot.path):
+        if not disk.lexists(slot.path):
             if isinstance(item.content, bytes):
                 return FileChange(slot.path, None, binary=Binary(None, item.content))
             text = self.carrier.text_for(slot, None, None, item.content, item.permitted)
@@ -216,7 +217,7 @@ class Install:
             files[slot.key] = list(dict.fromkeys([*files.get(slot.key, []), self.items[slot].digest]))
         text = json_text(Unfinished(*self._choices(), files, self.saved, self._keeps_edits)) + "\n"
         path, before = below(self._root, JOURNAL), self._journal_doc.text if self._journal_doc else None
-        if os.path.islink(path):
+        if disk.islink(path):
             raise UserError(f"{JOURNAL} is a symbolic link, so nothing was installed. Delete it.")
         overlays = (f"{OVERLAYS}/{key.removeprefix('.')}" for key in self._unfinished.files)
         touched = (*self._unfinished.files, *self._unfinished.saved.values(), *overlays)

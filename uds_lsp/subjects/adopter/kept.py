@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.hashes import digest
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import cache_folder, read_text
 
 
@@ -15,7 +16,7 @@ def keep(texts: Iterable[str]) -> None:
 
     folder = _folder()
     named = {digest(text).removeprefix("sha256:"): text for text in texts}
-    new = {name: text.encode() for name, text in named.items() if not os.path.exists(f"{folder}/{name}")}
+    new = {name: text.encode() for name, text in named.items() if not disk.exists(f"{folder}/{name}")}
     with suppress(OSError):
         replace_files(folder, new, durable=False)
 

@@ -14,6 +14,7 @@ from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of
 from uds_lsp.subjects.adopter.layout import Slot, below
 from uds_lsp.subjects.i18n.drift import variants_of
 from uds_lsp.subjects.i18n.locales import chinese_script, subtags
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import in_repository, revisions_of
@@ -66,12 +67,12 @@ class Originals:
         return self.is_file(self.path(name))
 
     def is_file(self, path: str) -> bool:
-        return (os.path.lexists(path) or path in self.workspace.buffers) and self.workspace.exists(path)
+        return (disk.lexists(path) or path in self.workspace.buffers) and self.workspace.exists(path)
 
     def variant(self, name: str, locale: str) -> str | None:
         """Return the path of a file's variant. As in `coverage`, a mirror wins over any other."""
         mirror = self.path(name, locale)
-        if os.path.lexists(mirror) or mirror in self.workspace.buffers:
+        if disk.lexists(mirror) or mirror in self.workspace.buffers:
             return mirror
         canonical = self.workspace.resolve(self.path(name))
         named = self._variants_naming(canonical, locale) if canonical else []
@@ -81,10 +82,8 @@ class Originals:
         return [file for file in variants_of(self.project, canonical) if file.place.locale == locale]
 
     def entries(self, name: str, locale: str = "") -> list[str]:
-        with suppress(OSError):
-            if real := self.workspace.resolve(self.path(name, locale)):
-                return sorted(os.listdir(real))
-        return []
+        real = self.workspace.resolve(self.path(name, locale))
+        return disk.names_in(real) if real else []
 
     def source_of(self, slot: Slot) -> str | None:
         """Return the name of the file that is installed into a slot. It may exist in a locale only."""
@@ -126,15 +125,13 @@ class Originals:
     def file_of(self, name: str, locale: str) -> str | None:
         """Return the path that has a file's text in a locale, or with "" the canonical text."""
         if not locale:
-            return (
-                path if os.path.lexists(path := self.path(name)) or path in self.workspace.buffers else None
-            )
-        if os.path.lexists(self.path(name)) or not name.startswith("skills/"):
+            return path if disk.lexists(path := self.path(name)) or path in self.workspace.buffers else None
+        if disk.lexists(self.path(name)) or not name.startswith("skills/"):
             return self.variant(name, locale)
         # A file that only the translated skill has lies beside its SKILL.md, whatever that folder is called.
         skill, _, inner = name.removeprefix("skills/").partition("/")
         path = below(self.skill_folder(skill, locale), inner)
-        return path if os.path.lexists(path) else None
+        return path if disk.lexists(path) else None
 
     def skill_folder(self, skill: str, locale: str) -> str:
         """Return the folder of a skill's translated files, which may have kept an earlier name."""

@@ -4,7 +4,6 @@ Its file has every line of the original and of the edited text, so a merge needs
 machine. Every later release must open it.
 """
 
-import os
 import re
 from urllib.parse import quote
 
@@ -15,6 +14,7 @@ from uds_lsp.subjects.adopter.hashes import digest, possible_digests
 from uds_lsp.subjects.adopter.layout import Slot, below
 from uds_lsp.syntax.diff import changed_blocks
 from uds_lsp.syntax.text import split_lines, with_line_ending
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
 
@@ -63,7 +63,7 @@ def overlay_of(workspace: Workspace, slot: Slot) -> Overlay | None:
     """Return a file's overlay, or None if it has none. Raise a UserError if it is unusable."""
     for private in (True, False):
         name = overlay_name(slot, private=private)
-        if os.path.lexists(path := below(slot.tree, name)):
+        if disk.lexists(path := below(slot.tree, name)):
             found = workspace.derived(path, _read)
             if not isinstance(found, Overlay):
                 raise UserError(f"Its overlay {name} {found or 'cannot be read'}.")

@@ -1,7 +1,5 @@
 """Whether an installed file is the user's own or a copy of one that UDS ships."""
 
-import os
-
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.catalogue import catalogue
@@ -10,6 +8,7 @@ from uds_lsp.subjects.adopter.facts import InstalledFacts
 from uds_lsp.subjects.adopter.layout import Slot, slot_of
 from uds_lsp.subjects.adopter.originals import Originals, at_hand
 from uds_lsp.subjects.i18n.signs import follows_uds
+from uds_lsp.workspace import disk
 
 
 def is_own(project: Project, file: File) -> bool:
@@ -36,7 +35,7 @@ def in_own_skill(project: Project, slot: Slot) -> bool:
             _has_original(project, main) and _may_have_install(project, main)
         )
     released, version = catalogue(), known.upstream.version
-    if slot.skill in released.support_folders and not os.path.lexists(main.path):
+    if slot.skill in released.support_folders and not disk.lexists(main.path):
         return False
     # A manifest lists the names that were installed, but its hashes cover the user's skills too.
     names = known.upstream.skill_names

@@ -24,6 +24,7 @@ from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.lines import Lines
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import run_git
@@ -57,7 +58,7 @@ class _SourceTree(Originals):
         if locale not in self._unmirrored:
             paired = self._unmirrored[locale] = {}
             for name in _files_below(self.path("", locale)):
-                file = None if os.path.isfile(self.path(name)) else self.project.file(self.path(name, locale))
+                file = None if disk.isfile(self.path(name)) else self.project.file(self.path(name, locale))
                 if file and (named := canonical_of(self.project, file)):
                     paired.setdefault(named.path, []).append(file)
         return self._unmirrored[locale].get(canonical, [])
@@ -67,7 +68,7 @@ class Package:
     """The skills and standards of a tree, in one locale."""
 
     def __init__(self, path: str, subjects: Subjects, locale: str, *, takes_drifted: bool) -> None:
-        if not os.path.isdir(path):
+        if not disk.isdir(path):
             raise UserError(f"{path} is not a folder.")
         project = Project(Root(os.path.realpath(path)), subjects)
         project.workspace.further_roots = []  # Its own settings may not lead us out of it.
@@ -109,7 +110,7 @@ class Package:
     def commit(self) -> str:
         """The commit that the tree is at, or "" if it is no clone."""
         with suppress(UserError):
-            if os.path.lexists(self.originals.path(".git")):
+            if disk.lexists(self.originals.path(".git")):
                 return (
                     run_git(self.originals.tree, "rev-parse", "--verify", "--quiet", "HEAD").decode().strip()
                 )
@@ -218,7 +219,7 @@ class Package:
         spellings = [one for one in self.originals.entries(f"skills/{name}") if one.lower() == "skill.md"]
         if spellings and "SKILL.md" not in spellings:
             self.problems.add(f"skills/{name} was left out: its {spellings[0]} must be named SKILL.md.")
-        elif not spellings and os.path.lexists(self.originals.path(f"skills/{name}/SKILL.md")):
+        elif not spellings and disk.lexists(self.originals.path(f"skills/{name}/SKILL.md")):
             self.problems.add(f"skills/{name} was left out: it is not a folder inside the tree.")
         return "SKILL.md" in spellings
 
@@ -242,7 +243,7 @@ def _files_below(folder: str) -> Iterator[str]:
     """Yield the names of the files and links below a folder, without the litter of tools."""
     for top, folders, files in os.walk(folder):
         folders[:] = set(folders) - _LITTER
-        links = [name for name in folders if os.path.islink(os.path.join(top, name))]
+        links = [name for name in folders if disk.islink(os.path.join(top, name))]
         for name in {*files, *links} - _LITTER:
             if not is_temporary(name):
                 yield relative(os.path.join(top, name), folder.rstrip(os.sep))

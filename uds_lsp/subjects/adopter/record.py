@@ -3,7 +3,6 @@
 Every later release must open these files.
 """
 
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +13,7 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.layout import below
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
 
@@ -76,7 +76,7 @@ def unfinished_in(workspace: Workspace, tree: str) -> Unfinished:
 def opened(workspace: Workspace, name: str, kind: type[C]) -> tuple[Document | None, C]:
     """Return the record or the journal in order to write it anew. Raise a UserError if it is unusable."""
     path = below(workspace.root, name)
-    if not os.path.lexists(path):
+    if not disk.lexists(path):
         return None, kind(FORMAT)
     doc = workspace.read(path)
     return doc, _decoded(doc, name, kind)

@@ -8,6 +8,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.layout import COMMANDS_FOLDERS, DEFAULT_SKILLS, STANDARDS, below, slot_of
 from uds_lsp.subjects.adopter.manifests import upstream
 from uds_lsp.subjects.adopter.record import record_of, unfinished_in
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import SKILLS_FOLDERS, Role, place_of
@@ -25,7 +26,7 @@ class Target(Struct, frozen=True):
 
 def target_at(path: str) -> Target:
     """Return what an absolute path names: a tool's skills folder, the folder around one, or a project."""
-    if os.path.lexists(path) and not os.path.isdir(path):
+    if disk.lexists(path) and not disk.isdir(path):
         raise UserError(f"{path} is not a folder.")
     is_repository = os.path.basename(path) == ".github" and starts_project(path)  # An organisation's own.
     for folder in () if is_repository else SKILLS_FOLDERS:
@@ -53,7 +54,7 @@ def skills_folders(workspace: Workspace, target: Target) -> list[str]:
     used = [
         folder
         for folder in SKILLS_FOLDERS
-        if os.path.isdir(below(target.root, folder))
+        if disk.isdir(below(target.root, folder))
         and (folder in ours or upstream(workspace, target.root, folder))
     ]
     chosen = [target.only] if target.only else used or [DEFAULT_SKILLS]
@@ -63,7 +64,7 @@ def skills_folders(workspace: Workspace, target: Target) -> list[str]:
 def real_folder(root: str, folder: str) -> str:
     """Return where a folder leads. It may link to another tool's skills, but never to canonical files."""
     real = inside(root, below(root, folder))
-    if os.path.lexists(real) and not os.path.isdir(real):
+    if disk.lexists(real) and not disk.isdir(real):
         raise UserError(f"{folder} is not a folder, so nothing was installed.")
     probe = os.path.join(real, "probe")
     place = place_of(probe, root)

@@ -10,6 +10,7 @@ import rignore
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.layout import below
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.git import in_repository, run_git
 
@@ -22,7 +23,7 @@ _ACCESS_LIST = "system.posix_acl_access"
 
 def more_private_than(log: str, tree: str, paths: Collection[str]) -> set[str]:
     """Return the files whose text would be seen more widely in the log. All are real paths in the tree."""
-    readers = _readers(log, stat.S_IROTH) if os.path.exists(log) else _readers_of_new_file()
+    readers = _readers(log, stat.S_IROTH) if disk.exists(log) else _readers_of_new_file()
     closed = {path for path in paths if not _is_open_to(readers, path, tree)}
     if not in_repository(tree):
         return closed | _ignored_without_git(tree, paths)
@@ -114,7 +115,7 @@ def _is_open_to(readers: str, path: str, tree: str) -> bool:
     with suppress(OSError):
         gates = {_readers(path, stat.S_IROTH), *(_readers(folder, stat.S_IXOTH) for folder in folders)}
         return gates <= {readers, _EVERYONE}
-    return not os.path.lexists(path)  # An editor's buffer alone has no permissions.
+    return not disk.lexists(path)  # An editor's buffer alone has no permissions.
 
 
 def _readers(path: str, others_bit: int) -> str:

@@ -19,6 +19,7 @@ from uds_lsp.subjects.graph.read import relation_lines
 from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.subjects.graph.rename import rename
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between, next_line
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, combined, created, edited
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
@@ -159,6 +160,6 @@ def _neighbour(workspace: Workspace, file: File, node: Node) -> Neighbour | None
 
 def _created(project: Project, new: NewDocument, style: HouseStyle, folder: str, origin: str) -> Change:
     path = os.path.join(folder, style.file_name(new))
-    if os.path.lexists(path):
+    if disk.lexists(path):
         raise UserError(f"{project.workspace.relative(path)} already exists.")
     return created(path, project.workspace.read(origin).newline.join(style.lines(new)))

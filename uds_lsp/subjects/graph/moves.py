@@ -15,6 +15,7 @@ from uds_lsp.subjects.graph.linking import Linking
 from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.wiki_paths import wiki_paths
 from uds_lsp.syntax.text import Edit
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange, combined, edited
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import PAGE_ENDINGS, file_of_page, links, retargeted, words_of
@@ -35,11 +36,11 @@ class Moves:
             for old, new in paths.items()
             for page, new_page in zip(page_addresses(old), page_addresses(new), strict=False)
         }
-        self._known = {old: new for old, new in pages.items() if not os.path.lexists(old)} | paths
+        self._known = {old: new for old, new in pages.items() if not disk.lexists(old)} | paths
 
     def exists(self, path: str) -> bool:
         """Say whether a link to a path leads somewhere before the move."""
-        return path in self._known or any(map(os.path.lexists, (path, file_of_page(path))))
+        return path in self._known or any(map(disk.lexists, (path, file_of_page(path))))
 
     def after(self, path: str) -> str:
         """Return where a path will be, which for most is where it is."""
@@ -163,7 +164,7 @@ def _is_only_one(project: Project, path: str) -> bool:
     """Say whether a note or an attachment is the only file with its name, translations aside."""
     name = os.sep + os.path.basename(path)
     if path not in project.files:
-        same = [folder + name for folder in list(project.listing.folders) if os.path.isfile(folder + name)]
+        same = [folder + name for folder in list(project.listing.folders) if disk.isfile(folder + name)]
         return ids.stem_of(path) == name[1:] and "." in name and same == [path]
     same = [other for other, file in project.files.items() if other.endswith(name) and not file.place.mirror]
     return project.files[path].place.form is Form.MARKDOWN and same == [path]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from uds_lsp.subjects.graph.names import folders_above
 from uds_lsp.subjects.graph.scan import WIKI_LINK
 from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import PAGE_ENDINGS
@@ -55,7 +56,7 @@ def _readings(span: Span, written: str, origin: str, root: str, known: Iterable[
     for base in above[:1] if is_relative else reversed(above):
         for ending in (*PAGE_ENDINGS, ""):
             path = os.path.normpath(os.path.join(base, written.lstrip("/") + ending))
-            if os.path.isfile(path):
+            if disk.isfile(path):
                 yield WikiPath(span, base, path, ending)
     for ending in () if is_relative else (*PAGE_ENDINGS, ""):
         tail = os.sep + os.path.normpath(written.lstrip("/") + ending)

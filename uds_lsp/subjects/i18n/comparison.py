@@ -17,6 +17,7 @@ from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.alignment import Alignment, align_outlines
 from uds_lsp.subjects.i18n.outline import Outline, checksum_of
 from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.disk import read_text
 from uds_lsp.workspace.roles import Role
 
@@ -105,7 +106,7 @@ class Comparisons(Store):
     def _compare_ahead(self) -> None:
         """Compare on every core the saved variants that are about to be asked for."""
         project, orders = self.project, []
-        with project.workspace.unconsulted():
+        with unconsulted():
             pairs = [pair for pair in outlined_pairs(project) if all(file.signature for file in pair)]
             project.read_ahead([Outline], {file.path: file for pair in pairs for file in pair}.values())
             for canonical, variant in pairs:

@@ -1,6 +1,5 @@
 """The translator's editor features."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -22,6 +21,7 @@ from uds_lsp.subjects.i18n.variants import Variants
 from uds_lsp.subjects.i18n.verdict import verdict_of
 from uds_lsp.syntax.markdown import escape
 from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document, Location
 from uds_lsp.workspace.roles import Form, Role
 
@@ -104,7 +104,7 @@ def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]
                 yield Action(fix.title, "refactor", fix.plan)
     elif doc.place.role is Role.CANONICAL or Variants.of(project).naming(doc.path):
         for locale, one in _translations(project, doc).items():
-            if one.state == "missing" and not os.path.lexists(one.path) and _in_head(doc, span.start):
+            if one.state == "missing" and not disk.lexists(one.path) and _in_head(doc, span.start):
                 yield Action(
                     f"Create the {locale} variant",
                     "refactor",

@@ -28,8 +28,6 @@ def glossary_of(project: Project, locale: str, place: Place) -> list[Term]:
     """Return the terms for a variant in this place. The settings win over a table, and `pt-BR` over `pt`."""
     workspace, terms = project.workspace, dict[str, Term]()
     for path in _pages(place):
-        if workspace.consulted is not None:
-            workspace.consulted.add(path)
         if path in workspace.buffers or signature(path):
             terms |= {term.source.lower(): term for term in workspace.derived(path, _tabled_terms) or ()}
     own = (locale_named(locale) or locale).lower()

@@ -17,6 +17,7 @@ from uds_lsp.subjects.i18n.comparison import outlined_pairs
 from uds_lsp.subjects.i18n.facts import Stamp
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.workspace.commits import Touch, Version
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import blobs_at, object_texts
 
@@ -121,7 +122,7 @@ class Origins(Store):
         )
 
     def _all_questions(self) -> list[Question]:
-        with self.project.workspace.unconsulted():
+        with unconsulted():
             pairs = outlined_pairs(self.project)
             return [
                 self._question(variant, canonical)

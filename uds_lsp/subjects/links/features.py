@@ -13,6 +13,7 @@ from uds_lsp.subjects.links.bundled import FOLDERS, SKILL_FOLDER, paths_in_code
 from uds_lsp.subjects.links.targets import Targets, anchor_key
 from uds_lsp.syntax.markdown.anchors import anchors_in
 from uds_lsp.syntax.text import Span, line_at, split_lines
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import names_in
 from uds_lsp.workspace.document import Document, Location
 from uds_lsp.workspace.links import file_link, local_path, page_at
@@ -66,7 +67,7 @@ def _entries(targets: Targets, folder: str, typed: str, unsafe: str) -> list[Com
     for name in names:
         path = os.path.join(real or "", name)
         if path != targets.file.path and name != ".git":
-            label = name + "/" * os.path.isdir(path)
+            label = name + "/" * disk.isdir(path)
             insert = re.sub(unsafe, lambda found: quote(found[0]), label) if unsafe else label
             items.append(Completion(label, "path", insert=insert, filter=insert))
     return items
@@ -140,7 +141,7 @@ def _in_code(targets: Targets, doc: Document) -> Iterator[tuple[Span, str]]:
 def _file_at(targets: Targets, target: str | None) -> str | None:
     """Return the project's file that an editor should open for a target. For a folder it is the README."""
     real = targets.project.workspace.resolve(page_at(target)) if target else None
-    return real if real and targets.exists(real) and not os.path.isdir(real) else None
+    return real if real and targets.exists(real) and not disk.isdir(real) else None
 
 
 def _targets(project: Project, doc: Document) -> Targets | None:

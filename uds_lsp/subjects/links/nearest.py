@@ -6,6 +6,7 @@ from os.path import commonpath
 
 from uds_lsp.base.wording import nearest
 from uds_lsp.subjects.links.targets import Targets
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, names_in
 from uds_lsp.workspace.links import FOLDER_PAGES
 
@@ -17,7 +18,7 @@ def in_other_case(target: str, root: str) -> str | None:
     """Return the path that differs from this one in letter case alone, or None if there is none."""
     found = root
     for part in target[len(root) + 1 :].split(os.sep):
-        names = [part] if os.path.lexists(os.path.join(found, part)) else names_in(found)
+        names = [part] if disk.lexists(os.path.join(found, part)) else names_in(found)
         if (name := next((name for name in names if name.lower() == part.lower()), None)) is None:
             return None
         found = os.path.join(found, name)
@@ -58,7 +59,7 @@ def _guesses(targets: Targets, path: str, target: str) -> Iterator[str]:
 def _respelled(target: str, root: str, cutoff: int) -> Iterator[str]:
     """Yield the path with its first missing part replaced by each name that is near it."""
     folder, rest = target, list[str]()
-    while folder != root and is_under(folder, root) and not os.path.isdir(folder):
+    while folder != root and is_under(folder, root) and not disk.isdir(folder):
         folder, part = os.path.split(folder)
         rest.insert(0, part)
     if rest:

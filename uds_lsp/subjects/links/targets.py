@@ -12,6 +12,7 @@ from uds_lsp.subjects.graph.facts import GraphFacts
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.links.facts import AnchorFacts
 from uds_lsp.subjects.skills.scope import is_authored, is_sample, is_skills_template
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, names_in
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.generated import is_kept_out_of_git
@@ -63,9 +64,7 @@ class Targets:
 
     def exists(self, path: str) -> bool:
         workspace = self.project.workspace
-        if workspace.consulted is not None:
-            workspace.consulted.add(path)
-        return "\0" not in path and (path in workspace.buffers or workspace.is_present(path))
+        return workspace.is_present(path) or path in workspace.buffers
 
     def written(self, path: str) -> str:
         """Return where a link's path leads as it is written, whether or not anything is there."""
@@ -124,16 +123,14 @@ class Targets:
         if not is_under(target, root) or not os.path.isabs(self.file.path):
             return False  # A neighbouring checkout, or GitHub's `../../issues`.
         if path.startswith("/"):  # Most are a site's routes, or paths on the reader's machine.
-            return path.endswith(PAGE_ENDINGS) and os.path.isdir(
-                os.path.join(root, path.split("/")[1] or "-")
-            )
+            return path.endswith(PAGE_ENDINGS) and disk.isdir(os.path.join(root, path.split("/")[1] or "-"))
         top = path.partition("/")[0]
         if "." not in path and top != path and not self.exists(self.written(top)):
             return False  # `wiki/runbook` has nothing of a file, and stands for an address.
         folder = os.path.dirname(target)
-        while folder != root and not os.path.isdir(folder):
+        while folder != root and not disk.isdir(folder):
             folder = os.path.dirname(folder)
-        has_submodules = os.path.lexists(os.path.join(root, ".gitmodules"))
+        has_submodules = disk.lexists(os.path.join(root, ".gitmodules"))
         return not has_submodules or bool(names_in(folder))  # One that is not checked out is an empty folder.
 
     def is_generated(self, target: str) -> bool:

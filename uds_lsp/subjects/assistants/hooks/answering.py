@@ -11,6 +11,7 @@ from uds_lsp.subjects.assistants.hooks import signals, wording
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation, Waiting, conversation_of
 from uds_lsp.subjects.assistants.hooks.events import Event, Kind, Replacement
 from uds_lsp.subjects.assistants.hooks.files import Check, findings_section, specs_section
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.roots import Root, holds_home, root_of
 
@@ -23,7 +24,7 @@ _LONGEST_PROMPT = 8_000
 def context_for(event: Event, open_project: Callable[[Root], Project], check: Check) -> str:
     """Return what to tell the assistant now. What this event cannot carry waits for one that can."""
     folders = [_real(one) for one in event.folders] or [os.path.realpath(os.getcwd())]
-    folders = [one for one in folders if os.path.isdir(one) and not holds_home(one)]
+    folders = [one for one in folders if disk.isdir(one) and not holds_home(one)]
     if not folders:
         return ""
     path = _real(os.path.join(folders[0], event.path)) if event.path else ""
@@ -44,7 +45,7 @@ def context_for(event: Event, open_project: Callable[[Root], Project], check: Ch
             turn.take_prompt(folders[0], event.text)
         elif event.kind is Kind.COMMAND:
             turn.take_command(folders[0], event)
-        elif root and not os.path.isdir(path) and not project.is_excluded(path):
+        elif root and not disk.isdir(path) and not project.is_excluded(path):
             turn.take_edit(path, event.replacements, written=event.kind is Kind.AFTER_EDIT)
         context = turn.hand_over(check) if event.carries_context else turn.keep_waiting()
     project.save_cache()

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 from msgspec import Struct
 
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import cache_folder
 from uds_lsp.workspace.locks import project_lock
 
@@ -72,7 +73,7 @@ def conversation_of(name: str) -> Iterator[Conversation]:
     # Writing takes a lock of its own on the state's folder, so ours is on another.
     path, turn = os.path.join(folder, "state"), os.path.join(folder, "turn")
     with suppress(OSError):
-        if not os.path.isdir(turn):
+        if not disk.isdir(turn):
             os.makedirs(folder, mode=0o700, exist_ok=True)
             os.makedirs(turn, exist_ok=True)
             _forget_old(top)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.assistants.hooks import wording
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import names_in
 from uds_lsp.workspace.roles import Form, form_of
 
@@ -19,7 +20,7 @@ Check = Callable[[Project, str], "list[Finding]"]
 
 def specs_section(project: Project, conversation: Conversation, path: str) -> str:
     """Return the documents that a source file names or that name it, once in a conversation."""
-    if form_of(path) is not Form.CODE or path in conversation.introduced or not os.path.isfile(path):
+    if form_of(path) is not Form.CODE or path in conversation.introduced or not disk.isfile(path):
         return ""
     conversation.introduced.add(path)
     from uds_lsp.subjects.assistants.hooks.governing import governors_of

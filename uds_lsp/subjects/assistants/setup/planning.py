@@ -12,6 +12,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.assistants.setup import editing
 from uds_lsp.subjects.assistants.setup.additions import Addition
 from uds_lsp.syntax.text import Edit, apply_edits, edits_between
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange, created
 from uds_lsp.workspace.disk import cache_folder, read_bytes, read_text
 from uds_lsp.workspace.guarded_changes import Deletion
@@ -32,9 +33,9 @@ class _Note(Struct, frozen=True):
 class SettingsFile:
     def __init__(self, path: str, additions: Sequence[Addition]) -> None:
         self._path, self._additions = path, additions
-        if os.path.exists(path) and not os.path.isfile(path):
+        if disk.exists(path) and not disk.isfile(path):
             raise UserError("It is not a file.")
-        self._text = read_text(path) if os.path.exists(path) else None
+        self._text = read_text(path) if disk.exists(path) else None
         self._note_path = os.path.join(cache_folder(), "setup", _digest(path))
         # A blank file counts as an empty object.
         self._json = self._text if self._text and self._text.strip() else _EMPTY + (self._text or "")
@@ -45,7 +46,7 @@ class SettingsFile:
 
     def remember(self, change: Change) -> None:
         """Note how to take back the change from `set_up`. An earlier note stands if nothing changes."""
-        if not change and os.path.exists(self._note_path):
+        if not change and disk.exists(self._note_path):
             return
         from rapidfuzz.distance import Indel
 
@@ -70,7 +71,7 @@ class SettingsFile:
             after = apply_edits(self._text, note.way_back)
         elif (after := editing.without_additions(self._json, self._additions, note.kept)) == self._json:
             after = self._text
-        elif not note.existed and after.strip() == _EMPTY.strip() and not os.path.islink(self._path):
+        elif not note.existed and after.strip() == _EMPTY.strip() and not disk.islink(self._path):
             return [Deletion(self._path, self._text)], False
         return self._becoming(after), bool(after.strip()) and editing.has_entries(after, self._additions)
 

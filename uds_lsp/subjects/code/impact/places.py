@@ -14,6 +14,7 @@ from uds_lsp.subjects.code.ties.ties import Ties, ties_of
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.lookup import find
 from uds_lsp.subjects.graph.requirements.specs import Requirement, find_named, requirement_around
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Form, form_of
 
 _LINES = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?:?")
@@ -56,7 +57,7 @@ def add_place(project: Project, name: str, folder: str, changed: Changed) -> str
 
 def _on_disk(project: Project, name: str, folder: str) -> str | None:
     paths = (project.workspace.resolve(os.path.join(base, name)) for base in (folder, project.root) if name)
-    return next((path for path in paths if path and (path in project.files or os.path.exists(path))), None)
+    return next((path for path in paths if path and (path in project.files or disk.exists(path))), None)
 
 
 def _add_path(project: Project, path: str, changed: Changed) -> str:
@@ -67,7 +68,7 @@ def _add_path(project: Project, path: str, changed: Changed) -> str:
     elif node := graph.node_of(path) or graph.node_of(file.place.mirror if file else graph.head_of(path)):
         changed.add_document(node, edited=True)
         return node.id
-    elif os.path.isdir(path):
+    elif disk.isdir(path):
         if not (inside := project.paths_under(path)):
             raise NotFoundError(f"{name} holds no file that is indexed.")
         for one in inside:

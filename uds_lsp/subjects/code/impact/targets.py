@@ -10,6 +10,7 @@ from uds_lsp.subjects.code.impact.changed import Changed
 from uds_lsp.subjects.code.ties.evidence import code_id
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.lookup import find, node_around, node_at
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Form, form_of
 
 _LISTED = 10
@@ -44,7 +45,7 @@ def add_cursor(project: Project, path: str, offset: int, changed: Changed) -> No
 def _add(project: Project, target: str, folder: str, changed: Changed) -> str:
     name = target.removeprefix("[[").removesuffix("]]").removesuffix("()")
     # A test may be named after its spec, as `SPEC-001-login.feature` is.
-    is_source = form_of(name) is Form.CODE and os.path.isfile(os.path.join(folder, name.replace("\0", "")))
+    is_source = form_of(name) is Form.CODE and disk.isfile(os.path.join(folder, name.replace("\0", "")))
     if Graph.of(project).named(name) and not re.search("[:#]", name) and not is_source:
         return changed.add_node(find(project, name, folder))
     from uds_lsp.subjects.code.impact.places import add_place  # It loads the ties, which an id may not need.

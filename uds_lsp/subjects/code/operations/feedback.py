@@ -15,6 +15,7 @@ from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.lookup import find
 from uds_lsp.subjects.graph.requirements.specs import can_have_requirements
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def _cases(folder: str, name: str) -> "list[Case]":
     from uds_lsp.syntax.junit import read_cases
 
     top, reports = Path(folder, name), []
-    for path in sorted(top.rglob("*.[xX][mM][lL]")) if os.path.isdir(top) else [top]:
+    for path in sorted(top.rglob("*.[xX][mM][lL]")) if disk.isdir(top) else [top]:
         try:
             reports.append(read_cases(path.read_bytes()))
         except (OSError, UserError) as error:

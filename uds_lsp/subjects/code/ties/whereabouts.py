@@ -1,7 +1,5 @@
 """Whether a path that a document names is there now and, if not, what git knows of it."""
 
-import os
-
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
@@ -10,6 +8,8 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.ties.facts import NamedPath
 from uds_lsp.subjects.code.ties.paths import Paths, absolute, readings
+from uds_lsp.workspace import disk
+from uds_lsp.workspace.consulting import UNWATCHED, consult
 from uds_lsp.workspace.git import in_repository, run_git
 from uds_lsp.workspace.roles import Form, form_of
 
@@ -53,10 +53,11 @@ class Whereabouts(Store):
         paths = (absolute(self.project.root, name) for name in readings(named, document))
         # TypeScript imports a `.ts` file by the name of its output.
         twins = (tail.removesuffix("js") + ending for ending in ("ts", "tsx") if tail.endswith("js"))
-        return any(map(os.path.lexists, paths)) or any(map(self.present.ending_in, twins))
+        return any(map(disk.lexists, paths)) or any(map(self.present.ending_in, twins))
 
     def is_ignored(self, name: str) -> bool:
         """Say whether git would ignore a file, as it does those that a build writes."""
+        consult(UNWATCHED)
         root = self.project.root
         try:
             return in_repository(root) and bool(

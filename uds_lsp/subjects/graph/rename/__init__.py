@@ -15,6 +15,7 @@ from uds_lsp.subjects.graph.rename.leftovers import Leftovers, files_holding
 from uds_lsp.subjects.graph.rename.proof import prove
 from uds_lsp.subjects.i18n import drift, translate
 from uds_lsp.syntax.text import Span
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange, combined, keeping_meaning
 
 _NO_STRINGS = ("true", "false", "null", "yes", "no")  # To YAML.
@@ -51,7 +52,7 @@ def rename(
         raise UserError(f"{node.id} is declared by its file's name, and this editor cannot rename files.")
     renaming = Renaming(project, node, new, own, move_files=move_files)
     for target in renaming.moved.values():
-        if os.path.lexists(target):
+        if disk.lexists(target):
             raise UserError(f"{project.workspace.relative(target)} already exists.")
 
     change = _edits(renaming, shared=shared)

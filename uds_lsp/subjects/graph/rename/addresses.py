@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
@@ -57,7 +58,7 @@ def names_what_stays(doc: Document, offset: int, moving: Collection[str]) -> boo
     return not any(
         (os.path.basename(path) if name[1] else ids.stem_of(path)) == written
         and above[-1:] in ([], ["."], [".."], [os.path.basename(os.path.dirname(path))])
-        and (name[1] or not os.path.isdir(os.path.join(os.path.dirname(path), written)))
+        and (name[1] or not disk.isdir(os.path.join(os.path.dirname(path), written)))
         for path in moving
     )
 

@@ -9,6 +9,7 @@ from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Role
 
 
@@ -50,8 +51,8 @@ def _on_disk(project: Project, path: str, mention: Mention) -> bool:
         # An adopter has no `core/`, so there `x.md` is a page of UDS that we cannot see.
         if (
             mention.end - mention.start == len(mention.name + ".md")
-            and os.path.isdir(installed)
-            and not os.path.isdir(core)
+            and disk.isdir(installed)
+            and not disk.isdir(core)
         ):
             return True
     return False

@@ -12,6 +12,7 @@ from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, a
 from uds_lsp.subjects.i18n import tables
 from uds_lsp.subjects.i18n.coverage import STATES, Coverage, State, coverage_of, narrowed, translations
 from uds_lsp.syntax.text import line_ending, with_line_ending
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Binary, FileChange
 from uds_lsp.workspace.commits import is_thin
 from uds_lsp.workspace.disk import read_bytes, relative
@@ -83,9 +84,9 @@ def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverag
         root, os.path.join(call.path, asked.output) if asked.output else os.path.join(root, _KEPT_AT)
     )
     name = printable_line(relative(path, call.path))
-    if os.path.exists(path) and not os.path.isfile(path):
+    if disk.exists(path) and not disk.isfile(path):
         raise UserError(f"{name} is not a file.")
-    saved = read_bytes(path) if os.path.exists(path) else None
+    saved = read_bytes(path) if disk.exists(path) else None
     # Windows PowerShell's `>` makes UTF-16, and such a table is ours all the same.
     text = (saved or b"").decode("utf-8-sig", "replace")
     if text.strip() and tables.SIGNATURE not in text.replace("\0", ""):

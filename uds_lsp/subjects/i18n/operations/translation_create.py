@@ -1,6 +1,5 @@
 """`uds-lsp translation create`: new variants, also in a locale that has none yet."""
 
-import os
 from typing import Annotated
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from uds_lsp.subjects.i18n.coverage import is_translated
 from uds_lsp.subjects.i18n.operations.common import named
 from uds_lsp.subjects.i18n.translate import new_variants
 from uds_lsp.subjects.i18n.variants import variant_path
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.locale_names import locale_named
 from uds_lsp.workspace.roles import Form, Genre, Role, is_locale
 
@@ -46,7 +46,7 @@ def translation_create(call: Call, asked: NewVariants) -> Outcome[Created]:
         raise UserError(f"The canonical files are in {locale} already. See the `language` setting.")
     originals = dict.fromkeys(path for _, top in found for path in _originals(project, top))
     places = {path: variant_path(project, path, locale) for path in originals}
-    new = {path: place for path, place in places.items() if not os.path.lexists(place)}
+    new = {path: place for path, place in places.items() if not disk.lexists(place)}
     relative = project.workspace.relative
     result = Created(
         [*map(relative, new.values())], [relative(places[one]) for one in places if one not in new]
@@ -62,7 +62,7 @@ def translation_create(call: Call, asked: NewVariants) -> Outcome[Created]:
 def _originals(project: Project, top: str) -> list[str]:
     """Return the file itself, or a folder's canonical files, or its pages if it has none of those."""
     name = project.workspace.relative(top)
-    files = map(project.file, project.paths_under(top) if os.path.isdir(top) else [top])
+    files = map(project.file, project.paths_under(top) if disk.isdir(top) else [top])
     pages = [
         file
         for file in files

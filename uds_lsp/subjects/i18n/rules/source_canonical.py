@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
@@ -8,6 +7,7 @@ from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import Tracing
 from uds_lsp.subjects.i18n.stamping import source_for, with_keys
 from uds_lsp.subjects.i18n.variants import source_paths
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Role
 
 
@@ -30,7 +30,7 @@ def source_must_be_canonical(project: Project, file: File, tracing: Tracing) -> 
     if mirror is None:
         # We may not look outside the project, so we say nothing of a source that lies there.
         paths = source_paths(file.path, file.place, source.text)
-        if all(map(project.workspace.resolve, paths)) and not any(map(os.path.exists, paths)):
+        if all(map(project.workspace.resolve, paths)) and not any(map(disk.exists, paths)):
             yield Finding(
                 source.span,
                 f"`source` names no file, and there is none at {relative(file.place.mirror)} either.",

@@ -6,6 +6,7 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Severity, rule
 from uds_lsp.subjects.instructions.facts import UniversalFacts
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Role
 
 
@@ -27,7 +28,7 @@ def project_detail(project: Project, file: File, universal: UniversalFacts) -> I
     for detail in universal.details:
         top = detail.text.removeprefix("./").partition("/")[0]
         folders = (os.path.join(base, top) for base in (project.root, os.path.dirname(file.path)))
-        if detail.kind != "maybe path" or any(map(os.path.isdir, folders)):
+        if detail.kind != "maybe path" or any(map(disk.isdir, folders)):
             message = (
                 f"The {detail.kind.removeprefix('maybe ')} `{shorten(detail.text)}` belongs to this project, "
                 "but this section is marked as universal. Move it to a project-specific section."

@@ -13,6 +13,7 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.memory.merging.commits import STORE_ENDINGS, git_line, git_path, top_of
 from uds_lsp.syntax.text import edits_between, line_ending, split_lines
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange, State
 from uds_lsp.workspace.disk import is_under, read_text, relative
 from uds_lsp.workspace.guarded_changes import Deletion
@@ -44,7 +45,7 @@ class CloneSetup(Struct, frozen=True):
 def attributes_change(root: str, *, undo: bool) -> Change:
     """Return the change to the project's `.gitattributes`, which goes when nothing else is in it."""
     path = os.path.join(root, ATTRIBUTES_FILE)
-    before = read_text(inside(root, path)) if os.path.lexists(path) else None
+    before = read_text(inside(root, path)) if disk.lexists(path) else None
     after = _attributes(before or "", undo=undo)
     if after == (before or ""):
         return []
@@ -116,7 +117,7 @@ def _driver() -> str:
 
 def _script(path: str) -> str | None:
     """Return a hook's text, "" if there is none, or None if a line of shell cannot be added to it."""
-    if not os.path.lexists(path):
+    if not disk.lexists(path):
         return ""
     with suppress(UserError):
         if re.match(r"#!.*\b(?:ba|da|z|k)?sh\b.*\n", text := read_text(path)) and os.access(path, os.X_OK):
@@ -137,7 +138,7 @@ def _write_script(path: str, script: str) -> None:
     try:
         if not script:
             return os.unlink(path)
-        mode = os.stat(path).st_mode if os.path.exists(path) else 0o755
+        mode = os.stat(path).st_mode if disk.exists(path) else 0o755
         replace_bytes(path, script.encode())
         os.chmod(path, mode)
     except OSError as error:

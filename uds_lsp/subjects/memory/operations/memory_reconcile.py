@@ -18,6 +18,7 @@ from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.subjects.memory.writing.draft import Draft
 from uds_lsp.subjects.memory.writing.reindex import reindex
 from uds_lsp.syntax.text import edits_between
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.disk import UnreadableError, is_under, read_text
 from uds_lsp.workspace.git import blobs_at, object_texts
@@ -131,7 +132,7 @@ def _is_served_by(path: str, folder: str) -> bool:
     """Say whether a store is the nearest one above a file."""
     tree = os.path.dirname(folder)
     while is_under(path := os.path.dirname(path), tree) and path != tree:
-        if os.path.isdir(os.path.join(path, MEMORY_FOLDER)):
+        if disk.isdir(os.path.join(path, MEMORY_FOLDER)):
             return False
     return path == tree
 

@@ -11,6 +11,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.index.search import model_choice
 from uds_lsp.index.search.model_choice import DEFAULT_MODEL, VARIABLE
+from uds_lsp.workspace import disk
 
 
 class ModelName(Arguments, frozen=True):
@@ -29,7 +30,7 @@ def use(call: Call, asked: ModelName) -> Outcome[Chosen]:
     from uds_lsp.workspace.writes import replace_bytes
 
     folder = os.path.abspath(os.path.expanduser(asked.model))
-    if not os.path.isdir(folder):
+    if not disk.isdir(folder):
         if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", asked.model):
             raise UserError(f"{asked.model} is no folder, nor a hub model's name such as {DEFAULT_MODEL}.")
         folder = _downloaded(asked.model)

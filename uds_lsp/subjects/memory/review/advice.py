@@ -10,6 +10,7 @@ from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store import manifests
+from uds_lsp.workspace import disk
 
 _PATH = re.compile(
     r"(?<![\w/.:@~$*{}<>\\-])(?:\./)?((?:\.?[\w-]+/)+[\w.-]*\w\.[A-Za-z]\w{0,7})(?![\w/*{<-])", re.ASCII
@@ -41,6 +42,6 @@ def _gone_paths(project: Project, entry: Entry) -> Iterator[str]:
         tree = os.path.dirname(entry.store)
         path = project.workspace.resolve(os.path.join(tree, name))
         top = os.path.join(tree, name.partition("/")[0])
-        missing = path and not os.path.exists(path) and path not in project.workspace.buffers
-        if missing and os.path.isdir(top) and top in project.listing.folders:  # Listing is the slow part.
+        missing = path and not disk.exists(path) and path not in project.workspace.buffers
+        if missing and disk.isdir(top) and top in project.listing.folders:  # Listing is the slow part.
             yield name

@@ -1,6 +1,5 @@
 """Surface lessons for a commit or an assistant: what to show, and what to group."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,6 +12,7 @@ from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.recall import recall, recall_in
 from uds_lsp.subjects.memory.search.surface import Match
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 
 _NAMED = 10  # Of a group's ids.
@@ -51,7 +51,7 @@ def documents(project: Project, name: str, folder: str) -> list[Document]:
     A hook may pass images, which have none.
     """
     path = project.workspace.own_path(name, folder)
-    paths = project.paths_under(path) if os.path.isdir(path) else [path]
+    paths = project.paths_under(path) if disk.isdir(path) else [path]
     return list(filter(None, map(project.workspace.document, paths)))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.index.project import Project
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import object_texts, run_git
 
@@ -32,7 +33,7 @@ def staged(project: Project) -> Iterator[Document]:
     blobs = {}
     for blob, name in _ENTRY.findall(os.fsdecode(run_git(root, *_LIST))):
         path = os.path.normpath(os.path.join(root, name))
-        if not os.path.isfile(path) or os.path.getsize(path) <= MAX_FILE_BYTES:
+        if not disk.isfile(path) or os.path.getsize(path) <= MAX_FILE_BYTES:
             blobs[path] = blob
     texts = list(object_texts(root, list(blobs.values())))
     if len(texts) < len(blobs):

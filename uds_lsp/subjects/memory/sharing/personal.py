@@ -17,6 +17,7 @@ from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue_at
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import MEMORY_FOLDER
 from uds_lsp.workspace.roots import Root
 
@@ -62,7 +63,7 @@ def personal_root() -> Root:
 
 
 def is_readable() -> bool:
-    return not why_closed() and os.path.isdir(_folder())
+    return not why_closed() and disk.isdir(_folder())
 
 
 class _PersonalCatalogue(Catalogue):

@@ -18,6 +18,7 @@ from uds_lsp.subjects.memory.store.lookup import problem_of
 from uds_lsp.subjects.memory.store.stores import id_keys
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import Signature, is_under, signature
 from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
 
@@ -131,7 +132,7 @@ def with_catalogue_at(
 def _files_in(project: Project, folder: str) -> dict[str, Signature | None]:
     """Return a store's files with their signatures. One that an editor has changed has none."""
     workspace = project.workspace
-    tops = [] if os.path.islink(folder) or workspace.extent.depth == 0 else os.walk(folder)
+    tops = [] if disk.islink(folder) or workspace.extent.depth == 0 else os.walk(folder)
     on_disk = (os.path.join(top, name) for top, _, names in tops for name in names)
     files: dict[str, Signature | None] = {path: found for path in on_disk if (found := signature(path))}
     files |= {path: None for path in workspace.buffers if is_under(path, folder)}

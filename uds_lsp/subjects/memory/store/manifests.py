@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from uds_lsp.base.versions import Release, Version, parse_version
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
@@ -62,7 +63,7 @@ def outdated(workspace: Workspace, folder: str, bound: str) -> str:
 
 def _paths(workspace: Workspace, folder: str, names: str) -> Iterator[str]:
     while is_under(folder, workspace.root):
-        yield from (path for name in names.split() if os.path.exists(path := os.path.join(folder, name)))
+        yield from (path for name in names.split() if disk.exists(path := os.path.join(folder, name)))
         if folder == workspace.root:
             break
         folder = os.path.dirname(folder)

@@ -1,4 +1,3 @@
-import os
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ from uds_lsp.index.rules import Finding, Fix, Safety, Severity
 from uds_lsp.subjects.skills.facts import Framing, Misframed, SkillFacts
 from uds_lsp.subjects.skills.loaders import Tool, graded, tool_of
 from uds_lsp.subjects.skills.scope import skill_rule
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.disk import has_bom
 
@@ -45,7 +45,7 @@ def frontmatter(project: Project, file: File, skill: SkillFacts) -> Iterator[Fin
         fixes = (Fix(*_FIXES[one.fault], partial(_plan, project, file, one)),) if one.edits else ()
         grade = graded(file, Severity.ERROR, Tool.CODEX) if one.fault is Framing.EARLY_CLOSER else None
         yield Finding(one.span, _MESSAGES[one.fault], fixes, grade=grade)
-    if tool_of(file) is Tool.CODEX and os.path.isfile(file.path) and has_bom(file.path):
+    if tool_of(file) is Tool.CODEX and disk.isfile(file.path) and has_bom(file.path):
         yield Finding(skill.top, "Codex skips a skill that starts with a byte order mark. Save it without.")
 
 
