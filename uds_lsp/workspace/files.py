@@ -12,6 +12,7 @@ from uds_lsp.workspace.disk import (
     UnreadableError,
     exists,
     is_under,
+    lexists,
     read_text,
     relative,
     signature,
@@ -143,6 +144,10 @@ class Workspace:
     def exists(self, path: str) -> bool:
         real = self.resolve(path)
         return real is not None and (real in self.buffers or signature(real) is not None)
+
+    def has(self, path: str) -> bool:
+        """Say whether anything lies at a path, even a folder or a link, as a sign of what a project is."""
+        return lexists(path)
 
     def is_present(self, path: str) -> bool:
         """Say whether a path leads to a file or a folder, of any kind and anywhere."""

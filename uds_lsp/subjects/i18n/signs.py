@@ -3,7 +3,6 @@
 import os
 from itertools import chain
 
-from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import names_in
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
@@ -32,12 +31,12 @@ def follows_uds(workspace: Workspace, tree: str) -> bool:
         (f"ai/standards/{name}" for name in standards),
         (f"locales/{locale}/{name}" for locale in locales for name in _MIRRORED),
     )
-    if any(disk.lexists(os.path.join(tree, *sign.split("/"))) for sign in signs):
+    if any(workspace.has(os.path.join(tree, *sign.split("/"))) for sign in signs):
         return True
     tools = set(names_in(tree))
     folders = (folder.split("/") for folder in SKILLS_FOLDERS)
     manifests = (os.path.join(tree, *parts, ".manifest.json") for parts in folders if parts[0] in tools)
-    return any(disk.lexists(path) and workspace.derived(path, _is_from_uds) for path in manifests)
+    return any(workspace.has(path) and workspace.derived(path, _is_from_uds) for path in manifests)
 
 
 def _is_from_uds(manifest: Document) -> bool:

@@ -6,7 +6,6 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.evidence import Evidence, is_exempt
 from uds_lsp.subjects.adopter.layout import possible_slot
-from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import SKILLS_FOLDERS, Form
 
 _FOLDERS = ("agents", "agent", "commands", "command")
@@ -28,7 +27,9 @@ def is_agent_or_command(project: Project, file: File) -> bool:
 def _holds_them(project: Project, folders: list[str]) -> bool:
     if not folders or folders[-1].lower() in _TOOL_FOLDERS or folders[-2:-1] == ["plugins"]:
         return True
-    return any(disk.lexists(os.path.join(project.root, *folders, sign)) for sign in _SIGNS_OF_A_PLUGIN)
+    return any(
+        project.workspace.has(os.path.join(project.root, *folders, sign)) for sign in _SIGNS_OF_A_PLUGIN
+    )
 
 
 def _is_installed(project: Project, file: File) -> bool:
