@@ -108,3 +108,35 @@ def test_typing_goes_on_while_git_is_slow_and_git_is_not_asked_again(tree, tmp_p
         (tmp_path / "go").touch()
         assert "+[[SPEC-404]]" in server.answer("slow")["result"]["diff"]
     assert (tmp_path / "began").read_text() == "\n"
+
+
+# The second index of a project waits until a file appears.
+HELD_REINDEXING = """
+import os, time
+from uds_lsp.index.index import Index
+load = Index.load
+def held(self):
+    if not self.workspace.settings.exclude:
+        open("began", "w").close()
+        while not os.path.exists("go"):
+            time.sleep(0.002)
+    return load(self)
+Index.load = held
+"""
+
+
+def test_typing_is_answered_while_new_settings_are_indexed_and_a_slow_request_waits_for_them(tree):
+    tree.add("== .uds/lsp.yaml\nexclude: [old/]\n== SPEC-001.md\n== old/m.md\nSee SPEC-001.\n== n.md\n")
+    uri = (tree.root / "n.md").as_uri()
+    with Raw(patched(HELD_REINDEXING), cwd=tree.root) as server:
+        server.start(tree.root).open(uri, "")
+        assert server.diagnostics(uri) == []
+        tree.write(".uds/lsp.yaml", "")
+        wait_for(tree.root / "began")
+        server.change(uri, "[[SPEC-404]]\nSee SPEC-001.\n")
+        params = at(uri, 1, 6) | {"context": {"includeDeclaration": False}}
+        server.send({"id": "slow", "method": "textDocument/references", "params": params})
+        assert len(server.diagnostics(uri)) == 1
+        tree.write("go", "")
+        found = {one["uri"].rpartition("/")[2] for one in server.answer("slow")["result"]}
+        assert (found, len(server.diagnostics(uri))) == ({"m.md", "n.md"}, 1)

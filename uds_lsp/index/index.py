@@ -58,8 +58,13 @@ class Index:
     def listing(self) -> Listing:
         if self._listing is None:
             with collector_paused():
-                self._listing = self._list()
+                self._listing = self._list(self.workspace.listing())
         return self._listing
+
+    def start_from(self, listing: Listing) -> None:
+        """Take the listing that another process has just made. A watcher must find what changed since."""
+        with collector_paused():
+            self._listing = self._list(listing)
 
     @property
     def is_listed(self) -> bool:
@@ -243,9 +248,8 @@ class Index:
         for store in self.stores.values():
             store.save()
 
-    def _list(self) -> Listing:
+    def _list(self, listing: Listing) -> Listing:
         workspace = self.workspace
-        listing = workspace.listing()
         if listing.truncated or not listing.files:
             return listing
         self._cache = Cache(self.root, (workspace.extent.base, *workspace.further_roots))

@@ -145,13 +145,24 @@ class Project(Index):
         for path in moved.keys() & workspace.buffers.keys():
             self.set_text(path, workspace.buffers[path].text)
 
+    def take_over(self, fresh: "Project") -> None:
+        """Take the settings, files and tables of a newer index of this project. The buffers stay."""
+        fresh.workspace.buffers = self.workspace.buffers
+        self.workspace, self._listing, self._tables = fresh.workspace, fresh._listing, fresh._tables
+        self._files, self._unlisted, self._half_read = fresh._files, fresh._unlisted, fresh._half_read
+        self._cache, self._unsaved = fresh._cache, fresh._unsaved
+        self._put_buffers_back()
+
+    def _put_buffers_back(self) -> None:
+        self.version += 1
+        for path, doc in list(self.workspace.buffers.items()):
+            self.set_text(path, doc.text)
+
     def _start_again(self) -> None:
         """Index anew under other settings, keeping the editor's buffers."""
         loaded = bool(self._tables)
         self._files, self._unlisted, self._tables, self._listing = {}, {}, {}, None
-        self.version += 1
-        for path, doc in list(self.workspace.buffers.items()):
-            self.set_text(path, doc.text)
+        self._put_buffers_back()
         if loaded:
             self.load()
 

@@ -128,6 +128,8 @@ def at_once(session: Session, work: Callable[[], T]) -> T:
 
 async def slowly(session: Session, title: str, work: Callable[[], T]) -> T:
     """Do work on another thread, which gives way to typing, shows progress and can be cancelled."""
+    while session.projects.reindexing:  # A rename must know of every file that the new settings take in.
+        await asyncio.wait(session.projects.reindexing.values())
     job, loop = Job(session.turns), asyncio.get_running_loop()
 
     def cancel() -> None:

@@ -20,6 +20,7 @@ from uds_lsp.lsp.progress import ProgressBar
 from uds_lsp.lsp.uris import UNTITLED
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.roots import Root, root_of
+from uds_lsp.workspace.walk import Listing
 from uds_lsp.workspace.watch import Watcher
 
 
@@ -45,6 +46,9 @@ class Projects:
         self.folders: dict[str, str] = {}  # The client's URI of each workspace folder, by path.
         # The projects that a thread is still indexing. Nothing else may touch them.
         self.loading: dict[Project, asyncio.Task[None]] = {}
+        # The projects whose settings have changed. Each serves as it is until a new index is ready.
+        self.reindexing: dict[Project, asyncio.Task[None]] = {}
+        self._listings: dict[Root, Listing] = {}  # From the head start, until each project takes its own.
         self._by_root: dict[Root, Project] = {}
         self._listener, self._head_start = listener, head_start
         self._loop = asyncio.get_running_loop()
@@ -103,8 +107,12 @@ class Projects:
 
     def _on_disk_change(self, project: Project, paths: set[str], ignored: set[str]) -> None:
         with self._listener.turns.at_once():
-            if project in self.ready:
-                self._listener.disk_changed(project, paths, ignored)
+            if project not in self.ready:
+                return
+            if (settings := project.workspace.settings_path) in paths:
+                paths = paths - {settings}
+                self.reindexing[project] = self._listener.in_background(self._reindex(project))
+            self._listener.disk_changed(project, paths, ignored)
 
     def _on_head_moved(self) -> None:
         with self._listener.turns.at_once():
@@ -120,18 +128,37 @@ class Projects:
         return self._by_root[root]
 
     async def _load(self, project: Project) -> None:
+        await self._index_in_thread(project)
+        with self._listener.turns.at_once():
+            del self.loading[project]
+            if project in self.ready:
+                self.watch(project)
+            self._listener.indexed()
+
+    async def _reindex(self, project: Project) -> None:
+        """Index a project under its new settings beside the old index, and then put that in its place."""
+        try:
+            fresh = self._listener.engine.open(project.workspace.extent)
+            if fresh.workspace.settings != project.workspace.settings:
+                await self._index_in_thread(fresh)
+        finally:
+            if is_latest := self.reindexing.get(project) is asyncio.current_task():
+                del self.reindexing[project]
+        with self._listener.turns.at_once():
+            if is_latest and project in self.ready:
+                if fresh.is_listed:
+                    project.take_over(fresh)
+                    self.watch(project)
+                self._listener.disk_changed(project, {project.workspace.settings_path}, set())
+
+    async def _index_in_thread(self, project: Project) -> None:
         bar = ProgressBar(self._listener.server, "Indexing")
         if self.client.shows_progress:
             self._listener.in_background(bar.show())
         await asyncio.to_thread(
             self._index, project, lambda done, total: self._loop.call_soon_threadsafe(bar.report, done, total)
         )
-        with self._listener.turns.at_once():
-            del self.loading[project]
-            bar.end(f"{len(project.files):,} files")
-            if project in self.ready:
-                self.watch(project)
-            self._listener.indexed()
+        bar.end(f"{len(project.files):,} files")
 
     def _index(self, project: Project, report: Callable[[int, int], Any]) -> None:
         project.progress = report
@@ -139,10 +166,21 @@ class Projects:
             with self._one_at_a_time:
                 if connection := self._head_start:
                     self._head_start = None
-                    with connection, suppress(EOFError, OSError):
-                        while True:
-                            report(*connection.recv())
+                    self._await_head_start(connection, report)
+                if listing := self._listings.pop(project.workspace.extent, None):
+                    project.start_from(listing)
                 project.load()
         except Exception:
             log_failure(f"indexing {project.root}")
         project.progress = None
+
+    def _await_head_start(self, connection: Connection, report: Callable[[int, int], Any]) -> None:
+        subjects = self._listener.engine.subjects
+        _ = (
+            subjects.tables,
+            subjects.features,
+        )  # The first answer needs these imports, and they fill the wait.
+        with connection, suppress(EOFError, OSError):
+            while isinstance(message := connection.recv(), tuple):
+                report(*message)
+            self._listings = message

@@ -57,7 +57,7 @@ def _first_message(descriptor: int) -> bytes:
 
 
 def _fill_cache_meanwhile(folders: list[str]) -> "Connection | None":
-    """Start the other process. It sends its progress through the connection, and closes it when done."""
+    """Start the other process. It sends its progress, and at the end the listings by root."""
     if not folders:
         return None
     from uds_lsp.index.workers import process_context
@@ -72,8 +72,11 @@ def _fill_cache_meanwhile(folders: list[str]) -> "Connection | None":
 def _fill_cache(folders: list[str], sender: "Connection", receiver: "Connection") -> None:
     receiver.close()  # So that sending fails, and ends this process, once the server is gone.
     try:
-        engine = Engine()
-        for folder in folders:
-            engine.open(root_of(folder, folder), lambda done, total: sender.send((done, total))).fill_cache()
+        engine, listings = Engine(), {}
+        for root in (root_of(folder, folder) for folder in folders):
+            project = engine.open(root, lambda done, total: sender.send((done, total)))
+            project.fill_cache()
+            listings[root] = project.listing
+        sender.send(listings)
     finally:
         os._exit(0)  # The server indexes whatever is missing, and reports any failure itself.
