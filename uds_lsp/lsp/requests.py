@@ -65,18 +65,19 @@ def _about_document(session: Session, operation: Operation) -> Callable[[Any], A
 
 
 def _for_each_project(session: Session, operation: Operation) -> Callable[[Any], Awaitable[Any]]:
-    def work() -> list[Any]:
+    def work(params: dict[str, Any]) -> list[Any]:
         answers = []
         for project in session.projects.ready:
             call = Call(Caller.EDITOR, project.root, project.subjects, project)
-            if result := _result(session, operation, call, {}):
+            if result := _result(session, operation, call, params):
                 root = session.projects.folders.get(project.root) or session.uri(project.root)
                 answers.append({"root": root, **_as_json(session, project, result)})
         return answers
 
     async def handler(params: Any) -> Any:
         await all_indexed(session)
-        return await slowly(session, operation.summary, work)
+        given = params if isinstance(params, dict) else {}
+        return await slowly(session, operation.summary, lambda: work(given))
 
     return handler
 

@@ -50,6 +50,8 @@ def _merge_base(root: str, ref: str) -> str:
         raise UserError(f"{root} is in no git repository, so there is nothing to compare with.")
     named = f"{ref.replace(chr(0), '')}^{{commit}}"
     commit = run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", named).strip().decode()
+    if not commit and ref == "HEAD":
+        raise UserError("The repository has no commit yet, so there is nothing to compare with.")
     if not commit:
         raise UserError(f"git knows no commit `{shorten(ref)}`. In a shallow clone, fetch it first.")
     if base := run_git(root, "merge-base", commit, "HEAD").strip().decode():

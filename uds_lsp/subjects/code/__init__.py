@@ -19,6 +19,7 @@ SUBJECT = Subject(
     judges=(Role.CANONICAL, Role.OTHER),
     features=f"{__name__}.features:FEATURES",
     operations=[
-        f"{__name__}.operations.{name}" for name in ("lookup", "impact", "trace", "graph", "feedback")
+        f"{__name__}.operations.{name}"
+        for name in ("lookup", "impact", "trace", "graph", "feedback", "worklists")
     ],
 )

@@ -1,6 +1,7 @@
 """What a change may affect. Every front end gives this shape."""
 
 from functools import cached_property
+from os.path import basename
 from typing import TYPE_CHECKING
 
 from msgspec import UNSET, Struct, UnsetType
@@ -67,6 +68,7 @@ class Analysis:
         self.notes: list[str] = []
         self.callers = 0  # How many were looked at.
         self._tests: dict[str, float] = {}  # With how far each is from the change.
+        self.test_reasons: dict[str, str] = {}  # Why each of them is worth running, by its path.
         self._starts = [*changed.documents, *dict.fromkeys(one.spec for one in changed.requirements)]
         self._scores = {identity(node): _EDITED if node in changed.edited else 1.0 for node in self._starts}
         self.reaches = self._climb() if changed.files else []
@@ -118,7 +120,7 @@ class Analysis:
             self.callers += len(climb.callers)
             self._note(code, climb.left_out, more_tests=climb.more_tests)
             for path, calls in climb.tests.items():
-                self._tests[path] = min(calls, self._tests.get(path, calls))
+                self._add_test(path, calls, _reaching(code, calls))
             for key, reach in climb.reached.items():
                 totals[key] = totals.get(key, 0) + reach.score
                 if key not in best or reach.score > best[key].score:
@@ -174,7 +176,8 @@ class Analysis:
             self._add_step(step)
         for reach in reaches[:1]:  # The likeliest spec's own tests may run the code through a command.
             if len(reach.chain) == 1:
-                self._tests = dict.fromkeys(self.ties.tests_naming(reach.document), 20) | self._tests
+                for path in self.ties.tests_naming(reach.document):
+                    self._add_test(path, 20, f"tied to {reach.document.id}")
         if self._starts and self.has_code:
             self._add_code([step.edge.other for step in first if step.edge.kind == IMPACTS])
         self.rows.sort(key=lambda row: (row[1].hops, -row[0].confidence, row[0].id, row[0].path))
@@ -221,10 +224,15 @@ class Analysis:
         groups += ((node, ties.by_document.get(node, [])) for node in impacted if node.kind != ids.DECISION)
         for tie in (tie for _, found in groups for tie in found):
             if ties.is_test(tie.path, tie.symbol):
-                self._tests[tie.path] = 0
+                self._add_test(tie.path, 0, f"tied to {tie.document.id}")
             elif not tie.kind.is_from_test and tie.kind is not Kind.FOLDER:
                 for test in filter(ties.is_test, ties.tests_using(tie.path)):
-                    self._tests.setdefault(test, 2)
+                    if test not in self._tests:
+                        self._add_test(test, 2, f"uses {basename(tie.path)}, of {tie.document.id}")
+
+    def _add_test(self, path: str, distance: int, reason: str) -> None:
+        if distance < self._tests.get(path, distance + 1):
+            self._tests[path], self.test_reasons[path] = distance, reason
 
     def _add(
         self,
@@ -269,6 +277,11 @@ def _by_code(ties: list[Tie]) -> list[list[Tie]]:
         merged = tie.path in whole and tie.found_in != tie.path
         groups.setdefault((tie.path, "" if merged else tie.symbol), []).append(tie)
     return list(groups.values())
+
+
+def _reaching(code: ChangedCode, calls: int) -> str:
+    name = basename(code.path)
+    return ("it changed", f"uses {name}", f"{calls} calls from {name}")[min(calls, 2)]
 
 
 def _is_change(node: Node) -> bool:

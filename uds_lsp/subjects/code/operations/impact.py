@@ -116,7 +116,7 @@ def _as_markdown(result: Impact, analysis: Analysis) -> str:
 def _changed(call: Call, asked: ImpactQuery) -> Changed:
     changed, targets = Changed(), [*filter(None, [asked.target]), *asked.targets]
     if targets or asked.since:
-        _read_ahead(call.project)
+        read_ahead(call.project)
     add_targets(call.project, targets, call.folder, changed)
     if asked.since:
         add_changes_since(call.project, asked.since, changed)
@@ -131,7 +131,7 @@ def _changed(call: Call, asked: ImpactQuery) -> Changed:
     return changed
 
 
-def _read_ahead(project: Project) -> None:
+def read_ahead(project: Project) -> None:
     """Read in one pass what the answer will need, so that each file is parsed once and no core waits."""
     sources, specs, others = [], [], []
     for file in project.files.values():

@@ -71,11 +71,15 @@ def trace_of(project: Project, specs: Sequence[Node], only: Collection[Requireme
         chosen = [one for one in requirements if not asked or {one.local, one.parent} & asked]
         traced.append(row := _traced_spec(ties, versions, spec, chosen))
         leaves = [own for one, own in zip(chosen, row.requirements, strict=True) if one.local not in parents]
-        if len(specs) == 1 or not (spec.superseded or spec.state.startswith(_NOT_IN_FORCE)):
+        if len(specs) == 1 or is_in_force(spec):
             counted += leaves or [row]
     tested = sum(bool(one.tests) for one in counted)
     percent = 1000 * tested // len(counted) / 10 if counted else 0  # Down, so that 100 means all.
     return Trace(Summary(len(counted), sum(bool(one.code) for one in counted), tested, percent), traced)
+
+
+def is_in_force(spec: Node) -> bool:
+    return not (spec.superseded or spec.state.startswith(_NOT_IN_FORCE))
 
 
 def _traced_spec(ties: Ties, versions: Versions, spec: Node, requirements: list[Requirement]) -> TracedSpec:

@@ -1,0 +1,134 @@
+"""The rows behind the editors' lists of changes and of gaps."""
+
+PROJECT = """
+== docs/SPEC-001.md
+# SPEC-001 Cart
+
+The total is in `src/cart.py`.
+
+- AC-1: The total has the tax.
+- AC-2: An empty cart costs nothing.
+== docs/SPEC-002.md
+# SPEC-002 Invoice
+
+See `src/pdf.py`.
+== docs/SPEC-003.md
+# SPEC-003 Report
+== docs/SPEC-004.md
+---
+status: rejected
+---
+# SPEC-004 Fax
+== docs/DEC-001.md
+---
+title: One currency
+impacts: [SPEC-001]
+---
+== src/tax.py
+RATE = 2
+
+def rate():
+    return 1
+== src/cart.py
+from tax import rate
+
+def total():
+    return rate()
+== src/pdf.py
+def render(): pass
+== tests/test_cart.py
+from cart import total
+
+def test_spec_001_ac_1():
+    assert total()
+"""
+
+
+def outline(worklist):
+    def lines(rows, lead):
+        for row in rows:
+            place = f"{row['path']}:{row['line']}" if row["path"] else "no file"
+            yield lead + " | ".join(filter(None, [row["label"], row["title"], row["reason"], place]))
+            yield from lines(row["rows"], lead + "  ")
+
+    return {section["label"]: list(lines(section["rows"], "")) for section in worklist["sections"]}
+
+
+async def test_the_changes_with_what_each_row_rests_on(editor):
+    ed = await editor(PROJECT)
+    tree = ed.tree
+
+    async def changes(**params):
+        (found,) = await ed.request("uds/changes", params)
+        return found
+
+    assert (await changes())["summary"].startswith("This project is in no git repository")
+    tree.git("init", "-q", "-b", "main")
+    assert "has no commit yet" in (await changes())["summary"]
+    tree.commit()
+    assert (await changes())["summary"].startswith("No saved file differs from HEAD")
+    assert "git knows no commit `trunk`" in (await changes(since="trunk"))["summary"]
+
+    tree.write("notes.txt", "Buy tea.\n")
+    assert "Looked at 1 file, the paths and names in 5 documents" in (await changes())["notes"][0]
+    (tree.root / "notes.txt").unlink()
+
+    tree.git("switch", "-qc", "work")
+    ed.open("src/tax.py")
+    ed.replace("src/tax.py", "return 1", "return RATE")
+    ed.save("src/tax.py")
+    (tree.root / "docs/SPEC-003.md").unlink()
+    expected = {
+        "Documents to review": [
+            "SPEC-003 | no document | its file was deleted | no file",
+            "SPEC-001 | Cart | tied to total, which uses rate | docs/SPEC-001.md:1",
+            "  called by its test at test_cart.py:4 | tests/test_cart.py:4",
+            "  file named at SPEC-001.md:3 | docs/SPEC-001.md:3",
+            "DEC-001 | One currency | impacts SPEC-001 | docs/DEC-001.md:1",
+            "  relation at DEC-001.md:3 | docs/DEC-001.md:3",
+        ],
+        "Tests to run": ["test_cart.py | 2 calls from tax.py | tests/test_cart.py:1"],
+        "Changed files": [
+            "SPEC-003 | no document | its file was deleted | no file",
+            "tax.py | changed: rate | src/tax.py:3",
+        ],
+    }
+
+    async def shown(**params):
+        return outline(await changes(**params))
+
+    await ed.eventually(shown, expected)
+    tree.commit()
+    assert await shown() == {}
+    assert await shown(since="main") == expected
+
+
+async def test_the_gaps_and_what_was_looked_at(editor):
+    ed = await editor("== README.md\n# Shop\n")
+
+    async def gaps():
+        (found,) = await ed.request("uds/gaps", {})
+        return found
+
+    async def shown():
+        return outline(await gaps())
+
+    assert (await gaps())["summary"].startswith("No spec was found among 1 file.")
+    ed.tree.add(PROJECT)
+    expected = {
+        "No code and no tests": ["SPEC-003 | Report | no code · no tests | docs/SPEC-003.md:1"],
+        "No tests": [
+            "SPEC-002 | Invoice | code in 1 file · no tests | docs/SPEC-002.md:1",
+            "  pdf.py | file named at SPEC-002.md:3 | src/pdf.py:1",
+        ],
+        "Requirements without tests": [
+            "SPEC-001 | Cart | code in 1 file · tests in 1 file · 1 requirement untested | docs/SPEC-001.md:1",
+            "  AC-2 | An empty cart costs nothing. | no code · no tests | docs/SPEC-001.md:6",
+            "  cart.py | called by its test at test_cart.py:4 | src/cart.py:1",
+            "  test_cart.py | test's name at test_cart.py:3 | tests/test_cart.py:3",
+        ],
+    }
+    await ed.eventually(shown, expected)
+    found = await gaps()
+    assert found["summary"].startswith("Found gaps in 3 of 3 specs.")
+    assert found["notes"] == ["Left out: 1 spec no longer in force."]
