@@ -23,7 +23,7 @@ def rules_page() -> str:
     parts = [INTRO]
     for title, rules in SUBJECTS.rules_by_title.items():
         rows = [
-            f"| [`{rule.id}`](#{rule.id.replace(':', '')}) | {rule.severity} | {rule.doc.splitlines()[0]} |"
+            f"| [`{rule.id}`](#{rule.id.replace(':', '')}) | {rule.severity} | {rule.summary} |"
             for rule in rules
         ]
         parts += (f"## {title}", "\n".join(["| Rule | Severity | Reports |", "|---|---|---|", *rows]))

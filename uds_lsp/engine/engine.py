@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from uds_lsp.index.rules import Finding
 
 # What works across all subjects is declared as one more, so that front ends treat it like the others.
-_OWN = Subject("", operations=[f"uds_lsp.engine.operations.{name}" for name in ("check", "explain")])
+_OWN = Subject(
+    "", operations=[f"uds_lsp.engine.operations.{name}" for name in ("check", "explain", "report")]
+)
 
 
 class Engine:

@@ -235,11 +235,16 @@ class Index:
 
     def take_failures(self) -> list[str]:
         """Return the messages about rules that raised since the last call, and readers that left a gap."""
-        failures, self.failures = self.failures, {}
+        failures, self.failures = self.peek_at_failures(), {}
+        return failures
+
+    def peek_at_failures(self) -> list[str]:
+        """Return what `take_failures` would, and leave it for that."""
         self._half_read = {
             path for path in self._half_read if path in self._files and self._files[path].failure
         }
-        return list(failures | dict.fromkeys(self._files[path].failure for path in sorted(self._half_read)))
+        gaps = dict.fromkeys(self._files[path].failure for path in sorted(self._half_read))
+        return list(self.failures | gaps)
 
     def save_cache(self) -> None:
         if self._cache and self._unsaved:

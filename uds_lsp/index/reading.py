@@ -10,6 +10,7 @@ from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, read_text, signature
 from uds_lsp.workspace.document import Document
+from uds_lsp.workspace.report_mark import is_report
 from uds_lsp.workspace.roles import Form, Place, place_of
 
 _TEXT = TextFacts.__name__
@@ -41,6 +42,8 @@ def read_into(file: File, doc: Document, readers: Sequence[Reader]) -> None:
     except UnreadableError as error:
         _give_up(file, doc.base, readers, error)
         return
+    if is_report(doc.text):  # Its ids are no mentions to list or to rename.
+        doc = doc.with_text("")
     found = [_read(file, doc, reader.kind, reader.function) for reader in readers]
     if _TEXT not in file.facts:
         offsets = (offset for facts in found if facts for offset in facts.offsets())

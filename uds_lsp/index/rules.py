@@ -78,6 +78,10 @@ class Rule(Struct, frozen=True):
 
         return inspect.cleandoc(self.check.__doc__ or "")
 
+    @property
+    def summary(self) -> str:
+        return (self.check.__doc__ or "").partition("\n")[0]
+
 
 def rule(id: str, severity: Severity, *roles: Role) -> Callable[[Check], Rule]:
     """Declare a rule for files with these roles, or for all files.

@@ -55,10 +55,10 @@ def signature(path: str) -> Signature | None:
     return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
 
 
-def read_bytes(path: str) -> bytes:
+def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     consult(path)
     try:
-        if os.stat(path).st_size > MAX_FILE_BYTES:
+        if os.stat(path).st_size > limit:
             raise UnreadableError(TOO_LARGE)
         with open(path, "rb", buffering=0) as file:
             return file.read()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.workspace.changes import Change, FileChange
 from uds_lsp.workspace.disk import (
     Signature,
@@ -216,9 +217,11 @@ def _checked(root: str, file: FileChange) -> str:
             raise ChangedError(f"{relative(new, root)} already exists, so nothing was written.")
     if not file.creates:
         try:
-            unchanged = (
-                read_bytes(path) == file.binary.before if file.binary else read_text(path) == file.before
-            )
+            if file.binary:  # A report of a large project is past the limit of what we check.
+                before = file.binary.before or b""
+                unchanged = read_bytes(path, max(len(before), MAX_FILE_BYTES)) == before
+            else:
+                unchanged = read_text(path) == file.before
         except UnreadableError as error:
             raise ChangedError(f"{name}: {error}") from error
         if not unchanged:

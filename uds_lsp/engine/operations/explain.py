@@ -20,5 +20,5 @@ def explain(call: Call, asked: Explain) -> Outcome[None]:
         pages = (f"# {id} ({rule.severity})\n\n{rule.doc}" for id, rule in rules.items() if id in chosen)
         return Outcome(None, lambda: "\n\n".join(pages))
     width = max(map(len, rules))
-    lines = (f"{rule.id:{width}}  {rule.severity:5}  {rule.doc.splitlines()[0]}" for rule in rules.values())
+    lines = (f"{rule.id:{width}}  {rule.severity:5}  {rule.summary}" for rule in rules.values())
     return Outcome(None, lambda: "\n".join(lines))

@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Safety, Severity
 from uds_lsp.subjects.memory.entries.facts import MemoryFacts
@@ -43,10 +44,14 @@ def file_findings(
     project: Project, path: str, findings: list[Finding], new: list[Finding] | None = None
 ) -> FileFindings:
     file = project.known_file(path)
+    return FileFindings(path, project.text_facts(file).lines, findings, mask_for(project, file), new)
+
+
+def mask_for(project: Project, file: File) -> "Mask | None":
+    """Return the mask of a memory's file, or None for a file that is known to need none."""
     facts = project.facts(MemoryFacts, file)
     is_clean = facts and not (facts.index or facts.secrets)  # Only a file of entries has been searched.
-    mask = mask_of(_text_of(path)) if file.place.role is Role.MEMORY and not is_clean else None
-    return FileFindings(path, project.text_facts(file).lines, findings, mask, new)
+    return mask_of(_text_of(file.path)) if file.place.role is Role.MEMORY and not is_clean else None
 
 
 def mask_of(text: str) -> "Mask":

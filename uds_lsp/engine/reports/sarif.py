@@ -43,7 +43,7 @@ def _descriptor(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.id,
         "name": "".join(word.title() for word in re.split("[:-]", rule.id)),
-        "shortDescription": {"text": rule.doc.partition("\n")[0]},
+        "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": shorten(prose, _MAX_DESCRIPTION)},
         "help": {"text": rule.doc, "markdown": rule.doc},
         "defaultConfiguration": {"level": level},

@@ -47,10 +47,10 @@ def as_text(report: Coverage) -> str:
         if rows
         else "No file is in that state."
     )
-    return "\n\n".join(filter(None, (table(_totals(report)), _unproven(report), files)))
+    return "\n\n".join(filter(None, (table(_totals(report)), unproven(report), files)))
 
 
-def _unproven(report: Coverage) -> str:
+def unproven(report: Coverage) -> str:
     """Return a note on the translations that are current only as far as we can see, if there are any."""
     number = sum(_lacks_proof(one) for row in report.files for one in row.variants.values())
     return (

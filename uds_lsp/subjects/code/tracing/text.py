@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.subjects.code.tracing.trace import Trace, Traced
 from uds_lsp.syntax.markdown import escape
 
 _NAMED = 4  # The definitions of one file.
+
+
+class ListedFile(Struct, frozen=True):
+    path: str
+    definitions: str
+    evidence: str
+    is_code: bool
+    is_test: bool  # A file with its tests inside it is both.
 
 
 def in_brief(one: Traced) -> str:
@@ -36,14 +46,21 @@ def _gaps(one: Traced) -> str:
     return f"  ({', '.join(f'no {gap}' for gap in one.gaps)})" if one.gaps else ""
 
 
-def _details(one: Traced, lead: str, said_below: set[str]) -> Iterator[str]:
+def tied_files(one: Traced) -> Iterator[ListedFile]:
+    """Yield the files of a spec or a requirement, the code before the tests."""
     for file in sorted(one.ties or (), key=lambda file: file.path in one.tests):
         names = [name.removeprefix(file.path + ":") for name in one.code if name.startswith(file.path + ":")]
-        listed = f" ({', '.join(names[:_NAMED])}{', …' * (len(names) > _NAMED)})" if names else ""
         first = file.evidence[0]
         place = f"line {first.line}" if first.path == file.path else first.place
-        label = "test" if file.path in one.tests else "code"
-        yield f"{lead}{label}   {file.path}{listed}  [{first.wording}, {place}]"
+        listed = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
+        is_code = bool(names) or file.path in one.code
+        yield ListedFile(file.path, listed, f"{first.wording}, {place}", is_code, file.path in one.tests)
+
+
+def _details(one: Traced, lead: str, said_below: set[str]) -> Iterator[str]:
+    for file in tied_files(one):
+        listed = f" ({file.definitions})" if file.definitions else ""
+        yield f"{lead}{'test' if file.is_test else 'code'}   {file.path}{listed}  [{file.evidence}]"
     for stale in (stale for stale in one.stale if stale.path not in said_below):
         when = f"the text changed on {stale.spec_changed} ({stale.commit}), this file on {stale.code_changed}"
         yield f"{lead}stale  {stale.path}  [{when}]"

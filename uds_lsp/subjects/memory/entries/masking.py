@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from uds_lsp.subjects.memory.entries.facts import Named
 from uds_lsp.subjects.memory.entries.secrets import unescaped
@@ -47,14 +48,26 @@ class Mask:
 
     def over(self, taken: str, source: Span) -> str:
         """Return a value or a message that was made from a part of the text, without the secrets there."""
-        for piece in sorted(self._pieces(self.reaching(source)), key=len, reverse=True):
-            taken = taken.replace(piece, MASK)
-            for size in range(3, min(len(piece), 300)) if "…" in taken else ():  # A quotation cut short.
-                taken = taken.replace(f"{piece[:size]}…", f"{MASK}…")
-        return taken
+        return _without(taken, self._pieces(self.reaching(source)))
+
+    def over_other(self, text: str) -> str:
+        """Return a text from any other file without the secrets that it repeats."""
+        return _without(text, self._distinct)
+
+    @cached_property
+    def _distinct(self) -> list[str]:
+        return [piece for piece in self._pieces(self.spans) if len(piece) >= _DISTINCT]
 
     def _pieces(self, spans: Sequence[Span]) -> set[str]:
         """Reading a value undoes its escapes and folds its lines, so a secret is looked for word by word."""
         written = (self._text[span.start : span.end] for span in spans)
         spellings = [form for one in written for form in (one, unescaped(one), one.replace("''", "'"))]
         return {word for form in spellings for word in (form, *form.split()) if len(word) > 3}
+
+
+def _without(text: str, pieces: Iterable[str]) -> str:
+    for piece in sorted(pieces, key=len, reverse=True):
+        text = text.replace(piece, MASK)
+        for size in range(3, min(len(piece), 300)) if "…" in text else ():  # A quotation cut short.
+            text = text.replace(f"{piece[:size]}…", f"{MASK}…")
+    return text

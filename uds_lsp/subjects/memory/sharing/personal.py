@@ -53,6 +53,14 @@ def _folder() -> str:
     return os.path.realpath(os.path.expanduser(os.environ.get(VARIABLE) or os.path.join("~", MEMORY_FOLDER)))
 
 
+def holds(path: str) -> bool:
+    """Say whether a real path lies in the personal store, also where that is closed."""
+    if MEMORY_FOLDER not in path:
+        return False
+    folders = (_folder(), os.path.realpath(os.path.expanduser(os.path.join("~", MEMORY_FOLDER))))
+    return any(os.path.basename(folder) == MEMORY_FOLDER and disk.is_under(path, folder) for folder in folders)
+
+
 def personal_root() -> Root:
     """Return the personal store as a project. With a depth, roles count from the whole path."""
     if cause := why_closed():
