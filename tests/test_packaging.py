@@ -25,6 +25,8 @@ def test_a_fresh_environment_runs_the_main_job(examples, tmp_path, way):
     done = subprocess.run([command, "check", "--json"], cwd=examples.root, capture_output=True)
     assert (done.returncode, done.stderr) == (1, b"")
     assert json.loads(done.stdout)["findings"] == examples.findings()
+    page = subprocess.check_output([command, "report", "--output", "-"], cwd=examples.root).decode()
+    assert page == examples.run("report", "--output", "-").stdout  # So its templates were installed.
     with Raw([command], cwd=tmp_path) as server:
         name = "skills/plan-trip/SKILL.md"
         server.start(examples.root).open(uri := (examples.root / name).as_uri(), examples.read(name))

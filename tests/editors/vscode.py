@@ -2,11 +2,10 @@
 
 import json
 import re
-import subprocess
-from pathlib import Path
 from urllib.parse import quote
 
-from tests.editors.driver import PATIENCE, SHIPPED, Driver, installed, on_path
+from tests.editors.browser import Browser
+from tests.editors.driver import SHIPPED, installed
 
 _QUIET = {
     "telemetry.telemetryLevel": "off",
@@ -29,7 +28,7 @@ _QUIET = {
 _EDITOR = ".editor-group-container.active"
 
 
-class VSCode(Driver):
+class VSCode(Browser):
     def start(self, settings=None, *, trusted=True, wait=True):
         vsix = SHIPPED / "vscode" / "uds-lsp.vsix"
         assert vsix.exists(), "The extension is not packaged. Run .ci/editors."
@@ -46,8 +45,7 @@ class VSCode(Driver):
         self.run(*server, "--install-extension", vsix)
         trust = ["--disable-workspace-trust"] if trusted else []
         self.spawn(*server, "--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", *trust)
-        bridge = on_path("node"), Path(__file__).with_name("browser.mjs"), on_path("chromium"), str(PATIENCE)
-        self._browser = self.spawn(*bridge, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.start_browser()
         log = self.home / "output.log"
         address = self.until(lambda: re.search(r"http://127\.0\.0\.1:[1-9]\d*/", log.read_text()))[0]
         self.call("page", "", "goto", f"{address}?folder={quote(str(self.tree.root))}")
@@ -55,17 +53,6 @@ class VSCode(Driver):
         if wait:
             self.status("running")
         return self
-
-    def call(self, *words):
-        print(json.dumps(words), file=self._browser.stdin, flush=True)
-        line = self._browser.stdout.readline()
-        assert line, (self.home / "output.log").read_text()
-        answer = json.loads(line)
-        assert "error" not in answer, answer["error"]
-        return answer["result"]
-
-    def texts(self, selector, where="workbench"):
-        return [text.replace("\xa0", " ") for text in self.call(where, selector, "allInnerTexts")]
 
     def shows(self, selector, text="", where="workbench"):
         """White space does not count, since a long line wraps wherever it must."""

@@ -31,6 +31,7 @@ EDITABLE = [FILE, OTHER, ARCHIVE, INDEX, BREW, LOG, SPEC, BEHIND, WHOLE]
 # Each operation that changes files: the document that it is run in, and its arguments.
 WRITERS = {
     "coverage": (SPEC, {"--output": "COVERAGE.md"}),
+    "report": (SPEC, {}),
     "install": (SPEC, {"--from": "."}),
     "uds.keepAsOverlay": (BREW, {}),
     "uds.restoreInstalled": (BREW, {}),

@@ -58,7 +58,9 @@ def holds(path: str) -> bool:
     if MEMORY_FOLDER not in path:
         return False
     folders = (_folder(), os.path.realpath(os.path.expanduser(os.path.join("~", MEMORY_FOLDER))))
-    return any(os.path.basename(folder) == MEMORY_FOLDER and disk.is_under(path, folder) for folder in folders)
+    return any(
+        os.path.basename(folder) == MEMORY_FOLDER and disk.is_under(path, folder) for folder in folders
+    )
 
 
 def personal_root() -> Root:
