@@ -20,6 +20,7 @@ from uds_lsp.index.operations import Call, Caller, Operation, Outcome
 
 _QUIET_SECONDS = 0.5
 _BAR_WIDTH = 30
+_LEFT_TO_THE_EXIT: list[object] = []  # Freeing a large index object by object would only make the user wait.
 
 
 class _Parser(ArgumentParser):
@@ -92,6 +93,7 @@ def _run_operation(engine: Engine, operation: Operation, given: Namespace) -> in
         for project in call.projects:
             project.save_cache()
     _print(outcome, as_json=options.wants_json(given))
+    _LEFT_TO_THE_EXIT.append((call, outcome))
     return outcome.status
 
 

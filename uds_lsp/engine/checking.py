@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import accumulate
 from typing import Protocol
@@ -17,6 +17,7 @@ from uds_lsp.engine.renames import earlier_names
 from uds_lsp.index.facts import Facts, TextFacts
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import TOO_MANY, Finding, Rule, Severity
+from uds_lsp.index.subject import Subjects
 from uds_lsp.workspace.roles import Role
 
 # For a role, the rules that apply with the severity that the user has set, by the facts that they take.
@@ -45,10 +46,10 @@ def checker(project: Project, only: Collection[str] | None, *, hints: bool = Fal
 
 
 def judge(
-    project: Project, only: Collection[str] | None, *, baseline: bool = True, hints: bool = False
+    project: Project, only: Collection[str] | None, *, baseline: bool = True, check: Checker | None = None
 ) -> Callable[[str], Comparison]:
     """Return a function from a path to its findings, parted into those that the baseline has and new ones."""
-    check, accepted = checker(project, only, hints=hints), baseline_of(project) if baseline else None
+    check, accepted = check or checker(project, only), baseline_of(project) if baseline else None
 
     renamed = cache(lambda: renamed_since(project, accepted or {}))
 
@@ -89,7 +90,7 @@ def _is_like_a_deleted_file(project: Project, path: str, found: list[Finding], a
 
 def shown_in_editor(project: Project, path: str) -> list[Finding]:
     """Return a file's findings with those that only editors show. Those of the baseline become hints."""
-    judged = judge(project, None, hints=True)(path)
+    judged = judge(project, None, check=checker(project, None, hints=True))(path)
     if not judged.known:
         return judged.new
     for finding in judged.known:
@@ -149,9 +150,11 @@ def read_for_rules(project: Project, paths: Collection[str], only: Collection[st
     project.read_ahead({kind for role in {file.place.role for file in files} for kind in rules(role)}, files)
 
 
-def rules_named(rules: Mapping[str, Rule], names: Collection[str]) -> set[str]:
+def rules_named(subjects: Subjects, names: Collection[str]) -> set[str]:
     """Return the ids of the rules named in full, or by the part before the colon, such as `graph`."""
-    chosen: set[str] = set()
+    if {rule.id for rule in subjects.rules_among(names)} == set(names):
+        return set(names)  # Only the subjects up to theirs have been loaded.
+    rules, chosen = subjects.rules, set[str]()
     for name in names:
         matches = {known for known in rules if name.lower().rstrip(":*") in (known, known.partition(":")[0])}
         if not matches:
@@ -166,9 +169,9 @@ def _in_force(project: Project, only: Collection[str] | None, *, hints: bool = F
     @cache
     def for_role(role: Role) -> dict[type[Facts], list[tuple[Rule, Severity | None]]]:
         found: dict[type[Facts], list[tuple[Rule, Severity | None]]] = {}
-        for rule in project.subjects.rules_for(role):
+        for rule in project.subjects.rules_for(role, only):
             level = levels.get(rule.id, rule.severity)
-            if level not in silent and (only is None or rule.id in only):
+            if level not in silent:
                 found.setdefault(rule.kind, []).append((rule, Severity(level) if rule.id in levels else None))
         return found
 

@@ -26,10 +26,26 @@ class Tally:
         self._mended = 0  # Entries of a baseline that hide nothing any more.
         self._renamed = 0  # Files that a baseline has under an earlier name.
 
-    def add(self, project: Project, paths: list[str], changes: "Changes | None" = None) -> None:
-        """Check these files. With `changes`, each finding says whether it is new since their ref."""
-        read_for_rules(project, paths, self._only)
-        judged, hidden = judge(project, self._only, baseline=self._baseline), 0
+    def add(
+        self,
+        project: Project,
+        paths: list[str],
+        changes: "Changes | None" = None,
+        *,
+        remembering: bool = False,
+    ) -> None:
+        """Check these files. With `changes`, each finding says whether it is new since their ref.
+
+        `remembering` is for a project that is as it is on disk. If all of it is checked with every rule, the
+        findings of the last such run serve where they still hold.
+        """
+        remembered = None
+        if remembering and self._only is None and not changes and _is_all_of(project, paths):
+            from uds_lsp.engine.remembered import Remembered
+
+            remembered = Remembered(project)
+        read_for_rules(project, remembered.unknown_among(paths) if remembered else paths, self._only)
+        judged, hidden = judge(project, self._only, baseline=self._baseline, check=remembered), 0
         for path in paths:
             found = judged(path)
             if found.new:
@@ -39,6 +55,8 @@ class Tally:
                 hidden += len(found.known)
                 self._hidden_fixable += sum(best_fix(one) is Safety.SAFE for one in found.known)
                 self._mended += len(found.mended)
+        if remembered:
+            remembered.save()
         self.checked += len(paths)
         if self._baseline and (accepted := baseline_of(project)) is not None:
             self.hidden = (self.hidden or 0) + hidden
@@ -62,3 +80,8 @@ class Tally:
         if self._renamed:
             renamed = count(self._renamed, "file of the baseline was", "files of the baseline were")
             yield f"{renamed} renamed. Bring it up to date with --prune-baseline."
+
+
+def _is_all_of(project: Project, paths: list[str]) -> bool:
+    is_as_listed = project.is_listed and project.files.keys() == project.listing.files.keys()
+    return is_as_listed and paths == project.paths_under(project.root)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -76,9 +77,19 @@ class Subjects:
     def rules(self) -> "dict[str, Rule]":
         return {rule.id: rule for group in self.rules_by_title.values() for rule in group}
 
-    def rules_for(self, role: Role) -> "list[Rule]":
+    def rules_for(self, role: Role, only: Collection[str] | None = None) -> "list[Rule]":
+        """Return the rules for a role, of all or `only` of those with these ids."""
         groups = (imported(one.rules) for one in self.all if one.rules and role in one.judges)
-        return [rule for group in groups for rule in group if role in rule.roles]
+        rules = chain.from_iterable(groups) if only is None else self.rules_among(only)
+        return [rule for rule in rules if role in rule.roles]
+
+    def rules_among(self, ids: Collection[str]) -> "list[Rule]":
+        """Return the rules with these ids. Once it has them all, it loads no further subject."""
+        found: list[Rule] = []
+        for subject in self.all:
+            if subject.rules and len(found) < len(set(ids)):
+                found += [rule for rule in imported(subject.rules) if rule.id in ids]
+        return found
 
     @cached_property
     def features(self) -> "list[Features]":

@@ -17,7 +17,7 @@ from uds_lsp.engine.tally import Tally
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Safety, Severity
-from uds_lsp.index.subject import Subjects
+from uds_lsp.index.subject import Subjects, imported
 from uds_lsp.subjects import i18n
 from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.roles import Role
@@ -106,7 +106,7 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
                 refusals.append(printable_line(f"uds-lsp: in {relative(project.root, call.path)}: {error}"))
         if not asked.diff:
             notes += _record(call, project, paths, asked, only)
-            tally.add(project, paths, changes)
+            tally.add(project, paths, changes, remembering=not asked.pre_commit)
             notes += _translations_behind(project, paths, asked)
     if asked.diff:
         return _patch(call, fixed)
@@ -261,11 +261,12 @@ def _report(
 
 def _chosen(subjects: Subjects, asked: Check) -> set[str] | None:
     def named(options: tuple[str, ...]) -> set[str]:
-        return rules_named(subjects.rules, [name for option in options for name in option.split()])
+        return rules_named(subjects, [name for option in options for name in option.split()])
 
     if not (asked.select or asked.ignore or asked.i18n):
         return None
-    languages = {rule.id for rule in subjects.rules_by_title[i18n.SUBJECT.title]} if asked.i18n else set()
+    titled = [one for one in subjects.all if asked.i18n and one.rules and one.title == i18n.SUBJECT.title]
+    languages = {rule.id for subject in titled for rule in imported(subject.rules)}
     return (named(asked.select) | languages or set(subjects.rules)) - named(asked.ignore)
 
 

@@ -16,7 +16,7 @@ class Explain(Arguments, frozen=True):
 def explain(call: Call, asked: Explain) -> Outcome[None]:
     rules = call.subjects.rules
     if asked.rule:
-        chosen = rules_named(rules, [asked.rule])
+        chosen = rules_named(call.subjects, [asked.rule])
         pages = (f"# {id} ({rule.severity})\n\n{rule.doc}" for id, rule in rules.items() if id in chosen)
         return Outcome(None, lambda: "\n\n".join(pages))
     width = max(map(len, rules))
