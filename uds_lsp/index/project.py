@@ -145,6 +145,10 @@ class Project(Index):
         for path in moved.keys() & workspace.buffers.keys():
             self.set_text(path, workspace.buffers[path].text)
 
+    def work_ahead(self) -> bool:
+        """Do a moment of the work that the tables have put off, and say whether any is left."""
+        return any(table.work_ahead() for table in self._tables.values())
+
     def take_over(self, fresh: "Project") -> None:
         """Take the settings, files and tables of a newer index of this project. The buffers stay."""
         fresh.workspace.buffers = self.workspace.buffers

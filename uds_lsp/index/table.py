@@ -32,6 +32,10 @@ class Table(Generic[F]):
         """
         return object()
 
+    def work_ahead(self) -> bool:
+        """Do a moment of the work that waits for a question to need it, and say whether any is left."""
+        return False
+
     def update(self, path: str, place: Place | None, facts: F | None) -> None:
         """Take in a new version of a file. Both are None for a file that is gone."""
         raise NotImplementedError

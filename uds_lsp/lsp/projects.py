@@ -23,6 +23,8 @@ from uds_lsp.workspace.roots import Root, root_of
 from uds_lsp.workspace.walk import Listing
 from uds_lsp.workspace.watch import Watcher
 
+_PAUSE_SECONDS = 0.002
+
 
 class Listener(Protocol):
     """The session, which hears of the projects on the main loop and with its turn."""
@@ -134,6 +136,7 @@ class Projects:
             if project in self.ready:
                 self.watch(project)
             self._listener.indexed()
+        self._listener.in_background(self._work_ahead(project))
 
     async def _reindex(self, project: Project) -> None:
         """Index a project under its new settings beside the old index, and then put that in its place."""
@@ -150,6 +153,15 @@ class Projects:
                     project.take_over(fresh)
                     self.watch(project)
                 self._listener.disk_changed(project, {project.workspace.settings_path}, set())
+        self._listener.in_background(self._work_ahead(project))
+
+    async def _work_ahead(self, project: Project) -> None:
+        """Finish the tables between the messages, so that neither the first answer nor a later one waits."""
+        while True:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            with self._listener.turns.at_once():
+                if not project.work_ahead():
+                    return
 
     async def _index_in_thread(self, project: Project) -> None:
         bar = ProgressBar(self._listener.server, "Indexing")

@@ -119,3 +119,26 @@ def test_an_edited_graph_of_folders_equals_a_fresh_one(tree, seed):
             (tree.root / name).unlink()
         edited.refresh([str(tree.root / name)])
         assert drawn(edited) == drawn(in_process(tree).project), (name, text)
+
+
+def test_edits_while_a_large_graphs_mentions_are_being_filed_leave_it_equal_to_a_fresh_one(tree):
+    chance = random.Random(0)
+
+    def write(number):
+        links = (f"[[{chance.choice(['SPEC', 'DEC'])}-{chance.randrange(290)}]]" for _ in range(2))
+        return tree.write(f"SPEC-{number}.md", " ".join(links))
+
+    def mentions(project):
+        graph = Graph.of(project)
+        return graph.kept_elsewhere("DEC-1"), graph.kept_elsewhere("SPEC-1"), graph.mentioned
+
+    for number in range(280):
+        write(number)
+    edited = in_process(tree).project
+    assert Graph.of(edited).work_ahead()
+    for number in chance.sample(range(290), 90):
+        write(number)
+        if number % 3 == 0:
+            (tree.root / f"SPEC-{number}.md").unlink()
+        edited.refresh([str(tree.root / f"SPEC-{number}.md")])
+    assert mentions(edited) == mentions(in_process(tree).project)

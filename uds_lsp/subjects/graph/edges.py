@@ -132,13 +132,15 @@ def replacements(graph: Graph, node: Node) -> Iterator[tuple[Node, Node]]:
     """Yield the `SUPERSEDES` edges at a node, as (new, old). Many mentions do not slow it."""
     facts = graph.files.get(node.path)
     own_keys = dict.fromkeys(facts.replacing if facts else ())
-    places = [(node.path, mention) for key in own_keys for mention in graph.mentioned[key][node.path]]
+    places = [(node.path, mention) for key in own_keys for mention in graph.mentions_under(key, node.path)]
     for key in filter(graph.replacing.__contains__, node.keys):
         if len(graph.declared.get(key, ())) > 1:
             naming = sorted(graph.meaning(key, node), key=lambda place: place[0])
         else:
             naming = [
-                (path, one) for path in sorted(graph.replacing[key]) for one in graph.mentioned[key][path]
+                (path, one)
+                for path in sorted(graph.replacing[key])
+                for one in graph.mentions_under(key, path)
             ]
         places += [place for place in naming if place[0] != node.path]
     for path, mention in places:

@@ -44,7 +44,7 @@ def _renamed(project: Project, spec: Node, old: str, new: str) -> Change:
 
 def _mentions(project: Project, doc: Document, spec: Node, name: str) -> Iterator[int]:
     graph = Graph.of(project)
-    for one in graph.mentioned.get(ids.key(name), {}).get(doc.path, ()):
+    for one in graph.mentions_under(ids.key(name), doc.path):
         is_written = doc.text[one.start : one.end] == name and not doc.text.endswith("/", 0, one.start)
         if one.field and is_written and not one.link and graph.target(doc.path, one) is spec:
             yield one.start

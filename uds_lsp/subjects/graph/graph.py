@@ -91,9 +91,9 @@ class Graph(Names):
             [(one.field, one.name, one.link) for key in facts.replacing for one in facts.mentions[key]],
             facts.records_folder,
             facts.rank,
-            {
+            {  # No finding rests on these before all mentions are filed.
                 prefix
-                for prefix, keys in self._missing.items()
+                for prefix, keys in (self._missing.items() if self._unfiled is None else ())
                 if len(keys) >= _ELSEWHERE_IDS and self.kept_elsewhere(prefix)
             },
         )
@@ -249,13 +249,13 @@ class Graph(Names):
 
     def kept_elsewhere(self, name: str) -> bool:
         """Say whether most ids with this name's prefix have no document here, so that they live elsewhere."""
-        prefix = ids.prefix(name)
+        mentioned, prefix = self.mentioned, ids.prefix(name)
         missing = self._missing.get(prefix, ())
         if len(missing) < _ELSEWHERE_IDS or len(missing) <= self._present[prefix]:
             return False
         known = self.mention_views.kept_elsewhere
         if prefix not in known:
-            paths = {path for key in missing for path in islice(self.mentioned[key], _ELSEWHERE_FILES)}
+            paths = {path for key in missing for path in islice(mentioned[key], _ELSEWHERE_FILES)}
             known[prefix] = len(paths) >= _ELSEWHERE_FILES
         return known[prefix]
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterator, MutableMapping
 from typing import Self
 
@@ -16,6 +16,7 @@ from uds_lsp.subjects.graph.overlay import Overlay
 from uds_lsp.workspace.files import Workspace
 
 _RECORD_FOLDERS = ("adr", "adrs", "decisions")
+_SLICE = 200  # Files whose mentions are filed in about two milliseconds.
 _TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
 
 
@@ -27,7 +28,10 @@ class Names(Table[GraphFacts]):
         self.files: MutableMapping[str, GraphFacts] = {}
         self.nodes: MutableMapping[str, list[Node]] = {}  # By path.
         self.declared: MutableMapping[str, list[Node]] = {}  # By key.
-        self.mentioned: dict[str, dict[str, list[Mention]]] = {}  # By key, then path.
+        self._mentioned: dict[str, dict[str, list[Mention]]] = {}  # By key, then path.
+        # Files whose mentions are not in there yet. Filing them is most of the work of building this table,
+        # and many questions never ask who mentions a name. None once all are filed.
+        self._unfiled: OrderedDict[str, None] | None = OrderedDict()
         self.replacing: dict[str, set[str]] = {}  # Who names a key under `supersedes` or `superseded_by`.
         self.salvaged: dict[str, tuple[str, ...]] = {}  # The keys in each file that is not UTF-8.
         self._kinds: dict[str, str] = {**ids.KINDS, **workspace.settings.prefixes}
@@ -39,6 +43,27 @@ class Names(Table[GraphFacts]):
         self._members: MutableMapping[str, dict[str, int]] = {}  # By a spec's folder, each file's rank.
         self._present: Counter[str] = Counter()  # Keys with a document, by prefix.
         self._missing: dict[str, set[str]] = {}  # Keys that are only mentioned, by prefix.
+
+    @property
+    def mentioned(self) -> dict[str, dict[str, list[Mention]]]:
+        """Every mention, by key and then by path."""
+        while self._unfiled is not None and self.work_ahead():
+            checkpoint()
+        return self._mentioned
+
+    def work_ahead(self) -> bool:
+        unfiled = self._unfiled or OrderedDict()
+        for _ in range(min(_SLICE, len(unfiled))):
+            path, _ = unfiled.popitem(last=False)
+            self._update_mentions(path, {}, self.files[path].mentions)
+        if not unfiled:
+            self._unfiled = None
+        return bool(unfiled)
+
+    def mentions_under(self, key: str, path: str) -> list[Mention]:
+        """Return one file's mentions of a key."""
+        facts = self.files.get(path)
+        return facts.mentions.get(key, []) if facts else []
 
     def is_prefix(self, prefix: str) -> bool:
         if prefix in self._kinds or self._taught[prefix] > 0:
@@ -97,7 +122,12 @@ class Names(Table[GraphFacts]):
             self.files[path] = facts
             if facts.salvaged:
                 self.salvaged[path] = facts.salvaged
-        self._update_mentions(path, old.mentions if old else {}, facts.mentions if facts else {})
+        if self._unfiled is None or (old and path not in self._unfiled):
+            self._update_mentions(path, old.mentions if old else {}, facts.mentions if facts else {})
+        elif facts:
+            self._unfiled[path] = None
+        else:
+            self._unfiled.pop(path, None)
         flipped = self._learn(path, old, -1) ^ self._learn(path, facts, +1)
         affected = {prefix.partition("-")[0] for prefix in flipped}
         folders = []
@@ -138,23 +168,23 @@ class Names(Table[GraphFacts]):
     def _update_mentions(
         self, path: str, old: dict[str, list[Mention]], new: dict[str, list[Mention]]
     ) -> None:
+        mentioned = self._mentioned
         for key in old.keys() - new.keys() if old else ():
-            del self.mentioned[key][path]
-            if not self.mentioned[key]:
-                del self.mentioned[key]
+            del mentioned[key][path]
+            if not mentioned[key]:
+                del mentioned[key]
                 self._recount(key)
         for key, mentions in new.items():
-            if paths := self.mentioned.get(key):
+            if paths := mentioned.get(key):
                 paths[path] = mentions
             else:
-                self.mentioned[key] = {path: mentions}
+                mentioned[key] = {path: mentions}
                 self._recount(key)
 
     def _recount(self, key: str) -> None:
-        prefix = ids.prefix(key)
-        if key in self.mentioned and key not in self.declared and key[0] != " ":
-            self._missing.setdefault(prefix, set()).add(key)
-        elif prefix in self._missing:
+        if key in self._mentioned and key not in self.declared and key[0] != " ":
+            self._missing.setdefault(ids.prefix(key), set()).add(key)
+        elif self._missing and (prefix := ids.prefix(key)) in self._missing:
             self._missing[prefix].discard(key)
             if not self._missing[prefix]:
                 del self._missing[prefix]

@@ -93,7 +93,7 @@ def highlights(project: Project, doc: Document, offset: int) -> list[Span]:
     found = node_at(graph, doc.path, offset)
     if found is None:
         return []
-    mentions = (one for key in found[0].keys for one in graph.mentioned.get(key, {}).get(doc.path, ()))
+    mentions = (one for key in found[0].keys for one in graph.mentions_under(key, doc.path))
     return sorted(
         {found[1], *(one.span for one in mentions if same_node(graph.target(doc.path, one), found[0]))}
     )

@@ -139,6 +139,7 @@ class Parsed(Source):
         self.parser = _parser(*_GRAMMARS[_ending(path)])
         self.data = without_lone_cr(text).encode()
         self.tree = self.parser.parse(self.data)
+        self._definitions: dict[int, Definition] = {}  # By the id of the node.
 
     def in_comment(self, offset: int) -> bool:
         return self._comment(offset) is not None
@@ -204,6 +205,8 @@ class Parsed(Source):
 
     def definition(self, node: "Node") -> Definition | None:
         """Return the definition that a node is, or None if it is none."""
+        if known := self._definitions.get(node.id):
+            return known
         name = _name(node)
         if name is None:
             return None
@@ -212,7 +215,8 @@ class Parsed(Source):
             parts += re.findall(r"(\w+)(?:\[.*\])?\s*\)$", (receiver.text or b"").decode())
         parts += (_words(outer) for above in self._around(node) if (outer := _name(above)))
         kind = "class" if node.type in _CLASSES else "function"
-        return Definition(".".join(reversed(parts)), kind, self._span(name), self._span(node))
+        found = Definition(".".join(reversed(parts)), kind, self._span(name), self._span(node))
+        return self._definitions.setdefault(node.id, found)
 
     @cached_property
     def _marks(self) -> list[int]:

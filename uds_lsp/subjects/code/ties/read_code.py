@@ -126,7 +126,9 @@ def _without_samples(text: str, remarks: list[Remark]) -> list[Remark]:
     starts = {remark.start for remark in remarks if remark.in_test_name}
     data = {
         ids.key(mention.name)
-        for mention in (plain_mentions(text) if any(remark.owner for remark in remarks) else ())
+        for mention in (
+            plain_mentions(text) if any(remark.owner and not remark.local for remark in remarks) else ()
+        )
         if mention.start not in starts and text[mention.start - 1 : mention.start] in ("'", '"')
     }
 

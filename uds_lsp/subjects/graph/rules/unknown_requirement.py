@@ -38,8 +38,10 @@ def unknown_requirement(project: Project, file: File, facts: GraphFacts) -> Iter
             else specs.specs_of_document(project, path)
         )
         # The index knows which ids a spec's text has, which spares nearly every spec a parse.
-        holders = graph.mentioned.get(ids.key(cited.local), ())
-        if not named or any(project.file(spec.path) and spec.path in holders for spec in named):
+        key = ids.key(cited.local)
+        if not named or any(
+            project.file(spec.path) and graph.mentions_under(key, spec.path) for spec in named
+        ):
             continue
         if all(_lacks(project, spec, cited.local) for spec in named) and _is_meant(project, path, cited):
             message = f"{shorten(named[0].id)} has no requirement {cited.local}. Check the id, or add it."
