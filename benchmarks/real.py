@@ -10,12 +10,13 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from benchmarks import tracing
 from benchmarks.commands import medians, output, unpack
 from benchmarks.measure import compared, new_cache, number, peak_memory, table, timed
+from benchmarks.tracing import FUNCTION, REQUIREMENT
 from tests.harness.raw import Raw, at
 from tests.harness.tree import EXECUTABLE, Tree
 
-_FUNCTION = "cli/src/utils/hasher.js:computeFileHash"
 _VARIANT = "locales/zh-TW/core/security-standards.md"
 # Each command with a word that its answer must have.
 _COMMANDS = {
@@ -24,9 +25,11 @@ _COMMANDS = {
     f"check {_VARIANT}": "locale:missing-section",
     "coverage": "zh-TW",
     f"translation diff {_VARIANT}": "is missing",
-    f"impact {_FUNCTION}": "SHARED-03",
+    f"impact {FUNCTION}": "SHARED-03",
+    f"impact {REQUIREMENT}": "health-scorer",
     "impact --since HEAD~30": "SPEC",
     "trace": "SPEC",
+    f"trace {REQUIREMENT}": "health-scorer",
     "graph --code --json": "CALLS",
 }
 
@@ -36,6 +39,7 @@ def run(corpus: Path, upstream: Path | None, peer: str | None, scratch: Path) ->
         root = scratch / "upstream"
         subprocess.run(["git", "clone", "--quiet", "--shared", upstream, root], check=True)
         _commands(root, scratch)
+        tracing.run(root, scratch)
         if peer:
             _against_code_review_graph(root, peer, scratch)
     _translating(unpack(corpus, "ecc", scratch), scratch)
@@ -50,7 +54,8 @@ def _commands(root: Path, scratch: Path) -> None:
             assert sign in output([EXECUTABLE, *words.split()], root, environment), words
 
         first, later = timed(work), statistics.median(timed(work) for _ in range(3))
-        name = words.replace(_VARIANT, "VARIANT").replace(_FUNCTION, "FUNCTION")
+        name = words.replace(_VARIANT, "VARIANT").replace(FUNCTION, "FUNCTION")
+        name = name.replace(REQUIREMENT, "REQUIREMENT")
         rows.append([f"`{name}`", f"{number(first)} ms", f"{number(later)} ms"])
     table(
         "Commands in a clone of upstream, with its code and history", ["Command", "No cache", "Later"], rows
@@ -74,7 +79,7 @@ def _against_code_review_graph(root: Path, peer: str, scratch: Path) -> None:
                 peaks[name] = samples[-1]
         assert process.returncode == 0, command
 
-    commands = {"ours": [EXECUTABLE, "impact", _FUNCTION], "peer": [peer, "build"]}
+    commands = {"ours": [EXECUTABLE, "impact", FUNCTION], "peer": [peer, "build"]}
     times = medians(
         {name: lambda name=name: timed(lambda: first(name, commands[name])) for name in commands}, 3
     )

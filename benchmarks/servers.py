@@ -20,6 +20,7 @@ CAPABILITIES = {
     "workspace": {"workspaceEdit": EVERYTHING["workspace"]["workspaceEdit"]},
 }
 START, EDIT = "Process start to first definition, no cache", "Edit to fresh diagnostics"
+RESTART = "The same after a restart, with the cache"
 
 
 class Session:
@@ -81,12 +82,14 @@ class Session:
 
 
 def _figures(command: list[str], project: Generated, scratch: Path, edits: int) -> dict[str, float]:
-    times: dict[str, list[float]] = {START: []}
+    times: dict[str, list[float]] = {START: [], RESTART: []}
     for _ in range(5):
-        started = time.perf_counter()
-        with Raw(command, env=new_cache(scratch)) as server:
-            Session(server, project)
-            times[START].append((time.perf_counter() - started) * 1000)
+        environment = new_cache(scratch)
+        for taken in times.values():
+            started = time.perf_counter()
+            with Raw(command, env=environment) as server:
+                Session(server, project)
+                taken.append((time.perf_counter() - started) * 1000)
     with Raw(command, env=new_cache(scratch)) as server:
         with peak_memory(server.process.pid) as memory:
             session = Session(server, project)
