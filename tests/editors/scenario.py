@@ -102,6 +102,24 @@ MEMORY = """
   triggers: ["return 3"]
 """
 
+# For the translator's desk. The sections that stay as they are make both files longer than a screen.
+GUIDE, GUIDE_JA = "core/guide.md", "locales/ja/core/guide.md"
+_STEPS = "".join(f"## Step {number}\n\nPour cup {number}.\n\nWait.\n\n" for number in range(1, 21))
+_STEPS_JA = "".join(f"## 手順 {number}\n\n{number} 杯目を注ぐ。\n\n待つ。\n\n" for number in range(1, 21))
+_GUIDE = f"# Guide\n\n## Water\n\n🍵𠮷 Heat it to ninety degrees.\n\n{_STEPS}"
+_GUIDE_JA = (
+    f"---\nsource_version: 1.0.0\nstatus: stale\n---\n# 手引き\n\n## 水\n\n九十度にする。\n\n{_STEPS_JA}"
+)
+
+
+def write_guide(tree):
+    """Since it was translated, the guide has changed a word near its top and gained a section at its end."""
+    tree.write(GUIDE, _GUIDE.replace("\n", "\r\n"))
+    tree.write(GUIDE_JA, _GUIDE_JA.replace("\n", "\r\n"))
+    tree.commit("2026-03-01")
+    tree.write(GUIDE, (_GUIDE.replace("ninety", "eighty") + "## Serve\n\n- Smile.\n").replace("\n", "\r\n"))
+    tree.commit("2026-04-01")
+
 
 def write(tree):
     """The canonical skill moves on after its Japanese translation, and git remembers both texts."""

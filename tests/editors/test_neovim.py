@@ -12,12 +12,15 @@ from tests.editors.scenario import (
     DEPENDANTS,
     DRAFT,
     DRIFTED_VARIANT,
+    GUIDE,
+    GUIDE_JA,
     RELYING_CODE,
     RELYING_SPEC,
     SKILL,
     SPEC,
     STANDARD,
     SUCCESSOR,
+    write_guide,
 )
 
 pytestmark = pytest.mark.editor
@@ -71,6 +74,71 @@ def test_translations_lists_the_work_left(nvim):
         (STANDARD, "ja missing"),
         ("skills/pour/SKILL.md", "ja missing"),
     ]
+
+
+def test_the_desk_takes_a_drifted_file_to_current(nvim):
+    def each(expression):
+        """Its value in the canonical file's window, and in the variant's."""
+        call = f"function(w) return vim.api.nvim_win_call(w, function() return {expression} end) end"
+        return nvim.value(f"vim.tbl_map({call}, vim.api.nvim_tabpage_list_wins(0))")
+
+    def at(*lines):
+        nvim.until(lambda: each("vim.fn.getline('.')") == list(lines))
+
+    def says(summary):
+        nvim.until(lambda: summary in nvim.value("vim.wo.winbar"))
+
+    def marks():
+        return each(
+            "vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('uds.desk'), 0, -1, {details = true})"
+        )
+
+    write_guide(nvim.tree)
+    nvim.open(SKILL)
+    nvim.command("nnoremap ]c <Cmd>let g:own = 1<CR>")
+    nvim.command("UdsTranslations ja")
+    assert "2 to do" in nvim.until(nvim.quickfix)[0][3]
+    nvim.keys("<CR>")
+    at("## Water", "## 水")
+    says("2 sections to do")
+    assert each("vim.fn.expand('%:.')") == [GUIDE, GUIDE_JA]
+    assert "history" in each("vim.wo.winbar")[0]
+    lead = len("🍵𠮷 Heat it to ".encode())
+    words = [(row, column, one) for _, row, column, one in marks()[0] if column]
+    assert [(row, column, one["end_col"]) for row, column, one in words if "hl_group" in one] == [
+        (4, lead, lead + 6)
+    ]
+    assert [one["virt_text"][0][0] for *_, one in words if "virt_text" in one] == ["ninety"]
+
+    nvim.keys("/手順 15<CR>")
+    at("## Step 15", "## 手順 15")
+    assert len(set(each("vim.fn.winline()"))) == 1
+    nvim.keys("]c")
+    at("## Serve", "")
+    nvim.command("UdsDesk done")
+    nvim.sees('Not marked as done. Finish "Serve"')
+    nvim.keys("[c")
+    at("## Water", "## 水")
+    nvim.keys("jj0r八")
+    says("1 section to do")
+    nvim.command("UdsDesk insert")
+    nvim.sees("## Serve")
+    nvim.keys("]c")
+    at("## Serve", "## Serve")
+    nvim.command("%s/Serve/出す/ | %s/Smile./笑う。/")
+    nvim.command("UdsDesk translated")
+    says("Ready to mark as done")
+    nvim.command("UdsDesk done")
+    says("Current")
+    assert marks() == [[], []]
+    nvim.saved(GUIDE_JA, "status: current")
+    assert "## 出す\r\n\r\n- 笑う。\r\n" in nvim.tree.read(GUIDE_JA)
+
+    nvim.command("wincmd w | quit")
+    nvim.until(lambda: nvim.value("vim.wo.winbar") == "")
+    nvim.keys("]c")
+    nvim.until(lambda: nvim.value("vim.g.own"))
+    assert nvim.value("vim.v.errmsg") == ""
 
 
 def test_a_new_file_opens_and_a_superseded_decisions_dependants_are_listed(nvim):

@@ -103,7 +103,7 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     use("skills/pour/SKILL.md, ja, missing", "Create Translation")
     code.arrive(new)
     code.until(lambda: code.shows(".codelens-decoration", "Awaits review"))
-    code.until(lambda: code.shows(f"{ROW}[aria-label='skills/pour/SKILL.md, ja, awaits review']"))
+    code.until(lambda: code.shows(f"{ROW}[aria-label^='skills/pour/SKILL.md, ja, awaits review']"))
     code.saved(new, "source: ../../../../skills/pour/SKILL.md")
     assert code.shows(".activitybar [aria-label^='UDS - 2 drifted']")
 
@@ -128,11 +128,11 @@ def test_a_double_click_creates_a_translation_once(project, launch):
     code.click(".activitybar [aria-label^='UDS - 2 drifted']", force=True)
     code.click(f"{ROW}:has-text('Missing')")
     for name, pause in pauses.items():
-        row = f"{ROW}[aria-label='{name}, ja, missing']"
+        row = f"{ROW}[aria-label^='{name}, ja, missing']"
         code.call("workbench", row, "hover")
         code.call("workbench", f"{row} [aria-label^='Create Translation']", "dblclick", {"delay": pause})
         code.arrive(f"locales/ja/{name}")
-        code.call("workbench", f"{ROW}[aria-label='{name}, ja, awaits review']", "waitFor")
+        code.call("workbench", f"{ROW}[aria-label^='{name}, ja, awaits review']", "waitFor")
         code.saved(f"locales/ja/{name}", "# Rule")
     assert [project.read(f"locales/ja/{name}").count("# Rule") for name in pauses] == [1] * len(pauses)
     assert not code.shows(".tab.dirty")

@@ -48,6 +48,7 @@ WRITERS = {
     "translation create": (SPEC, {"CANONICAL": ["core"], "--locale": "ko"}),
     "translation sync": (SPEC, {"VARIANT": BEHIND}),
     "translation done": (SPEC, {"VARIANT": WHOLE}),
+    "uds.deskStep": (BEHIND, {"step": "insert"}),
     "translation_write": (SPEC, {"path": BEHIND, "section": "More", "text": "## 続き\n\n- 一つ\n"}),
 }
 

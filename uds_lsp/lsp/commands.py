@@ -89,7 +89,7 @@ def _present(session: Session, project: Project, outcome: Outcome[Any]) -> None:
     opened = [file.path for file in outcome.change if file.edits and file.path in project.workspace.buffers]
     # Editors cut a long message short, so what the user must do comes first.
     advice = f"Save {' and '.join(map(project.workspace.relative, opened))}. " if opened else ""
-    if message := advice + outcome.text():
+    if (message := outcome.text()) and (message := advice + message):
         session.say(message)
     if outcome.reveal:
         changed = {file.path: file.after for file in outcome.change}

@@ -27,6 +27,18 @@ command('UdsDrift', function()
   require('uds.drift').show(0)
 end, { desc = 'Diff the canonical file against its text when this variant was translated' })
 
+command('UdsDesk', function(call)
+  require('uds.desk').command(call.args)
+end, {
+  nargs = '?',
+  complete = function(typed)
+    return vim.tbl_filter(function(word)
+      return vim.startswith(word, typed)
+    end, require('uds.desk').WORDS)
+  end,
+  desc = 'Open this translation beside its canonical file, or take a step there',
+})
+
 command('UdsFixAll', function()
   vim.lsp.buf.code_action({
     context = { only = { 'source.fixAll' } },
@@ -43,6 +55,9 @@ vim.lsp.commands['uds.showImpact'] = function(call, context)
 end
 vim.lsp.commands['uds.showDrift'] = function(_, context)
   require('uds.drift').show(context.bufnr)
+end
+vim.lsp.commands['uds.showSections'] = function(_, context)
+  require('uds.desk').open(context.bufnr)
 end
 vim.lsp.commands['uds.openCreated'] = function(call, context)
   local created, origin = unpack(call.arguments)

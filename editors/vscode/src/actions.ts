@@ -1,13 +1,14 @@
 // Commands that apply one of the server's code actions, so that the edit is written in one place.
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
+import { tell } from "./messages";
 
 /** VS Code's own "Fix All" would run every other extension's fixes too. */
 export async function fixAll(uri: vscode.Uri): Promise<void> {
   const actions = await offered(uri, vscode.CodeActionKind.SourceFixAll);
   const edit = actions.find((action) => action.title.includes("UDS"))?.edit;
   if (edit) await vscode.workspace.applyEdit(edit);
-  else void vscode.window.showInformationMessage("This file has no safe UDS fix to apply.");
+  else tell("Nothing was changed: this file has no safe UDS fix.");
 }
 
 let creating: Promise<unknown> = Promise.resolve();
@@ -29,7 +30,9 @@ async function create(canonical: vscode.Uri, variant: vscode.Uri): Promise<void>
   const actions = await offered(canonical, vscode.CodeActionKind.Refactor);
   const edit = actions.find((action) => action.edit?.has(variant))?.edit;
   if (!edit || !(await vscode.workspace.applyEdit(edit))) {
-    throw new Error(`${vscode.workspace.asRelativePath(variant)} could not be created.`);
+    throw new Error(
+      `Nothing was created. Check that ${vscode.workspace.asRelativePath(variant)} can be written.`,
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 // Keeps VS Code's own Markdown and skill features from undoing or repeating ours.
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
-import { plain, reason } from "./messages";
+import { warn } from "./messages";
 
 // What VS Code completes in a file whose language is Skill. The user may have chosen that over our default.
 const SKILL_KEYS = new Set(
@@ -27,9 +27,7 @@ export function besideBuiltins(): Middleware {
       try {
         return (await next(document, position, name, token)) ?? (ours ? new vscode.WorkspaceEdit() : null);
       } catch (error) {
-        // Without a button, a message is cut to one line.
-        if (!(error instanceof vscode.CancellationError))
-          void vscode.window.showWarningMessage(plain(reason(error)), "OK");
+        if (!(error instanceof vscode.CancellationError)) warn(error);
         return new vscode.WorkspaceEdit();
       }
     },

@@ -1,7 +1,7 @@
 // The canonical file as it was translated, against the file now, in VS Code's diff editor.
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { plain } from "./messages";
+import { tell } from "./messages";
 import type { Server } from "./server";
 
 export const SCHEME = "uds-translated";
@@ -14,7 +14,7 @@ export class DriftDiffs implements vscode.TextDocumentContentProvider {
     const canonical = vscode.Uri.parse(change.canonical);
     if (!change.diff) {
       const name = vscode.workspace.asRelativePath(canonical);
-      void vscode.window.showInformationMessage(plain(`${name} has not changed since ${change.date}.`));
+      tell(`Nothing has changed since ${change.date} in ${name}.`);
       return;
     }
     // The canonical's path gives the old text its language, and the commit makes each text a new document.

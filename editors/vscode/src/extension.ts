@@ -5,10 +5,12 @@ import { Dependants } from "./dependants";
 import { DriftDiffs, SCHEME } from "./drift";
 import { Signs } from "./files";
 import { GraphPanel } from "./graph/panel";
-import { warn } from "./messages";
+import { tell, warn } from "./messages";
 import { openSettings } from "./outage";
+import type { Step } from "./protocol";
 import { Server } from "./server";
 import { Status } from "./status";
+import { TranslatorsDesk } from "./translations/desk";
 import type { Entry } from "./translations/entries";
 import { TranslationsView } from "./translations/view";
 
@@ -21,6 +23,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const signs = new Signs(context.extension);
   const graph = new GraphPanel(uds, context.extensionUri);
   const drift = new DriftDiffs(uds);
+  const desk = new TranslatorsDesk(uds);
   const dependants = new Dependants(uds);
   const translations = new TranslationsView(uds, context.workspaceState);
 
@@ -39,13 +42,14 @@ export function activate(context: vscode.ExtensionContext): void {
     if (!uds.started && signs.inDocument(document)) wake();
   };
   const needsServer = (run: (argument?: never) => unknown) => (argument?: never) => {
-    if (mode() === "never") throw new Error("The setting uds.server.start keeps the UDS server off.");
+    if (mode() === "never") throw new Error("The UDS server is off. Set uds.server.start to auto.");
     wake();
     return run(argument);
   };
 
   uds.views["uds.showImpact"] = (uri, target) => graph.show(uri, { target }).catch(warn);
   uds.views["uds.showDrift"] = (uri) => drift.show(uri).catch(warn);
+  uds.views["uds.showSections"] = (uri) => desk.open(uri).catch(warn);
   uds.views["uds.showVariants"] = (uri) => translations.reveal(uri).catch(warn);
   uds.views["uds.openCreated"] = async (uri, origin) => {
     await vscode.window.showTextDocument(uri, { preview: false });
@@ -59,12 +63,19 @@ export function activate(context: vscode.ExtensionContext): void {
       return graph.show(document.uri, { position: { line, character } });
     }),
     "uds.graph.whole": needsServer(() => graph.show(anyPlace(), { whole: true })),
-    "uds.drift": needsServer((from?: Entry | vscode.Uri) =>
-      drift.show((from instanceof vscode.Uri ? from : from?.variant) ?? activeEditor().document.uri),
-    ),
+    "uds.drift": needsServer((from?: Entry | vscode.Uri) => drift.show(variantOf(from))),
+    "uds.desk.open": needsServer((from?: Entry | vscode.Uri) => desk.open(variantOf(from))),
+    "uds.desk.next": () => desk.move(true),
+    "uds.desk.previous": () => desk.move(false),
+    "uds.desk.insert": () => desk.step({ step: "insert" }),
+    "uds.desk.done": () => desk.step({ step: "done" }),
+    "uds.desk.step": (step?: Step) => step && desk.step(step),
+    "uds.desk.diff": () => drift.show(variantOf(desk.variant)),
+    "uds.desk.menu": () => desk.menu(),
+    "uds.desk.close": () => desk.close(),
     "uds.dependants.list": needsServer(async () => {
       if (await dependants.follow(activeEditor().document.uri.toString())) return;
-      void vscode.window.showInformationMessage("This is not a superseded decision that has dependants.");
+      tell("Nothing to list: only a superseded decision has dependants.");
     }),
     "uds.dependants.clear": () => dependants.clear(),
     "uds.fixAll": needsServer(() => fixAll(activeEditor().document.uri)),
@@ -85,6 +96,7 @@ export function activate(context: vscode.ExtensionContext): void {
     output,
     status,
     graph,
+    desk,
     dependants,
     translations,
     ...Object.entries(commands).map(([name, run]) =>
@@ -118,6 +130,11 @@ function activeEditor(): vscode.TextEditor {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Error("Put the cursor in a file first.");
   return editor;
+}
+
+/** The translation that a row or a button names, or else the one in front. */
+function variantOf(from?: Entry | vscode.Uri): vscode.Uri {
+  return (from instanceof vscode.Uri ? from : from?.variant) ?? activeEditor().document.uri;
 }
 
 /** Something in the project that the user is working on. */

@@ -34,7 +34,58 @@ export type State = "current" | "drifted" | "missing";
 export interface Coverage {
   root: string;
   locales: string[];
-  files: { path: string; variants: Record<string, { state: State; path: string; reason: string }> }[];
+  files: { path: string; variants: Record<string, Translation> }[];
+}
+
+export interface Translation {
+  state: State;
+  path: string;
+  reason: string;
+  evidence: string[];
+  toDo: number;
+  awaitsReview: boolean;
+}
+
+export type Look = "missing" | "untranslated" | "changed" | "differs" | "removed" | "review" | "edited";
+
+export interface Step {
+  title: string;
+  step: "insert" | "translated" | "delete" | "done";
+  section: string;
+}
+
+export interface Band {
+  state: Look;
+  first: number;
+  last: number;
+  note: string;
+  gap: boolean;
+  stop: boolean;
+  step: Step | null;
+}
+
+export interface Words {
+  kind: "added" | "deleted" | "differs";
+  location: Location;
+  text: string;
+  brief: string;
+}
+
+export interface Sheet {
+  uri: string;
+  facing: number[];
+  bands: Band[];
+  words: Words[];
+}
+
+export interface Desk {
+  state: State;
+  summary: string;
+  restsOn: string;
+  explanation: string;
+  steps: Step[];
+  canonical: Sheet;
+  variant: Sheet;
 }
 
 export interface Drift {
@@ -61,6 +112,7 @@ export interface Question {
 export interface Requests {
   "uds/graph": [Question, Picture];
   "uds/coverage": [object, Coverage[]];
+  "uds/desk": [Question, Desk];
   "uds/drift": [Question, Drift];
   "uds/dependants": [Question, Dependant[] | null];
 }

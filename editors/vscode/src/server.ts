@@ -3,14 +3,16 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import {
   LanguageClient,
+  MessageType,
   RevealOutputChannelOn,
+  ShowMessageNotification,
   State,
   type InitializeParams,
 } from "vscode-languageclient/node";
 import { besideBuiltins } from "./builtins";
 import { findExecutable, NotFound } from "./executable";
 import { isServed, SELECTOR } from "./files";
-import { reason } from "./messages";
+import { reason, tell, warn } from "./messages";
 import { Outage } from "./outage";
 import type { Requests } from "./protocol";
 import type { Status } from "./status";
@@ -69,7 +71,8 @@ export class Server {
 
   async ask<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     await this.queue;
-    if (!this.client || !this.running) throw new Error("The UDS server is not running.");
+    if (!this.client || !this.running)
+      throw new Error("The UDS server is not running. Run UDS: Restart Server.");
     return this.client.sendRequest(method, params);
   }
 
@@ -120,6 +123,9 @@ export class Server {
       },
     ));
     client.onNotification("uds/changed", () => this.changed());
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
+      (type === MessageType.Info ? tell : warn)(message),
+    );
     client.onDidChangeState(({ newState }) => {
       if (client !== this.client) return;
       if (newState === State.Starting) this.status.set("starting", command);

@@ -61,5 +61,5 @@ SUBJECT = Subject(
     judges=_LAYERS,
     features=f"{__name__}.features:FEATURES",
     follow_up=f"{__name__}.stamping:restamped",
-    operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift", *_DESK)],
+    operations=[f"{__name__}.operations.{name}" for name in ("coverage", "drift", "desk", *_DESK)],
 )

@@ -66,7 +66,7 @@ def changes_since(
     if not edited and not gone:
         return Changes(pairs=corrected)
     source, target = (project.workspace.read(file.path).text for file in (canonical, variant))
-    done = _edited_since_commit(project, variant, target, alignment.variant, origin)
+    done = edited_since_commit(project, variant, target, alignment.variant, origin)
     if done is None:
         return None
     changed = [
@@ -112,7 +112,7 @@ def _pairs_by_history(
     return pairs if pairs != alignment.pairs else None
 
 
-def _edited_since_commit(
+def edited_since_commit(
     project: Project, variant: File, text: str, now: Outline, origin: Origin
 ) -> set[int] | None:
     """Return the variant's sections that are not as they were last committed."""

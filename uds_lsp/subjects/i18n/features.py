@@ -10,7 +10,7 @@ from uds_lsp.index.rules import Finding
 from uds_lsp.subjects.i18n import drift, keys
 from uds_lsp.subjects.i18n.coverage import Translation, translations
 from uds_lsp.subjects.i18n.desk import features as sections
-from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL
+from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL, pair_of
 from uds_lsp.subjects.i18n.operations.coverage import show_variants
 from uds_lsp.subjects.i18n.operations.drift import show_drift
 from uds_lsp.subjects.i18n.operations.translation_diff import show_sections
@@ -100,6 +100,8 @@ def _actions(project: Project, doc: Document, span: Span, touched: list[Finding]
                 command=command,
                 finding=drifts[0] if drifts else None,
             )
+            if verdict_of(project, file).reasons and pair_of(project, file):
+                yield Action("Show the sections to do", "refactor", command=Command(show_sections, doc.path))
             for fix in () if drifts else mark_as_synced(project, file, canonical):
                 yield Action(fix.title, "refactor", fix.plan)
     elif doc.place.role is Role.CANONICAL or Variants.of(project).naming(doc.path):
@@ -119,7 +121,7 @@ def _lenses(project: Project, doc: Document) -> Iterator[Lens]:
     elif (canonical := drift.canonical_of(project, file)) and (verdict := verdict_of(project, file)).reasons:
         if verdict.awaits_review:  # Nothing has changed in the canonical, so there is no diff to show.
             yield Lens(_TOP, "Awaits review", Command(show_variants, canonical.path))
-        elif verdict.missing or verdict.pending or verdict.untranslated or verdict.differences:
+        elif verdict.alignment:
             yield Lens(
                 _TOP,
                 f"Drifted: show {count(verdict.work, 'section')} to do",

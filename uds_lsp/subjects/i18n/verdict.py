@@ -72,12 +72,22 @@ class Verdict(Struct, frozen=True):
         )
 
     @property
+    def differing(self) -> set[int]:
+        """The canonical's sections with a command or a number that the variant does not have."""
+        outline = self.alignment.canonical if self.alignment else None
+        return {outline.section_at(one.source.start) for one in self.differences} if outline else set()
+
+    @property
     def work(self) -> int:
         """How many sections there are to translate or to mend. Any drift counts as one at least."""
+        return max(self.known_work, int(bool(self.reasons)))
+
+    @property
+    def known_work(self) -> int:
+        """How many sections are known to be amiss. It is none where only the keys are behind."""
         if self.untranslated and self.alignment:
             return self.alignment.canonical.size
-        sections = len({*self.missing, *self.pending, *self.changed}) + len(self.removed)
-        return max(sections + len(self.differences), int(bool(self.reasons)))
+        return len({*self.missing, *self.pending, *self.changed, *self.differing}) + len(self.removed)
 
 
 def basis_of(evidence: Iterable[Evidence]) -> str:

@@ -7,7 +7,7 @@ function M.show(buffer)
     local path = vim.uri_to_fname(change.canonical)
     local name = vim.fn.fnamemodify(path, ':.')
     if change.diff == '' then
-      return server.say(('%s has not changed since %s.'):format(name, change.date))
+      return server.say(('Nothing has changed since %s in %s.'):format(change.date, name))
     end
     vim.cmd('tabedit ' .. vim.fn.fnameescape(path))
     vim.cmd.diffthis()

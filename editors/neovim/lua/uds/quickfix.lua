@@ -63,9 +63,10 @@ function M.translations(buffer, wanted)
           if wanted == '' or wanted:lower() == locale:lower() then
             seen = true
             if variant.state == 'drifted' then
-              local is_new = variant.reason == 'This translation awaits review'
-              local text = locale .. (is_new and ' awaits review' or ' drifted: ' .. variant.reason)
-              table.insert(drifted, { filename = vim.fs.joinpath(root, variant.path), lnum = 1, text = text })
+              local why = (' drifted: %d to do. %s'):format(variant.toDo, variant.reason)
+              local text = locale .. (variant.awaitsReview and ' awaits review' or why)
+              local path = vim.fs.joinpath(root, variant.path)
+              table.insert(drifted, { filename = path, lnum = 1, text = text, user_data = 'uds.desk' })
             elseif variant.state == 'missing' then
               local text = locale .. ' missing'
               table.insert(missing, { filename = vim.fs.joinpath(root, file.path), lnum = 1, text = text })
@@ -76,8 +77,9 @@ function M.translations(buffer, wanted)
     end
     if #drifted + #missing > 0 then
       open('Translations', vim.list_extend(drifted, missing))
+      vim.keymap.set('n', '<CR>', require('uds.desk').enter, { buffer = true, desc = 'Open, a translation at the desk' })
     else
-      server.say(seen and 'every translation is current.' or 'there are no such translations.')
+      server.say(seen and 'Every translation is current.' or 'There are no such translations.')
     end
   end)
 end

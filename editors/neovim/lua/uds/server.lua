@@ -5,11 +5,15 @@ function M.say(message, level)
   vim.notify('UDS: ' .. message, level or vim.log.levels.INFO)
 end
 
---- Ask about a buffer. `on_result` gets the result and the client; a failure is shown to the user.
-function M.ask(buffer, method, params, on_result)
+--- Ask about a buffer. `on_result` gets the result and the client; a failure is shown to the user,
+--- or given to `on_failure`.
+function M.ask(buffer, method, params, on_result, on_failure)
+  on_failure = on_failure or function(message)
+    M.say(message, vim.log.levels.WARN)
+  end
   local client = vim.lsp.get_clients({ bufnr = buffer, name = 'uds_lsp' })[1]
   if not client then
-    return M.say('the server is not attached to this buffer. See :checkhealth vim.lsp', vim.log.levels.WARN)
+    return on_failure('The server is not attached to this buffer. See :checkhealth vim.lsp')
   end
   params = vim.tbl_extend('keep', params, {
     textDocument = vim.lsp.util.make_text_document_params(buffer),
@@ -17,7 +21,7 @@ function M.ask(buffer, method, params, on_result)
   })
   client:request(method, params, function(failure, result)
     if failure then
-      M.say(failure.message, vim.log.levels.WARN)
+      on_failure(failure.message)
     else
       on_result(result, client)
     end

@@ -50,8 +50,8 @@ export function uriIn(project: Coverage, path: string): vscode.Uri {
 }
 
 /** Coverage counts a new translation as drifted, though its canonical file has not changed. */
-export function stateOf({ state, reason }: Variant): State {
-  return reason === "This translation awaits review" ? "awaits review" : state;
+export function stateOf({ state, awaitsReview }: Variant): State {
+  return awaitsReview ? "awaits review" : state;
 }
 
 function locales(project: Coverage): Entry[] {
@@ -59,10 +59,14 @@ function locales(project: Coverage): Entry[] {
     const having = (state: State) =>
       project.files.filter(({ variants }) => variants[locale] && stateOf(variants[locale]) === state);
     const groups = ORDER.filter((state) => having(state).length).map((state) => {
-      const rows = having(state).map((file) => translation(project, file, locale, ...named(file)));
+      const left = (file: File) => file.variants[locale]?.toDo ?? 0;
+      const mostFirst = having(state).sort((one, other) => left(other) - left(one));
+      const rows = mostFirst.map((file) => translation(project, file, locale, ...named(file)));
       const id = `${project.root} ${locale} ${state}`;
       const open = expanded((state === "drifted" || state === "awaits review") && rows.length <= 12);
-      return new Entry(STATES[state].name, { id, description: String(rows.length), ...open }, rows);
+      const toDo = mostFirst.reduce((sum, file) => sum + left(file), 0);
+      const description = count(rows.length, "file") + (toDo ? ` · ${count(toDo, "section")} to do` : "");
+      return new Entry(STATES[state].name, { id, description, ...open }, rows);
     });
     const total = project.files.filter((file) => locale in file.variants).length;
     const current = having("current").length;
@@ -119,18 +123,20 @@ function worst(held: File[]): State {
 
 function translation(project: Coverage, file: File, locale: string, label: string, note: string): Entry {
   const found = file.variants[locale] as Variant;
-  const [state, { path, reason }] = [stateOf(found), found];
+  const [state, { path, reason, toDo, evidence }] = [stateOf(found), found];
+  const work = toDo ? `${count(toDo, "section")} to do` : "";
+  const basis = evidence.length ? `Judged by ${evidence.join(", ")}` : "";
   const [canonical, variant] = [uriIn(project, file.path), uriIn(project, path)];
   return new Entry(label, {
     id: `${project.root} ${file.path} ${locale}`,
-    description: note,
-    tooltip: `${path}\n${reason.replaceAll("`", "") || STATES[state].name}`,
-    accessibilityInformation: { label: `${file.path}, ${locale}, ${state}` },
+    description: [toDo && `${toDo} to do`, note].filter(Boolean).join(" · "),
+    tooltip: [path, reason.replaceAll("`", "") || STATES[state].name, work, basis].filter(Boolean).join("\n"),
+    accessibilityInformation: { label: [file.path, locale, state, work].filter(Boolean).join(", ") },
     iconPath: icon(state),
     contextValue: state,
     command: {
       title: "Open",
-      command: "vscode.open",
+      command: found.state === "drifted" ? "uds.desk.open" : "vscode.open",
       arguments: [state === "missing" ? canonical : variant],
     },
     canonical,
@@ -143,6 +149,10 @@ function named(file: File): [string, string] {
   const parts = file.path.split("/");
   const name = parts.splice(parts.length > 2 && COMMON_NAMES.test(posix.basename(file.path)) ? -2 : -1);
   return [name.join("/"), parts.join("/")];
+}
+
+function count(number: number, noun: string): string {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 function icon(state: State): vscode.ThemeIcon {

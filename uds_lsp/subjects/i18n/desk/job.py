@@ -8,6 +8,7 @@ from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import EnglishTemplates, LanguageFacts
 from uds_lsp.subjects.i18n.outline import Section
 from uds_lsp.subjects.i18n.verdict import verdict_of
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 
@@ -31,6 +32,7 @@ class Job:
         self.language = project.facts(LanguageFacts, file)
         self.templates = project.facts(EnglishTemplates, file)
         self.by_keys = self.alignment.canonical.by_keys
+        self.part = "key" if self.by_keys else "section"
 
     @cached_property
     def names(self) -> list[str]:
@@ -55,7 +57,11 @@ class Job:
         return self.targets[self.alignment.pairs[index]] if index in self.alignment.pairs else None
 
 
-def text_of(doc: Document, section: Section) -> str:
+def span_of(section: Section) -> Span:
     """Return what is translated as one piece: a heading's own text, or a YAML key with all that it holds."""
-    span = section.whole if section.keys else section.own
+    return section.whole if section.keys else section.own
+
+
+def text_of(doc: Document, section: Section) -> str:
+    span = span_of(section)
     return doc.text[span.start : span.end]

@@ -128,7 +128,7 @@ def placing(job: Job, texts: dict[int, str]) -> list[Edit]:
         target = job.counterpart(index)
         if target is None:
             placed = textwrap.indent(text, _margin(job, index)) if job.by_keys else text
-            new.setdefault(_place_for(job, index), []).append(placed)
+            new.setdefault(offset_for(job, index), []).append(placed)
         elif job.by_keys:
             start = target.whole.start
             column = start - line_at(doc.text, start).start
@@ -193,7 +193,7 @@ def _keeping_gaps(doc: Document, start: int, end: int, text: str) -> Edit:
     return Edit(first, start + len(old.rstrip()), with_line_ending(text, doc.newline))
 
 
-def _place_for(job: Job, index: int) -> int:
+def offset_for(job: Job, index: int) -> int:
     """Return where a missing section goes: after the one before it, and that one's subsections."""
     if job.by_keys:
         at, text = job.alignment.place_for(index), job.doc.text

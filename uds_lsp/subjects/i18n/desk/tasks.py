@@ -14,6 +14,7 @@ from uds_lsp.subjects.i18n.desk.job import Job, text_of
 from uds_lsp.subjects.i18n.desk.placing import copies_of
 from uds_lsp.subjects.i18n.facts import Stamp
 from uds_lsp.subjects.i18n.history import canonical_change
+from uds_lsp.subjects.i18n.judging import listed
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.origins import is_stamped_current
 from uds_lsp.subjects.i18n.pairing import pair_versions
@@ -52,7 +53,7 @@ def states_of(job: Job) -> dict[int, State]:
     copied = [at for at in job.alignment.pairs if verdict.untranslated and _needs_own_text(job, at)]
     templates = sources_at([one.span.start for one in job.templates.all] if job.templates else [])
     groups: dict[State, list[int]] = {
-        "differs": sources_at([one.target.start for one in verdict.differences]),
+        "differs": list(verdict.differing),
         "changed": verdict.changed,
         "untranslated": [*verdict.pending, *copied, *templates],
         "missing": verdict.missing,
@@ -69,13 +70,28 @@ def removed_of(job: Job) -> dict[str, int]:
     }
 
 
-def tasks_of(job: Job) -> Tasks:
+def doubts_of(job: Job) -> tuple[dict[int, State], Earlier | None]:
+    """Return the sections that need work or may, and the earlier text that they are compared with."""
     states, earlier = states_of(job), earlier_canonical(job.project, job.file)
     if _labels_say_behind(job):
         # The translation may have been edited since without following, so its keys say where it started.
         earlier = _labelled(job) or earlier
         doubtful = (at for at in job.alignment.pairs if _may_have_changed(job, at, earlier))
         states = {at: states.get(at, "review") for at in sorted({*doubtful, *states})}
+    return states, earlier
+
+
+def obstacle_of(job: Job) -> str:
+    """Return what must be done before the variant may be marked as done, as an order, or "" if nothing."""
+    undone = {at for at, state in states_of(job).items() if state != "changed"} | job.verdict.differing
+    if undone:
+        return f"Finish {listed(job.sources, sorted(undone))}"
+    keys = frontmatter_tasks(job, None) if job.file.place.genre is Genre.SKILL else ()
+    return "Translate the description" * any(one.section == FRONTMATTER + "description" for one in keys)
+
+
+def tasks_of(job: Job) -> Tasks:
+    states, earlier = doubts_of(job)
     tasks = frontmatter_tasks(job, earlier)
     for (index, state), source in zip(states.items(), copies_of(job, list(states)), strict=True):
         target, old = job.counterpart(index), old_text(job, index, earlier)

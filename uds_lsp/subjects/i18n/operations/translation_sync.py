@@ -21,7 +21,7 @@ def translation_sync(call: Call, asked: OneVariant) -> Outcome[Written]:
     job = job_for(call, asked.path)
     change, indexes = with_missing_sections(job) if job.verdict.missing else ([], [])
     missing, name = [job.names[at] for at in indexes], printable_line(job.name)
-    part = "key" if job.by_keys else "section"
+    part = job.part
     lines = [f"{name} lacks no {part}."]
     if missing:
         lines = [
