@@ -14,6 +14,9 @@ inputs:
   fail-on:
     description: The mildest new finding that fails the step, of error, warning and never.
     default: error
+  cache:
+    description: Whether to keep what was read from the files for the next run, with actions/cache.
+    default: "true"
 
 outputs:
   errors:
@@ -28,7 +31,10 @@ runs:
   using: composite
   steps:
     - name: Install uds-lsp
+      id: install
       shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
       run: |
         if ! python3 -P -c '' 2>/dev/null; then
           echo '::error::uds-lsp needs Python 3.11 or later as python3. Run actions/setup-python before it.'
@@ -37,6 +43,16 @@ runs:
         python3 -P -m venv "$RUNNER_TEMP/uds-lsp"
         PATH="$RUNNER_TEMP/uds-lsp/bin:$PATH"
         python -P -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "cache=uds-lsp-$RUNNER_OS-$(cksum <<<"$INPUT_PATH" | tr ' ' -)" >>"$GITHUB_OUTPUT"
+    # Each file is compared by its content, so the latest cache serves any commit.
+    - name: Restore the cache
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v4
+      id: restore
+      with:
+        path: ${{ runner.temp }}/uds-lsp-cache
+        key: ${{ steps.install.outputs.cache }}-${{ github.sha }}
+        restore-keys: ${{ steps.install.outputs.cache }}-
     - name: Check
       id: check
       shell: bash
@@ -46,4 +62,11 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
       run: |
         PATH="$RUNNER_TEMP/uds-lsp/bin:$PATH"
-        python "$GITHUB_ACTION_PATH/action/run.py"
+        UDS_LSP_CACHE="$RUNNER_TEMP/uds-lsp-cache" python "$GITHUB_ACTION_PATH/action/run.py"
+    # actions/cache by itself saves only after a job that passed, and a failed check is the one that runs again.
+    - name: Save the cache
+      if: ${{ !cancelled() && inputs.cache == 'true' && steps.restore.outputs.cache-hit != 'true' && steps.check.outputs.errors != '' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/uds-lsp-cache
+        key: ${{ steps.restore.outputs.cache-primary-key }}

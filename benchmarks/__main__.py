@@ -48,6 +48,7 @@ def main() -> None:
             commands.against_peers(corpora[0], options.upstream, options.agnix, scratch)
         if "commands" in options.only:
             commands.others(corpora, projects, scratch)
+            commands.restored(corpora, scratch)
         if "real" in options.only and options.corpus:
             real.run(options.corpus, options.upstream, options.code_review_graph, scratch)
         if "services" in options.only:

@@ -1,13 +1,17 @@
 """The command line: beside upstream's `uds` and agnix on the `uds` corpus, and on its own elsewhere."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
 import tarfile
+import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import uds_lsp
 from benchmarks.measure import compared, new_cache, number, table, timed
 from benchmarks.projects import Generated
 from tests.harness.tree import EXECUTABLE
@@ -84,6 +88,38 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
     if agnix:
         ratios = ", ".join(f"{number(times['agnix'] / times[name])}×" for name in works)
         print(f"\nagnix, with other rules, takes {number(times['agnix'])} ms: {ratios} our three times.")
+
+
+def restored(corpora: list[Path], scratch: Path) -> None:
+    """As in CI: each run has a fresh checkout and a fresh copy of the program, each at a new path."""
+    rows = []
+    for root in corpora:
+        saved = Path(tempfile.mkdtemp(dir=scratch))
+        expected = output([EXECUTABLE, "check", "--json"], root, os.environ | {"UDS_LSP_CACHE": str(saved)})
+
+        def job(cache: Path | None, root: Path = root, expected: str = expected) -> float:
+            with tempfile.TemporaryDirectory(dir=scratch) as folder:
+                checkout = Path(shutil.copytree(root, Path(folder, "checkout"), symlinks=True))
+                shutil.copytree(Path(uds_lsp.__file__).parent, Path(folder, "site", "uds_lsp"))
+                if cache:
+                    shutil.copytree(cache, Path(folder, "cache"))
+                environment = os.environ | {
+                    "UDS_LSP_CACHE": f"{folder}/cache",
+                    "PYTHONPATH": f"{folder}/site",
+                }
+                outputs = []
+                took = timed(
+                    lambda: outputs.append(output([EXECUTABLE, "check", "--json"], checkout, environment))
+                )
+            assert outputs == [expected]
+            return took
+
+        times = medians({"none": partial(job, None), "restored": partial(job, saved)}, 3)
+        size = sum(path.stat().st_size for path in saved.rglob("*") if path.is_file())
+        rows.append(
+            [f"`{root.name}`", *(f"{number(one)} ms" for one in times.values()), f"{size / 1e6:.1f} MB"]
+        )
+    table("`check` in a fresh checkout", ["Project", "No cache", "Restored cache", "Its size"], rows)
 
 
 def others(corpora: list[Path], projects: dict[int, Generated], scratch: Path) -> None:

@@ -34,6 +34,7 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("UDS_LSP_PERSONAL", "off")  # The developer's own lessons.
     monkeypatch.setenv("UDS_LSP_MODEL", "off")  # Whichever one the developer uses.
+    monkeypatch.delenv("UDS_LSP_CACHE", raising=False)
     monkeypatch.delenv("UDS_LOCALE", raising=False)
 
 

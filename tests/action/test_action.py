@@ -51,7 +51,7 @@ def runner(tree, tmp_path):
             "RUNNER_TEMP": str(temp.root),
             "PATH": f"{Path(EXECUTABLE).parent}:{os.environ['PATH']}",
         }
-        for step in steps:
+        for step in (one for one in steps if "run" in one):
             assert "${{" not in step["run"]
             own = {
                 key: given[value.split()[1].removeprefix("inputs.")]
@@ -81,6 +81,9 @@ def test_a_pull_request_hears_only_of_what_it_brings(runner):
     assert ("skills/old" in findings, "skills/later" in summary) == (False, False)
     assert "| core/x.md | ja | locales/ja/core/x.md |" in translations
     assert "SPEC-002" in specs
+    restore, save = (step["with"]["path"] for step in ACTION["runs"]["steps"] if "uses" in step)
+    kept = Path(save.replace("${{ runner.temp }}", str(workspace.root.with_name("temp"))))
+    assert (restore, bool(list(kept.rglob("facts.msgpack")))) == (save, True)
 
     for since in ("--upload-pack=$(touch made)\n::warning::y", "main:refs/heads/made"):
         status, log, _, _ = run(since=since)

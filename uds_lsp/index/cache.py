@@ -3,39 +3,43 @@
 import os
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import Generic, TypeVar
 
 import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
+from uds_lsp.index.cache_folders import folder_of, short_name
 from uds_lsp.index.facts import File
-from uds_lsp.workspace.disk import Signature, cache_folder
+from uds_lsp.index.moving import Move
+from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
+from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
-_SECOND = 10**9
-_KEPT_DAYS = 30
 _RECENT_SHARE = 20  # Once one file in this many is recent, all are written anew.
 
 
 class CacheFile(Generic[T]):
-    """One value of a project that is kept between runs."""
+    """One value of a project that is kept between runs.
+
+    It may have been saved in another checkout. So it names files from the root and says which contents or
+    commits it rests on, or else has the root in its `version`.
+    """
 
     def __init__(self, root: str, name: str, kind: type[T], version: str = "") -> None:
         """A value that was saved under another `version`, or by other code, is not used."""
-        # The version holds the root, so two roots with one checksum only evict each other.
-        self._path = os.path.join(
-            cache_folder(), "facts", f"{zlib.crc32(os.fsencode(root)):08x}{name}.msgpack"
-        )
+        self._path = os.path.join(folder_of(root), f"{name}.msgpack")
         self._kind = kind
-        self._version = zlib.crc32(os.fsencode(f"{root}\0{version}"), code_version())
+        self._version = short_name(f"{code_version()} {name} {version}")
 
     def load(self) -> T | None:
-        with suppress(OSError, msgspec.DecodeError), open(self._path, "rb") as stream:
-            header, body = stream.readline(), stream.read()
-            if header == self._header(body):
-                return msgspec.msgpack.decode(body, type=self._kind)
+        if signature(self._path):
+            with suppress(OSError, msgspec.DecodeError), open(self._path, "rb") as stream:
+                header, body = stream.readline(), stream.read()
+                if header == self._header(body):
+                    return msgspec.msgpack.decode(body, type=self._kind)
         return None
 
     def save(self, value: T) -> None:
@@ -43,12 +47,16 @@ class CacheFile(Generic[T]):
 
         with suppress(OSError, UnicodeEncodeError):
             body = msgspec.msgpack.encode(value)
-            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
             replace_bytes(self._path, self._header(body) + body, durable=False)
 
     def _header(self, body: bytes) -> bytes:
         """Tie the value to the code that made it, and catch damage that would still decode."""
-        return f"{self._version:08x} {zlib.crc32(body):08x}\n".encode()
+        return f"{self._version} {zlib.crc32(body):08x}\n".encode()
+
+
+class _Kept(Struct, array_like=True):
+    root: str = ""
+    files: list[File] = []
 
 
 class Cache:
@@ -56,60 +64,67 @@ class Cache:
 
     def __init__(self, root: str, bases: Iterable[str]) -> None:
         """`bases` are the folders that roles count from. Facts read under other ones are not used."""
-        version = "\0".join(bases)
+        version = "\0".join(relative(base, root) if base else root for base in bases)
+        self._root = root
         self._all_file, self._recent_file = (
-            CacheFile(root, name, list[File], version) for name in ("", "-recent")
+            CacheFile(root, name, _Kept, version) for name in ("facts", "recent-facts")
         )
         self._recent: set[str] = set()
         self._opened_at = time.time_ns()
+        self.renewed: set[str] = set()  # The files that `load` knew by their content, to be saved anew.
 
-    def load(self) -> dict[str, File]:
-        recent = self._recent_file.load() or []
-        self._recent = {file.path for file in recent}
-        return {file.path: file for file in (self._all_file.load() or []) + recent}
+    def load(self, listed: Mapping[str, Signature]) -> dict[str, File]:
+        """Return the listed files whose facts hold: by their signature, or failing that by their content."""
+        found: dict[str, File] = {}
+        self._take(self._recent_file, listed, found)
+        self._recent = set(found)
+        self._take(self._all_file, listed, found)
+        return found
+
+    def _take(
+        self, source: CacheFile[_Kept], listed: Mapping[str, Signature], found: dict[str, File]
+    ) -> None:
+        kept = source.load() or _Kept()
+        move, is_here = Move(kept.root, self._root), kept.root == self._root
+        for file in kept.files:
+            path = file.path if is_here else move.path(file.path)
+            if path in found or (current := listed.get(path)) is None:
+                continue
+            if is_here and file.signature == current:
+                found[path] = file
+            elif renewed := _renewed(file, move, current):
+                found[path] = renewed
+                self.renewed.add(path)
 
     def save(self, files: Iterable[File], changed: Iterable[str]) -> None:
         """Keep the project's files, of which those at the `changed` paths have gained facts."""
         self._recent.update(changed)
-        settled = [file for file in files if _settled(file, self._opened_at)]
-        recent = [file for file in settled if file.path in self._recent]
-        if len(recent) * _RECENT_SHARE > len(settled):
-            with suppress(OSError):
-                prune(os.path.join(cache_folder(), "facts"))
-            self._all_file.save(settled)
+        kept = [
+            # With no times, the next run compares the content.
+            file if is_settled(version, self._opened_at) else replace(file, signature=(0, 0, version[2], 0))
+            for file in files
+            if (version := file.signature) and file.cacheable and file.facts
+        ]
+        recent = [file for file in kept if file.path in self._recent]
+        if len(recent) * _RECENT_SHARE > len(kept):
+            self._all_file.save(_Kept(self._root, kept))
             recent, self._recent = [], set()
-        self._recent_file.save(recent)
+        self._recent_file.save(_Kept(self._root, recent))
 
 
-def _settled(file: File, read_at: int) -> bool:
-    """Say whether a file's facts may be kept."""
-    if file.signature is None or not (file.cacheable and file.facts):
-        return False
-    return is_settled(file.signature, read_at)
-
-
-def is_settled(signature: Signature, read_at: int) -> bool:
-    """Say whether a change would show. A file written again within one tick keeps its signature."""
-    modified, changed = signature[:2]
-    tick = 2 * _SECOND if modified % _SECOND == changed % _SECOND == 0 else _SECOND // 50
-    return changed + tick < read_at
-
-
-@cache
-def code_version() -> int:
-    """Return a checksum that changes with any file of this program."""
-    marks, folders = [], [os.path.dirname(os.path.dirname(__file__))]
-    while folders:
-        for entry in os.scandir(folders.pop()):
-            if not entry.is_dir():
-                marks.append(f"{entry.name}{(info := entry.stat()).st_size}:{info.st_mtime_ns}")
-            elif entry.name != "__pycache__":
-                folders.append(entry.path)
-    return zlib.crc32("".join(sorted(marks)).encode())
-
-
-def prune(folder: str) -> None:
-    """Delete the files of a cache folder that have not been written for a month."""
-    for entry in os.scandir(folder):
-        if entry.stat().st_mtime < time.time() - _KEPT_DAYS * 86400:
-            os.unlink(entry.path)
+def _renewed(file: File, move: Move, current: Signature) -> File | None:
+    """Return a file with its present path and signature, or None if its text is not the one that was read."""
+    if file.signature is None or file.signature[2] != current[2]:
+        return None
+    path, place = move.path(file.path), file.place
+    text = saved_bytes(path)
+    if text is None or digest(text) != file.digest or signature(path) != current:
+        return None
+    if path == file.path:
+        return replace(file, signature=current)
+    values = move.packed([bytes(one) for one in file.facts.values()], file.path, text)
+    if values is None:
+        return None
+    place = replace(place, tree=move.path(place.tree), mirror=move.path(place.mirror))
+    facts = dict(zip(file.facts, map(Raw, values), strict=True))
+    return replace(file, path=path, place=place, signature=current, facts=facts)

@@ -47,3 +47,11 @@ class File(Struct, array_like=True, gc=False, eq=False):
     facts: dict[str, _Packed] = {}  # By the name of their class; None where the file has none of that kind.
     failure: str = ""  # The message of a reader that raised.
     cacheable: bool = True
+    digest: bytes = b""  # Of the text that the facts were read from.
+
+    def take_in(self, other: "File") -> None:
+        """Add the facts of another reading. If that was of another version, the mixture is not cached."""
+        self.facts = other.facts | self.facts
+        self.digest = self.digest or other.digest
+        is_same = other.signature == self.signature and other.digest in (b"", self.digest)
+        self.cacheable &= other.cacheable and is_same

@@ -89,7 +89,7 @@ class History(Store):
         known = self._log
         if known and (known.head, known.cut_off) == (head.commit, head.cut_off):
             return known
-        file = CacheFile(root, "-history", Log)
+        file = CacheFile(root, "history", Log, head.view)
         known = known or file.load() or Log()
         if (known.head, known.cut_off) != (head.commit, head.cut_off):
             try:

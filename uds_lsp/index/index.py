@@ -258,14 +258,15 @@ class Index:
         if listing.truncated or not listing.files:
             return listing
         self._cache = Cache(self.root, (workspace.extent.base, *workspace.further_roots))
-        cached = self._cache.load()
+        cached = self._cache.load(listing.files)
+        self._unsaved |= self._cache.renewed
         for path, current in listing.files.items():
             file = cached.get(path)
-            if file is None or file.signature != current or self._is_misplaced(file):
+            if file is None or self._is_misplaced(file):
                 file = File(path, workspace.place_of(path), current)
             early = self._files.setdefault(path, file)
             if early is not file and (early.signature, early.place) == (current, file.place):
-                early.facts = file.facts | early.facts
+                early.take_in(file)
         return listing
 
     def _is_misplaced(self, file: File) -> bool:
@@ -286,8 +287,7 @@ class Index:
 
     def _absorb(self, file: File, fresh: File) -> None:
         """Add newly read facts. Those of a file that has changed meanwhile serve until it is refreshed."""
-        file.facts = fresh.facts | file.facts
-        file.cacheable &= fresh.cacheable and fresh.signature == file.signature
+        file.take_in(fresh)
         if fresh.failure:
             file.failure = fresh.failure
             self.failures[fresh.failure] = None

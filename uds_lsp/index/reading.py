@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from uds_lsp.base.errors import failure_message
 from uds_lsp.index.facts import Facts, File, Suppression, TextFacts
 from uds_lsp.index.subject import Reader, imported
+from uds_lsp.index.versions import text_digest
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, read_text, signature
@@ -42,6 +43,8 @@ def read_into(file: File, doc: Document, readers: Sequence[Reader]) -> None:
     except UnreadableError as error:
         _give_up(file, doc.base, readers, error)
         return
+    if file.signature:
+        file.digest = text_digest(doc.text)
     if is_report(doc.text):  # Its ids are no mentions to list or to rename.
         doc = doc.with_text("")
     found = [_read(file, doc, reader.kind, reader.function) for reader in readers]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
-from uds_lsp.workspace.disk import Signature, signature
+from uds_lsp.workspace.disk import Signature, names_in, signature
 from uds_lsp.workspace.git import LOG_OPTIONS, in_repository, run_git
 
 MAX_COMMITS = 10_000
@@ -49,6 +49,12 @@ class Head(Struct, frozen=True):
     prefix: str  # The project's folder within the repository.
     cut_off: tuple[str, ...]  # The commits at which a shallow clone ends.
     marks: dict[str, Signature | None]  # Git's files of which one changes if any of the above does.
+    is_partial: bool = False  # Whether the clone leaves some objects on its server.
+
+    @property
+    def view(self) -> str:
+        """What, beside the commit and where it is cut off, decides what this clone shows of the history."""
+        return f"{self.is_partial} {self.prefix}"
 
     def has_moved(self) -> bool:
         return any(signature(path) != seen for path, seen in self.marks.items())
@@ -59,12 +65,12 @@ def head_of(root: str) -> Head | None:
     if not in_repository(root):
         return None
     branch = os.fsdecode(run_git(root, "symbolic-ref", "--quiet", "HEAD")).strip()
-    names = ("shallow", "HEAD", branch or "HEAD", "reftable/tables.list")
+    names = ("shallow", "HEAD", branch or "HEAD", "reftable/tables.list", "objects/pack")
     asked = (word for name in names for word in ("--git-path", name))
     lines = os.fsdecode(run_git(root, "rev-parse", *asked, "--show-prefix")).split("\n")
     if len(lines) != len(names) + 2:
         return Head("", "", (), {})
-    paths = [os.path.join(root, name) for name in lines[:-2]]
+    *paths, packs = (os.path.join(root, name) for name in lines[:-2])
     marks = {path: signature(path) for path in paths}  # First, so that a commit meanwhile shows next time.
     commit = run_git(root, "rev-parse", "--quiet", "--verify", "HEAD").decode().strip()
     try:
@@ -72,7 +78,7 @@ def head_of(root: str) -> Head | None:
             cut_off = tuple(shallow.read().split())
     except OSError:
         cut_off = ()
-    return Head(commit, lines[-2], cut_off, marks)
+    return Head(commit, lines[-2], cut_off, marks, any(one.endswith(".promisor") for one in names_in(packs)))
 
 
 def is_thin(root: str, head: Head) -> bool:

@@ -50,8 +50,10 @@ def signature(path: str) -> Signature | None:
         info = os.lstat(path)
     except (OSError, ValueError):
         return None
-    if not stat.S_ISREG(info.st_mode):
-        return None
+    return signature_from(info) if stat.S_ISREG(info.st_mode) else None
+
+
+def signature_from(info: os.stat_result) -> Signature:
     return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
 
 
@@ -113,6 +115,8 @@ def relative(path: str, folder: str) -> str:
 
 
 def cache_folder() -> str:
+    if named := os.environ.get("UDS_LSP_CACHE"):
+        return os.path.abspath(os.path.expanduser(named))
     import platformdirs
 
     return platformdirs.user_cache_dir("uds-lsp", appauthor=False)

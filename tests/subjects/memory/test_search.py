@@ -57,7 +57,7 @@ def test_the_kept_index_follows_the_files_and_may_be_lost(tree):
     assert found(tree, "localhost") == [7]
     (tree.root / ".memory/pattern.jsonl").unlink()
     assert found(tree, "localhost") == []
-    (kept, *others) = Path(os.environ["XDG_CACHE_HOME"], "uds-lsp", "search").iterdir()
+    (kept, *others) = Path(os.environ["XDG_CACHE_HOME"], "uds-lsp").rglob("*.sqlite")
     for path in (kept, *others):
         path.write_bytes(b"damaged" * 1000)
     assert found(tree, "localhose") == [1]

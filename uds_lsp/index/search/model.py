@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from uds_lsp.base.turns import checkpoint
-from uds_lsp.index.search.databases import digest, with_database
+from uds_lsp.index.cache_folders import short_name
+from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import (
     POOLING_FILE,
     PROMPTS_FILE,
@@ -23,6 +24,8 @@ from uds_lsp.index.search.model_choice import (
 )
 from uds_lsp.index.search.question import in_english
 from uds_lsp.index.search.words import is_unspaced
+from uds_lsp.index.versions import digest, joint_digest
+from uds_lsp.workspace.disk import signature_from
 
 Vectors: TypeAlias = NDArray[np.float32]
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)"
@@ -73,8 +76,9 @@ class Model:
             self._session = onnxruntime.InferenceSession(self._weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a base class for its errors.
             raise self._unusable(error) from error
-        info = os.stat(self._weights)
-        self._version = f"{self._weights} {info.st_size} {info.st_mtime_ns} {self._first_token}"
+        weights = os.path.realpath(self._weights)
+        content = joint_digest(weights, {weights: signature_from(os.stat(weights))})
+        self._version = short_name(f"{content} {self._first_token}")
 
     @cached_property
     def reads_chinese(self) -> bool:
@@ -85,7 +89,7 @@ class Model:
     @cached_property
     def _background(self) -> Vectors:
         texts = [text for text in _BACKGROUND if text.isascii() or self.reads_chinese]
-        return self._vectors("background", [self._telling + text for text in texts])
+        return self._vectors(database_name("", "background"), [self._telling + text for text in texts])
 
     @cached_property
     def unrelated(self) -> float:
@@ -136,7 +140,7 @@ class Model:
 
     def _vectors(self, collection: str, texts: Sequence[str]) -> Vectors:
         """Return a row for each text. Only those that the collection's cache lacks are embedded."""
-        return with_database(f"{collection}\0{self._version}", _SCHEMA, partial(self._kept, texts))
+        return with_database(f"{collection}-{self._version}", _SCHEMA, partial(self._kept, texts))
 
     def _kept(self, texts: Sequence[str], database: sqlite3.Connection) -> Vectors:
         digests = [digest(text.encode()) for text in texts]

@@ -10,18 +10,20 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from uds_lsp.index.cache import code_version, is_settled
+from uds_lsp.index.cache_folders import short_name
+from uds_lsp.index.moving import Move
 from uds_lsp.index.search import ranking
-from uds_lsp.index.search.databases import digest, with_database
+from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import chosen_model
 from uds_lsp.index.search.question import readings
 from uds_lsp.index.search.vocabulary import TOKENIZER
 from uds_lsp.index.search.words import indexed
-from uds_lsp.workspace.disk import Signature
+from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
+from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
 _TABLES = {
-    "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB)",
+    "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB, root BLOB, content BLOB)",
     "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
     "keys": "(key TEXT, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
 }
@@ -58,8 +60,8 @@ class Contents(Struct, frozen=True):
 
 
 class TextIndex:
-    def __init__(self, database: sqlite3.Connection, name: str) -> None:
-        self._database, self._name = database, name
+    def __init__(self, database: sqlite3.Connection, root: str, name: str) -> None:
+        self._database, self._root, self._name = database, root, name
         self.warnings: list[str] = []  # Why a model that the user has chosen took no part.
 
     def search(self, question: str, among: ranking.Among, *, meaning: bool = True) -> dict[int, float]:
@@ -82,7 +84,7 @@ class TextIndex:
         """Return the files of some records, by their numbers."""
         select = f"SELECT number, path FROM records WHERE number IN {_LISTED}"
         rows = self._database.execute(select, [json.dumps([*numbers])])
-        return {number: os.fsdecode(path) for number, path in rows}
+        return {number: _absolute(path, self._root) for number, path in rows}
 
     def having(self, keys: Iterable[str]) -> list[int]:
         """Return the numbers of the records that have any of these keys."""
@@ -92,29 +94,70 @@ class TextIndex:
     def notes(self) -> dict[str, bytes]:
         """Return each file's note by its path, in the order of the paths."""
         rows = self._database.execute("SELECT path, note FROM files ORDER BY path")
-        return {os.fsdecode(path): note for path, note in rows}
+        return {_absolute(path, self._root): note for path, note in rows}
 
     def follow(self, files: Mapping[str, Signature | None], read: Callable[[str], Contents]) -> None:
-        """Make the index true of these files, reading only those whose signature is new or unknown."""
-        database, now, code = self._database, time.time_ns(), code_version()
+        """Make the index true of these files, reading only those whose content is new or unknown."""
+        database, root, now = self._database, self._root, time.time_ns()
+        here = f"{code_version()} {short_name(root)}"
         wanted = {
-            os.fsencode(path): f"{code} {signature}" if signature and is_settled(signature, now) else ""
-            for path, signature in files.items()
+            os.fsencode(relative(path, root)): f"{here} {found}" if found and is_settled(found, now) else ""
+            for path, found in files.items()
         }
         known = dict(database.execute("SELECT path, version FROM files"))
         changed = [path for path, version in wanted.items() if not version or known.get(path) != version]
         if not changed and known.keys() == wanted.keys():
             return
-        contents = {path: read(os.fsdecode(path)) for path in changed}  # Others may search meanwhile.
+        # Others may search meanwhile.
+        news = {path: self._reading(path, files[_absolute(path, root)], read) for path in changed}
         database.execute("BEGIN IMMEDIATE")
         for path in known.keys() - wanted.keys():
             self._replace(path, ())
             database.execute("DELETE FROM files WHERE path = ?", [path])
-        for path, one in contents.items():
+        for path, (content, one) in news.items():
+            if one is None and self._carry_over(path, content, wanted[path]):
+                continue
+            one = one or read(_absolute(path, root))
             self._replace(path, one.records)
-            version = wanted[path] if one.whole else ""
-            database.execute("REPLACE INTO files VALUES (?, ?, ?)", [path, version, one.note])
+            version, content = (wanted[path], content) if one.whole else ("", b"")
+            row = [path, version, one.note, os.fsencode(root), content]
+            database.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", row)
         database.execute("COMMIT")
+
+    def _reading(
+        self, path: bytes, version: Signature | None, read: Callable[[str], Contents]
+    ) -> tuple[bytes, Contents | None]:
+        """Return the digest of a file, if that is certain, and its contents unless the index has them."""
+        real, now = _absolute(path, self._root), time.time_ns()
+        text = saved_bytes(real) if version and is_settled(version, now) else None
+        content = b"" if text is None else digest(code_version().encode() + text)
+        select = "SELECT 1 FROM files WHERE path = ? AND content = ?"
+        if content and self._database.execute(select, [path, content]).fetchone():
+            return content, None
+        contents = read(real)
+        return content if signature(real) == version else b"", contents
+
+    def _carry_over(self, path: bytes, content: bytes, version: str) -> bool:
+        """Keep the records of a file that has other times or lies in another checkout, if they can be."""
+        run = self._database.execute
+        row = run("SELECT root, note FROM files WHERE path = ? AND content = ?", [path, content]).fetchone()
+        if row is None:  # Another process has just replaced them.
+            return False
+        old_root, note = os.fsdecode(row[0]), row[1]
+        if old_root != self._root:
+            payloads = dict(run("SELECT number, payload FROM records WHERE path = ?", [path]))
+            text = saved_bytes(_absolute(path, self._root)) or b""
+            values = Move(old_root, self._root).packed(
+                [note, *payloads.values()], _absolute(path, old_root), text
+            )
+            if values is None:
+                return False
+            note, *moved = values
+            update = "UPDATE records SET payload = ? WHERE number = ?"
+            self._database.executemany(update, zip(moved, payloads, strict=True))
+        update = "UPDATE files SET version = ?, note = ?, root = ? WHERE path = ?"
+        run(update, [version, note, os.fsencode(self._root), path])
+        return True
 
     def _replace(self, path: bytes, records: Sequence[Record]) -> None:
         """Replace a file's records. Those whose text is as it was keep their place in the index."""
@@ -153,23 +196,28 @@ class TextIndex:
             return None
 
 
+def _absolute(path: bytes, root: str) -> str:
+    return os.path.normpath(os.path.join(root, os.fsdecode(path)))
+
+
 def with_index(
+    root: str,
     name: str,
     files: Mapping[str, Signature | None],
     read: Callable[[str], Contents],
     work: Callable[[TextIndex], T],
 ) -> T:
-    """Return what `work` makes of the index with this name, once that is true of these files.
+    """Return what `work` makes of the project's index with this name, once that is true of these files.
 
     A file without a signature is an editor's buffer. Other processes must not see that, so nothing is kept.
     """
 
     def run(database: sqlite3.Connection) -> T:
-        index = TextIndex(database, name)
+        index = TextIndex(database, root, stored)
         index.follow(files, read)
         # No transaction is held, since a model may take minutes. A record's number is never used again, so
         # one that another process replaces meanwhile only drops out.
         return work(index)
 
-    kept = bool(files) and all(files.values())
-    return with_database(f"{name}\0{_SCHEMA}" if kept else None, _SCHEMA, run)
+    stored, kept = database_name(root, name), bool(files) and all(files.values())
+    return with_database(stored if kept else None, _SCHEMA, run)

@@ -25,7 +25,8 @@ def kept_text(recorded: str) -> str | None:
     """Return the copy that has a recorded digest, or None if the cache has none."""
     with suppress(UserError):
         if re.fullmatch(r"sha256:[0-9a-f]{64}", recorded):  # It comes from the project, and names a file.
-            return read_text(os.path.join(_folder(), recorded.removeprefix("sha256:")))
+            text = read_text(os.path.join(_folder(), recorded.removeprefix("sha256:")))
+            return text if digest(text) == recorded else None
     return None
 
 

@@ -66,7 +66,7 @@ class Comparisons(Store):
         if not (canonical.signature and variant.signature):
             return self._as_edited(canonical, variant, source, target)
         if self._file is None and self.project.is_listed:  # For a few files, comparing is quicker.
-            self._file = CacheFile(self.project.root, "-comparisons", dict[str, Comparison])
+            self._file = CacheFile(self.project.root, "comparisons", dict[str, Comparison])
             self._by_variant = (self._file.load() or {}) | self._by_variant
         if not self._has(variant, source, target):
             self._misses += 1
@@ -74,9 +74,11 @@ class Comparisons(Store):
                 self._compare_ahead()
         if not self._has(variant, source, target):
             texts = (self.project.workspace.read(file.path).text for file in (canonical, variant))
-            self._by_variant[variant.path] = compare(source, target, *texts, locale=variant.place.locale)
+            self._by_variant[self._key(variant)] = compare(
+                source, target, *texts, locale=variant.place.locale
+            )
             self._unsaved = True
-        return self._by_variant[variant.path]
+        return self._by_variant[self._key(variant)]
 
     def _as_edited(self, canonical: File, variant: File, source: Outline, target: Outline) -> Comparison:
         """Compare what is in an editor. Typing within a paragraph leaves the pairs as they were."""
@@ -99,8 +101,12 @@ class Comparisons(Store):
         self._in_editor[variant.path] = Alignment(source, target, fresh.pairs), fresh
         return fresh
 
+    def _key(self, variant: File) -> str:
+        """Return what a comparison is kept under, which holds in any checkout."""
+        return f"{variant.place.locale} {variant.path.removeprefix(self.project.root)}"
+
     def _has(self, variant: File, source: Outline, target: Outline) -> bool:
-        known = self._by_variant.get(variant.path)
+        known = self._by_variant.get(self._key(variant))
         return known is not None and known.checksums == (source.checksum, target.checksum)
 
     def _compare_ahead(self) -> None:
@@ -121,7 +127,11 @@ class Comparisons(Store):
                         (canonical.path, variant.path, variant.place.locale, encode((source, target)))
                     )
         results = chain.from_iterable(in_chunks(_compare_saved, orders, list[Comparison | None]))
-        found = {order[1]: one for one, order in zip(results, orders, strict=True) if one}
+        found = {
+            self._key(project.known_file(order[1])): one
+            for one, order in zip(results, orders, strict=True)
+            if one
+        }
         self._by_variant |= found
         self._unsaved |= bool(found)
 
@@ -135,8 +145,8 @@ class Comparisons(Store):
 
     def save(self) -> None:
         if self._file and self._unsaved:
-            files = self.project.paths_read()
-            self._file.save({path: one for path, one in self._by_variant.items() if path in files})
+            keys = (self._key(self.project.known_file(path)) for path in self.project.paths_read())
+            self._file.save({key: self._by_variant[key] for key in keys if key in self._by_variant})
             self._unsaved = False
 
 

@@ -16,7 +16,7 @@ from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.comparison import outlined_pairs
 from uds_lsp.subjects.i18n.facts import Stamp
 from uds_lsp.subjects.i18n.outline import Outline
-from uds_lsp.workspace.commits import Touch, Version
+from uds_lsp.workspace.commits import Head, Touch, Version
 from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import blobs_at, object_texts
@@ -63,7 +63,6 @@ def is_stamped_current(project: Project, variant: File, canonical: File) -> bool
 class Origins(Store):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._file = CacheFile(project.root, "-origins", _Known)
         self._known: _Known | None = None
         self._texts: dict[str, str | None] = {}
         self._outlines: dict[str, Outline | None] = {}
@@ -74,7 +73,7 @@ class Origins(Store):
         head = History.of(self.project).head()
         if head is None:
             return None
-        known = self._known = self._known or self._file.load() or _Known()
+        known = self._known = self._known or self._file(head).load() or _Known()
         if known.head != (head.commit, *head.cut_off):
             known = self._known = _Known((head.commit, *head.cut_off), bodies=known.bodies)
             self._texts, self._outlines, self._searches, self._single_reads = {}, {}, 0, 0
@@ -87,8 +86,11 @@ class Origins(Store):
                 found = _Search(self.project, known.bodies).answers(questions)
             self._searches += 1
             known.origins |= {one: found.get(one) for one in questions}
-            self._file.save(known)
+            self._file(head).save(known)
         return known.origins[question]
+
+    def _file(self, head: Head) -> CacheFile[_Known]:
+        return CacheFile(self.project.root, "origins", _Known, head.view)
 
     def is_text_of(self, blob: str, file: File) -> bool:
         """Say whether a file is known to be as it is in a blob."""

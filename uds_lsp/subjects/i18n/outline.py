@@ -1,11 +1,11 @@
 """A file as a list of sections: the unit in which a variant is compared with its canonical file."""
 
 from bisect import bisect_right
-from zlib import crc32
 
 from msgspec import Struct
 
 from uds_lsp.index.facts import Facts
+from uds_lsp.index.versions import text_digest
 from uds_lsp.syntax.text import Span
 
 # In a comment, it marks a section that was copied from the canonical file and is still to be translated.
@@ -17,7 +17,7 @@ NUMBER = "0"
 
 
 def checksum_of(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return int.from_bytes(text_digest(text)[:8])
 
 
 class Section(Struct, frozen=True, array_like=True, gc=False):

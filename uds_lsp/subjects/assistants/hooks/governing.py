@@ -12,8 +12,9 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from uds_lsp.index.cache import CacheFile, is_settled
+from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.project import Project
+from uds_lsp.index.versions import is_settled
 from uds_lsp.workspace.disk import Signature, UnreadableError, names_in, read_bytes, signature
 from uds_lsp.workspace.roles import Form, Role, form_of
 
@@ -47,7 +48,7 @@ class _Kept(Struct, frozen=True):
 
 def governors_of(project: Project, path: str) -> list[Governor]:
     """Return the documents that a source file names or, if it names none, those that name it."""
-    cache = CacheFile(project.root, "-governors", _Kept)
+    cache = CacheFile(project.root, "governors", _Kept, version=project.root)
     kept = cache.load()
     earlier = kept.sources if kept else {}
     holding = earlier if kept and _still_holds(kept) else {}

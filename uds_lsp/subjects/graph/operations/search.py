@@ -72,7 +72,7 @@ def _by_text(project: Project, graph: Graph, text: str) -> tuple[list[Node], lis
         return sorted(found, key=lambda node: (-found[node], node.superseded, node.id)), index.warnings
 
     files = {path: project.files[path].signature for path in nodes}
-    return with_index(f"{project.root}\0documents", files, partial(_contents, project, nodes), search)
+    return with_index(project.root, "documents", files, partial(_contents, project, nodes), search)
 
 
 def _contents(project: Project, nodes: dict[str, Node], path: str) -> Contents:

@@ -115,8 +115,8 @@ def with_catalogue(project: Project, path: str, work: Callable[[Catalogue], T]) 
         folder, last = os.path.join(tree, MEMORY_FOLDER), tree == project.root
         files = _files_in(project, folder)
         if files or last:
-            name = f"{project.root}\0{folder}"
-            if results := with_index(name, files, partial(_contents, project), partial(run, folder, last)):
+            name, read = project.workspace.relative(folder), partial(_contents, project)
+            if results := with_index(project.root, name, files, read, partial(run, folder, last)):
                 return results[0]
         tree = os.path.dirname(tree)
 
@@ -125,8 +125,9 @@ def with_catalogue_at(
     project: Project, folder: str, work: Callable[[Catalogue], T], kind: type[Catalogue]
 ) -> T:
     """Return what `work` makes of the store in a folder, read as a `kind` of catalogue."""
-    name, files = f"{project.root}\0{folder}", _files_in(project, folder)
-    return with_index(name, files, partial(_contents, project), lambda index: work(kind(folder, index)))
+    name, files = project.workspace.relative(folder), _files_in(project, folder)
+    read = partial(_contents, project)
+    return with_index(project.root, name, files, read, lambda index: work(kind(folder, index)))
 
 
 def _files_in(project: Project, folder: str) -> dict[str, Signature | None]:

@@ -58,12 +58,12 @@ def doubles_in_meaning(
     try:
         model = loaded_model() if len(entries) > 1 else None
         texts, least = [entry.insight for entry in entries], min(above, _ALIKE_IN_GROUP)
-        pairs = (
-            model.alike(f"{store.folder}\0insights", texts, least, len(store.entries) if new else 0)
-            if model
-            else ()
-        )
-        for later, earlier, similarity in pairs:
+        if model is None:
+            return {}, []
+        from uds_lsp.index.search.databases import database_name  # Only a model needs SQLite here.
+
+        name = database_name(project.root, f"{project.workspace.relative(store.folder)} insights")
+        for later, earlier, similarity in model.alike(name, texts, least, len(store.entries) if new else 0):
             entry, other = entries[later], entries[earlier]
             grouped = set(_groups((entry.category, entry.tags))) & set(_groups((other.category, other.tags)))
             best = found[entry].similarity if entry in found else 0.0
