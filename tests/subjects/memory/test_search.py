@@ -13,6 +13,7 @@ LESSONS = [
     entry(4, insight="資料庫連線逾時要先檢查連線池"),
     entry(5, insight="PostgreSQL blocks writes while it builds an index", tags=["migration"]),
     entry(6, insight="Rotate the work tree's café logs"),
+    entry(8, insight="Accessing a relation for each row is an N+1", resolution="Use select_related"),
 ]
 TRACE = """Uncaught in /home/ann/work/logs/index.js
 Error: connect ECONNREFUSED 127.0.0.1:5432
@@ -37,6 +38,10 @@ async def test_questions(tree):
             ("retries", [3]),
             ("sleep_with_jitter", [3]),
             ("cafe", [6]),
+            ("hundreds of queries make the ORM slow", [8]),
+            ("迴圈裡的查詢太多，頁面很慢", [8]),
+            ("keyboard accessibility for a dropdown", []),
+            ("how do I rotate a photo in my holiday album", []),
             ("my printer is not working", []),
             ("今天晚餐吃什麼", []),
             ('" OR * NEAR( {title}: _', []),

@@ -112,7 +112,8 @@ class Model:
             usual = max(self.unrelated, float((self._background @ asked).mean()))
             best = np.maximum(best, (known @ asked - usual) / (1 - self.unrelated) * conveyed**0.5)
         values = iter(best.tolist())
-        return {number: max(next(values) for _ in own) for number, own in gists.items()}
+        each = {number: [next(values) for _ in own] for number, own in gists.items()}
+        return {number: (max(own) + sum(own) / len(own)) / 2 for number, own in each.items()}
 
     def alike(
         self, collection: str, texts: Sequence[str], above: float, start: int = 0

@@ -10,12 +10,15 @@ from uds_lsp.index.search.vocabulary import Vocabulary, stems, vocabulary
 from uds_lsp.index.search.words import forms, is_unspaced, runs
 
 # How much a term says about what is asked. An ordinary word has 1.
-_NAME, _PART_OF_NAME, _EVERYDAY, _CHARACTER_PAIR, _SCRAP = 2.2, 0.4, 0.35, 0.55, 0.15
-TECHNICAL, _AMBIGUOUS = 1.25, 0.75
-_LONGEST_CHINESE_WORD, _LONGEST_PHRASE = 6, 4
+_NAME, _PART_OF_NAME, _EVERYDAY, _CHARACTER_PAIR, _SCRAP = 1.8, 0.8, 0.45, 0.5, 0.15
+_OF_A_TOPIC, _TECHNICAL, _AMBIGUOUS, _CUE = 1.6, 1.25, 0.55, 0.8
+# A word that no record has counts against them all. Most so if programmers do not use it either, since the
+# question is then about other things.
+_FOREIGN, _UNKNOWN_NAME, _IN_ERROR, _UNUSED = 2.8, 1.8, 1.4, 0.6
+_LONGEST_CHINESE_WORD, LONGEST_PHRASE = 6, 4
+_LONGEST_BRAND = 5  # `iOS`, `NaN` and `LaTeX` have no parts.
 _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find `planet`.
 _MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 30, 4
-_MAX_WITH_TOPICS = 20
 _FRAME = re.compile(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
 _ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
 _FOLDERS = re.compile(r"(?<![\w/])(?:[A-Za-z]:|~|\.{1,2})?(?:[/\\][\w.@-]+){2,}[/\\]")
@@ -26,10 +29,13 @@ class Term(Struct, frozen=True):
 
     phrase: str
     weight: float
+    sense: int | None = None
     synonyms: tuple[str, ...] = ()
-    related: tuple[str, ...] = ()  # Other words of its topics.
-    is_foreign: bool = False  # It is a plain word, and none that programmers are known to use.
+    joined: tuple[str, ...] = ()  # It and a neighbour as one word: `work tree` finds `worktree`.
+    against: float = 1.0  # How many times over it counts against every record, if none has it.
+    is_name: bool = False  # It is an identifier or an error's code.
     is_prefix: bool = False  # A longer word that starts with it counts as a synonym.
+    by_sense: bool = False  # Its stem, or its one character, is in other words too.
 
 
 def readings(text: str) -> list[str]:
@@ -50,46 +56,54 @@ def readings(text: str) -> list[str]:
 def terms_of(text: str) -> list[Term]:
     """Return the terms of a text, each sense once."""
     known, found = vocabulary(), dict[object, Term]()
-    pieces = [piece for run in runs(text) for piece in _pieces(run, known)]
-    keys = stems([word for word, _ in pieces])
+    weighted = pieces(text)
+    words = [word for word, _ in weighted]
+    keys = stems(words)
     at, is_error = 0, bool(_ERROR.search(text)) and ":" in text
-    while at < len(pieces):
-        lengths = range(min(_LONGEST_PHRASE, len(keys) - at), 1, -1)
-        length = next((one for one in lengths if " ".join(keys[at : at + one]) in known.senses), 1)
-        key = " ".join(keys[at : at + length])
-        word, weight = " ".join(word for word, _ in pieces[at : at + length]), pieces[at][1]
-        neighbours = [pieces[start : start + 2] for start in (at - 1, at) if 0 <= start < len(pieces) - 1]
+    while at < len(words):
+        lengths = range(min(LONGEST_PHRASE, len(keys) - at), 1, -1)
+        phrases = (one for one in lengths if known.words_of(known.senses.get(" ".join(keys[at : at + one]))))
+        length = next(phrases, 1)
+        word, key = (" ".join(one[at : at + length]) for one in (words, keys))
+        weight = weighted[at][1]
+        pairs = ("".join(words[start : start + 2]) for start in (at - 1, at) if 0 <= start < len(words) - 1)
+        joined = tuple(filter(str.isascii, pairs))
         at += length
         if word in known.stop_words:
             continue
-        sense = known.senses.get(key)
-        if sense.everyday if sense else key in known.everyday:
+        sense = known.sense_of(word, key)
+        is_marked = f"={word.removesuffix('s')}" in known.senses
+        if (key in known.everyday and not is_marked) or (is_error and key in known.of_any_error):
             weight = min(weight, _EVERYDAY)
-        elif weight == 1:
-            weight = _AMBIGUOUS if key in known.ambiguous else TECHNICAL if sense else weight
-        if is_error and key in known.of_any_error:
-            weight = min(weight, _EVERYDAY)
+        elif weight == 1 and sense is not None:
+            weight = _weight_of(sense, key, known)
         if word.isascii() and _says_little(word):
             weight = _SCRAP
-        synonyms = [one for one in sense.words if one != word] if sense else []
-        if word.isascii():  # `work tree` finds `worktree`.
-            synonyms += (one + other for (one, _), (other, _) in neighbours if (one + other).isascii())
-        is_prefix = word.isascii() and word.isalpha() and len(key) >= _SHORTEST_PREFIX
-        others = (other for topic in sense.topics for other in topic if other is not sense) if sense else ()
-        related = tuple(dict.fromkeys(_spaced(one) for other in others for one in other.words))
-        is_foreign = not (sense or is_error) and weight in (1, _CHARACTER_PAIR) and word.isalpha()
-        term = Term(_spaced(word), weight, tuple(map(_spaced, synonyms)), related, is_foreign, is_prefix)
-        if found.setdefault(sense or key, term).weight < weight:
-            found[sense or key] = term
+        synonyms = tuple(_spaced(one) for one in known.words_of(sense) if one != word)
+        by_sense = is_marked or (sense is not None and len(word) == 1)
+        is_prefix = word.isascii() and word.isalpha() and len(key) >= _SHORTEST_PREFIX and not by_sense
+        is_foreign = sense is None and weight in (1, _CHARACTER_PAIR) and word.isalpha()
+        is_name = weighted[at - length][1] == _NAME == weight
+        against = _IN_ERROR if is_error else _FOREIGN if is_foreign else _UNKNOWN_NAME if is_name else _UNUSED
+        term = Term(_spaced(word), weight, sense, synonyms, joined, against, is_name, is_prefix, by_sense)
+        if found.setdefault(name := key if sense is None else sense, term).weight < weight:
+            found[name] = term
     terms = sorted(found.values(), key=lambda term: -term.weight)[:_MAX_TERMS]
-    if len(terms) > _MAX_WITH_TOPICS:  # So many words touch most topics, and have synonyms in most records.
-        return [
-            Term(term.phrase, term.weight) if term.phrase.isascii() else replace(term, related=())
-            for term in terms
-        ]
-    if len(pieces) == 1 or len(terms) == len(pieces) == 2:  # Keywords, which are meant whatever they are.
-        return [replace(term, weight=1.0) for term in terms] or [Term(_spaced(pieces[0][0]), 1.0)]
+    if len(words) == 1 or len(terms) == len(words) == 2:  # Keywords, which are meant whatever they are.
+        return [replace(term, weight=1.0, against=1.0) for term in terms] or [Term(_spaced(words[0]), 1.0)]
     return terms
+
+
+def _weight_of(sense: int, key: str, known: Vocabulary) -> float:
+    if sense in known.named:
+        return _OF_A_TOPIC
+    return _AMBIGUOUS if key in known.ambiguous else _TECHNICAL if known.words_of(sense) else _CUE
+
+
+def pieces(text: str) -> list[tuple[str, float]]:
+    """Return the words of a text, each with the weight that its spelling gives it."""
+    known = vocabulary()
+    return [piece for run in runs(text) for piece in _pieces(run, known)]
 
 
 def in_english(text: str) -> tuple[str, float]:
@@ -100,8 +114,8 @@ def in_english(text: str) -> tuple[str, float]:
             words.append(run)
             continue
         for word, weight in _pieces(run, known):
-            if sense := known.senses.get(word):
-                words.append(sense.words[0])
+            if synonyms := known.words_of(known.senses.get(word)):
+                words.append(synonyms[0])
             elif word not in known.stop_words:
                 lost += weight
     return " ".join(words), len(words) / (len(words) + lost) if words else 0.0
@@ -123,7 +137,8 @@ def _pieces(run: str, known: Vocabulary) -> Iterator[tuple[str, float]]:
     elif any(spellings := forms(run)):
         whole, *parts = spellings
         yield whole, _NAME if parts or (run.isupper() and len(run) > 4) else 1.0
-        yield from ((part, _PART_OF_NAME) for part in parts)
+        if len(whole) > _LONGEST_BRAND:
+            yield from ((part, _PART_OF_NAME) for part in parts)
 
 
 def _unspaced_pieces(run: str, known: Vocabulary) -> Iterator[tuple[str, float]]:

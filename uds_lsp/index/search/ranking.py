@@ -7,110 +7,143 @@ floor comes from a record's evidence: how much of the question it has, in how ra
 import json
 import math
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from uds_lsp.index.search.question import TECHNICAL, Term, terms_of
+from uds_lsp.index.search.question import Term, terms_of
+from uds_lsp.index.search.senses import senses_of, topics_of
+from uds_lsp.index.search.vocabulary import vocabulary
 
 Among = Callable[[Iterable[int]], Iterable[int]]
-# What a term is worth in each record that has it, and the records that only have words of its topics.
-_Holders = tuple[dict[int, float], list[int]]
+_Worths = dict[int, float]  # By a record's number.
 WEIGHTS = {"title": 3.0, "keywords": 3.0, "body": 1.0, "code": 0.7}  # The columns, as BM25 weighs them.
+SENSE_COLUMNS = ("named", "told")  # The senses of the title and the keywords, and those of the body.
 FLOOR = 0.7  # The developer-memory standard's threshold.
 
 # What a term is worth by the columns that have it, and what it is worth in other words.
-_PLACES = {"title keywords": 1.0, "body": 0.9, "code": 0.65}
-_AS_SYNONYM, _AS_RELATED = 0.9, 0.7
-_FOREIGN = 1.5  # How many times over a word from another subject counts against every record.
-_ALONE = 0.8  # What is left of the evidence if one term of several gives all of it.
-_ENOUGH = 0.335  # The evidence at the floor.
+_IN_BODY, _IN_CODE = 0.9, 0.65
+_AS_SYNONYM, _AS_PART, _AS_RELATED = 0.9, 0.8, 0.6
+_SAME_TOPIC = 0.12  # The evidence of being about the question's topic, whatever the words.
+_RARITY, _LENGTH = 1.0, 0.45  # The powers of a term's rarity and of the question's weight.
+_ALONE = 0.6  # What the weightiest term is worth, so that one word of several is seldom enough.
+_ENOUGH = 0.48  # The evidence at the floor.
 _SMALLEST_COLLECTION = 30  # In fewer records, how many have a word says little about the word.
 _UNCROWDED, _CROWDING = 70, 0.14
 _MAX_KEYWORDS = 2
-_BM25_SHARE = 0.2
-_RIVAL = 0.47  # A record with less than this share of the best one's score is left out.
+_BM25_SHARE = 0.15
+_RIVAL = 0.45  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.45, 0.35, 0.6
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.0, 0.3, 0.6
+
+
+def sense_words(senses: Iterable[int]) -> str:
+    """Return some senses as the text of a column."""
+    return " ".join(f"0s{sense}0" for sense in senses)
 
 
 def relevances(
     database: sqlite3.Connection, readings: Sequence[str], closeness: Mapping[int, float] | None, among: Among
 ) -> dict[int, float]:
-    """Return a relevance above the floor and below 1 for the records that fit any reading of a question."""
+    """Return a relevance above the floor and below 1 for the records that fit any reading of a question.
+
+    The best record must reach the floor. The question is then one for this collection, and its rivals count.
+    """
     total = database.execute("SELECT count(*) FROM records").fetchone()[0]
     asked = [terms_of(text) for text in readings]
     holders = {term: _holders(database, term) for term in {term for terms in asked for term in terms}}
-    scores: dict[int, float] = {}
-    for terms in asked:
-        for number, evidence in _evidence(terms, holders, total).items():
-            scores[number] = max(scores.get(number, 0.0), evidence / _ENOUGH)
+    scores: _Worths = {}
+    for terms, senses in zip(asked, senses_of(readings), strict=True):
+        topics = {one: (share, _about(database, one)) for one, share in topics_of(senses).items()}
+        _raise(scores, _evidence(terms, holders, topics, total), 1 / _ENOUGH)
     if closeness is not None:
         alone = 1.0 if len(asked[0]) <= _MAX_KEYWORDS else _WORDS_ALONE
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
-    passing = {number: scores[number] for number in among(one for one in scores if scores[one] >= 1)}
-    # BM25 cannot lift a record from below this into the answer, and in a large store it is the slow part.
-    hopeless = _RIVAL * (1 - _BM25_SHARE) * max(passing.values(), default=0.0)
-    passing = {number: score for number, score in passing.items() if score >= hopeless}
+    passing = _passing(scores, among)
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}
     best, share = max(bm25.values(), default=0.0), _BM25_SHARE / (1 if closeness is None else 3)
     for number in passing if best else ():
         passing[number] *= 1 - share + share * bm25.get(number, 0.0) / best
-    least = _RIVAL * max(passing.values(), default=0.0)
-    return {number: _relevance(score) for number, score in passing.items() if score >= least}
+    top = max(passing.values(), default=1.0)
+    # The standard's scale, in hundredths so that confidence breaks near ties.
+    scale = (0.99 - FLOOR) * (1 - math.exp(-top)) / top
+    return {number: round(FLOOR + score * scale, 2) for number, score in passing.items()}
 
 
-def _relevance(score: float) -> float:
-    """Return a score on the standard's scale, in hundredths so that confidence breaks near ties."""
-    return round(FLOOR + 0.01 + (0.98 - FLOOR) * (1 - math.exp(min(0.0, 1 - _BM25_SHARE - score) / 1.5)), 2)
+def _passing(scores: _Worths, among: Among) -> _Worths:
+    """Return the scores of the wanted records that rival the best of them, if that reaches the floor."""
+    order = sorted(scores, key=scores.__getitem__, reverse=True)
+    fitting = [number for number in order if scores[number] >= 1]
+    best = max(map(scores.__getitem__, [*among(fitting[:1])] or among(fitting)), default=math.inf)
+    return {one: scores[one] for one in among(one for one in order if scores[one] >= _RIVAL * best)}
 
 
-def _evidence(terms: Sequence[Term], holders: Mapping[Term, _Holders], total: int) -> dict[int, float]:
-    """Return the weight of the terms that each record has, over the root of the weight of all terms."""
-    size = max(total, _SMALLEST_COLLECTION)
-    found, support, whole = dict[int, float](), Counter[int](), 0.0
+def _evidence(
+    terms: Sequence[Term],
+    holders: Mapping[Term, _Worths],
+    topics: Mapping[int, tuple[float, _Worths]],
+    total: int,
+) -> _Worths:
+    """Return the weight of the terms that each record has, over about the root of the weight of all terms.
+
+    `topics` has how much the question is about each of its topics, and how much the records are.
+    """
+    size, known = max(total, _SMALLEST_COLLECTION), vocabulary()
+    found, weightiest, whole = _Worths(), _Worths(), 0.0
     for term in terms:
-        exact, related = holders[term]
-        rarity = math.log(1 + size / max(1, len(exact))) / math.log(1 + size)
-        weight = term.weight * math.sqrt(rarity)
-        # A word that neither the records nor programmers use shows that the question is about other things.
-        whole += weight if exact else min(weight, 1.0) * (_FOREIGN if term.is_foreign else 1)
-        for number, worth in exact.items():
+        worths = dict(holders[term])
+        weight = term.weight * (math.log(1 + size / max(1, len(worths))) / math.log(1 + size)) ** _RARITY
+        whole += weight if worths else min(term.weight, 1.0) * term.against
+        for topic in topics.keys() & known.topics[term.sense] if term.sense is not None else ():
+            _raise(worths, topics[topic][1], _AS_RELATED * math.sqrt(topics[topic][0]))
+        for number, worth in worths.items():
             found[number] = found.get(number, 0.0) + weight * worth
-        breadth = math.log(1 + size / max(1, len(related))) / math.log(1 + size)
-        as_related = term.weight * _sense_share(term) * _AS_RELATED
-        for number in related:
-            found[number] = found.get(number, 0.0) + as_related * math.sqrt(breadth)
-        support.update([*exact, *related, *(exact if term.weight > TECHNICAL else ())])  # A name is enough.
+        if len(terms) > 1 and not term.is_name:
+            _raise(weightiest, worths, weight * (1 - _ALONE))
+    shared = _Worths()
+    for share, records in topics.values():
+        _raise(shared, records, _SAME_TOPIC * share)
     # The more records there are, the more of them have some of the words by chance.
-    scale = math.sqrt(max(whole, 1.0)) * (1 + _CROWDING * math.log(max(1, total / _UNCROWDED)))
+    crowding = 1 + _CROWDING * math.log(max(1, total / _UNCROWDED))
+    scale = max(whole, 1.0) ** _LENGTH * crowding
     if len(terms) <= _MAX_KEYWORDS and all(term.weight >= 1 for term in terms):
         scale = min(scale, whole)  # A record that has every keyword fits, however many others do too.
     return {
-        number: weight / scale * (_ALONE if support[number] == 1 < len(terms) else 1)
+        number: (weight - weightiest.get(number, 0.0)) / scale + shared.get(number, 0.0) / crowding
         for number, weight in found.items()
     }
 
 
-def _sense_share(term: Term) -> float:
-    """Return the share of a term's weight that its sense has. A name's rest lies in its very spelling."""
-    return min(1.0, TECHNICAL / term.weight)
+def _raise(worths: _Worths, others: _Worths, factor: float) -> None:
+    """Raise each record's worth to its share of another, where that is more."""
+    for number, worth in others.items():
+        if worth * factor > worths.get(number, 0.0):
+            worths[number] = worth * factor
 
 
-def _holders(database: sqlite3.Connection, term: Term) -> _Holders:
-    found: dict[int, float] = {}
-    for expression, worth in ((_synonyms(term), _AS_SYNONYM * _sense_share(term)), (f'"{term.phrase}"', 1.0)):
-        for columns, place in _PLACES.items() if expression else ():
-            for number in _matching(database, f"{{{columns}}}: ({expression})"):
-                found[number] = max(found.get(number, 0.0), worth * place)
-    topic = " OR ".join(f'"{one}"' for one in term.related)
-    related = _matching(database, f"{{title keywords body}}: ({topic})") if topic else []
-    return found, [number for number in related if number not in found]
+def _about(database: sqlite3.Connection, topic: int) -> _Worths:
+    return dict(database.execute("SELECT number, strength FROM topics WHERE topic = ?", [topic]))
 
 
-def _synonyms(term: Term) -> str:
-    return " OR ".join([*(f'"{one}"' for one in term.synonyms), *[f'"{term.phrase}"*'] * term.is_prefix])
+def _holders(database: sqlite3.Connection, term: Term) -> _Worths:
+    """Return what a term is worth in each record that has it, in its own words or in others."""
+    sense = "" if term.sense is None else sense_words([term.sense])
+    own = "" if term.by_sense else f'"{term.phrase}"'
+    longer = [*(f'"{one}"' for one in term.joined), *[f'"{term.phrase}"*'] * term.is_prefix]
+    ways = [  # The best come last.
+        ("code", " OR ".join([*(f'"{one}"' for one in term.synonyms), *longer]), _AS_SYNONYM * _IN_CODE),
+        ("code", f'"{term.phrase}"', _IN_CODE),
+        ("title keywords body", " OR ".join(longer), _AS_PART),
+        ("told", sense, _AS_SYNONYM * _IN_BODY),
+        ("named", sense, _AS_SYNONYM),
+        ("body", own, _IN_BODY),
+        ("title keywords", own, 1.0),
+    ]
+    found = _Worths()
+    for columns, expression, worth in ways:
+        if expression:
+            found |= dict.fromkeys(_matching(database, f"{{{columns}}}: ({expression})"), worth)
+    return found
 
 
 def _matching(database: sqlite3.Connection, expression: str) -> list[int]:
@@ -119,11 +152,13 @@ def _matching(database: sqlite3.Connection, expression: str) -> list[int]:
     return numbers
 
 
-def _bm25(database: sqlite3.Connection, terms: Sequence[Term], numbers: Sequence[int]) -> dict[int, float]:
-    telling = [term for term in terms if term.weight >= 0.5] or terms
-    phrases = dict.fromkeys(f'"{one}"' for term in telling for one in (term.phrase, *term.synonyms))
+def _bm25(database: sqlite3.Connection, terms: Sequence[Term], numbers: Sequence[int]) -> _Worths:
+    telling = [term for term in terms if term.weight > 0.5] or terms
+    senses = sense_words(term.sense for term in telling if term.sense is not None)
+    phrases = dict.fromkeys([*(f'"{term.phrase}"' for term in telling), *senses.split()])
+    weights = [*WEIGHTS.values(), WEIGHTS["title"], WEIGHTS["body"]]
     select = (
-        f"SELECT rowid, -bm25(words, {', '.join(map(str, WEIGHTS.values()))}) FROM words "
+        f"SELECT rowid, -bm25(words, {', '.join(map(str, weights))}) FROM words "
         "WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"
     )
     return dict(database.execute(select, [" OR ".join(phrases), json.dumps(numbers)])) if phrases else {}

@@ -16,6 +16,7 @@ from uds_lsp.index.search import ranking
 from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import chosen_model
 from uds_lsp.index.search.question import readings
+from uds_lsp.index.search.senses import senses_of, topics_of
 from uds_lsp.index.search.vocabulary import TOKENIZER
 from uds_lsp.index.search.words import indexed
 from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
@@ -26,14 +27,16 @@ _TABLES = {
     "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB, root BLOB, content BLOB)",
     "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
     "keys": "(key TEXT, number INTEGER, PRIMARY KEY (key, number)) WITHOUT ROWID",
+    "topics": "(topic INTEGER, number INTEGER, strength REAL, PRIMARY KEY (topic, number)) WITHOUT ROWID",
 }
+_COLUMNS = ", ".join([*ranking.WEIGHTS, *ranking.SENSE_COLUMNS])
 _SCHEMA = ";".join(
     [
         *(f"CREATE TABLE IF NOT EXISTS {name} {columns}" for name, columns in _TABLES.items()),
         "CREATE INDEX IF NOT EXISTS records_by_path ON records (path)",
         "CREATE INDEX IF NOT EXISTS keys_by_number ON keys (number)",
-        f"CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5({', '.join(ranking.WEIGHTS)}, "
-        f"tokenize='{TOKENIZER}')",
+        "CREATE INDEX IF NOT EXISTS topics_by_number ON topics (number)",
+        f"CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5({_COLUMNS}, tokenize='{TOKENIZER}')",
     ]
 )
 _LISTED = "(SELECT value FROM json_each(?))"
@@ -164,6 +167,7 @@ class TextIndex:
         run, old = self._database.execute, dict[bytes, list[int]]()
         for number, known in run("SELECT number, digest FROM records WHERE path = ?", [path]):
             old.setdefault(known, []).append(number)
+        added: list[tuple[int | None, Record]] = []
         for record in records:
             texts = (record.title, record.keywords, record.body, record.code)
             mark = digest(msgspec.msgpack.encode((code_version(), texts, record.gists, record.keys)))
@@ -172,16 +176,26 @@ class TextIndex:
                 continue
             row = [path, mark, record.payload, msgspec.msgpack.encode(record.gists)]
             number = run("INSERT INTO records VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
-            columns = ", ".join(ranking.WEIGHTS)
-            run(
-                f"INSERT INTO words (rowid, {columns}) VALUES (?, ?, ?, ?, ?)", [number, *map(indexed, texts)]
-            )
-            self._database.executemany(
-                "REPLACE INTO keys VALUES (?, ?)", ((key, number) for key in record.keys)
-            )
+            added.append((number, record))
+        if added:
+            self._index(added)
         gone = json.dumps([number for numbers in old.values() for number in numbers])
-        for table, column in (("records", "number"), ("keys", "number"), ("words", "rowid")):
-            run(f"DELETE FROM {table} WHERE {column} IN {_LISTED}", [gone])
+        for table in ("records", "keys", "topics", "words"):
+            run(f"DELETE FROM {table} WHERE {'rowid' if table == 'words' else 'number'} IN {_LISTED}", [gone])
+
+    def _index(self, records: Sequence[tuple[int | None, Record]]) -> None:
+        """Make some new records findable by their words, senses, topics and keys."""
+        database = self._database
+        senses = senses_of(
+            [text for _, one in records for text in (f"{one.title}\n{one.keywords}", one.body)]
+        )
+        for (number, record), named, told in zip(records, senses[::2], senses[1::2], strict=True):
+            texts = map(indexed, (record.title, record.keywords, record.body, record.code))
+            row = [number, *texts, ranking.sense_words(named), ranking.sense_words(told)]
+            database.execute(f"INSERT INTO words (rowid, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            database.executemany("REPLACE INTO keys VALUES (?, ?)", ((key, number) for key in record.keys))
+            topics = ((topic, number, strength) for topic, strength in topics_of(named | told).items())
+            database.executemany("INSERT INTO topics VALUES (?, ?, ?)", topics)
 
     def _closeness(self, questions: Sequence[str]) -> dict[int, float] | None:
         from uds_lsp.index.search.model_choice import ModelError, loaded_model

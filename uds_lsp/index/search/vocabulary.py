@@ -8,6 +8,8 @@ from functools import cache
 
 from msgspec import Struct
 
+from uds_lsp.index.cache import CacheFile
+
 # Our own code splits a text, so the tokenizer only has to stem.
 TOKENIZER = "porter ascii"
 
@@ -29,7 +31,10 @@ with within without won would wouldn yet you your
 可以 可能 应该 需要 必须 是否 是不是 有没有 没有 不会 不能 不要 无法 因为 所以 但是 可是 如果 然后
 而且 或者 还是 已经 一直 总是 老是 一个 一些 一下 这个 那个 这样 哪些 哪里 时候 之后 以后 之前 以前
 自己 请问 使用 进行 出现 发生 导致 造成 变成 明明 居然 竟然 突然 比较好 多少 知道 关于 以及 所有 每次
-其他 里面 现在
+其他 里面 现在 帮我 帮忙 一起 一次 一直都 永远 经常 常常 还有 只有 只要 就是 不是 而是 虽然 不过 于是
+后来 刚才 刚刚 非常 特别 完全 根本 到底 究竟 好像 似乎 起来 出来 下去 回来 上去 掉 再次 重新 一点 有些
+某些 某个 这些 那些 这种 那种 这段 这里 那里 哪个 几个 每个 任何 一定 尽量 最 更 较 并 且 则 即 以 于 由 将
+当 应 可 已 仍 此 某 各 等 般 种 项 条 次 笔 台 份 段 到了 不了 不到 不起来 谢谢
 """
 _EVERYDAY_WORDS = """
 able actually add allow appear ask avoid away back bad become behave best better bit bring buy came care
@@ -41,7 +46,11 @@ matter mean minute moment morning move need next nice night normal ok outside pa
 plan play point possible prefer prevent proper put question reach real reason recommend right safe said say
 second see seem seen set several short show side simple single soon stay step strange stuff suddenly suggest
 support sure take taken talk tell thing think three tip today together told tomorrow took top try turn two
-understand unexpected usual want watch way week weekend weird well went whole work world year yesterday
+understand unexpected unexpectedly usual want watch way week weekend weird well went whole work world year
+yesterday across ahead anymore apparently arrive begin behind believe certain completely consider constantly
+decide despite easily eventually exactly except exist extra fall fell finally forget forgot hit
+knew lead likely mostly near nearly notice obvious occur pretty probably properly really recently
+sat sit slightly somehow sounds stand suppose ten totally tried twenty worse worth
 方法 方式 办法 情况 原因 东西 地方 正常 正确 注意 避免 建议 推荐 最好 今天 明天 昨天 工作 直接 部分
 全部 整个 多个 两个
 """
@@ -64,22 +73,29 @@ uncaught undefined unhandled unknown warning
 """
 
 
-class Sense(Struct, frozen=True, eq=False):
-    """The words of one line of the glossary. The words of a phrase have spaces between them."""
+class Vocabulary(Struct, frozen=True, array_like=True):
+    """English is kept by its stems, but for the stop words. A phrase has spaces between its words.
 
-    words: list[str]
-    everyday: bool
-    topics: list[list["Sense"]] = []  # Those that it belongs to.
-
-
-class Vocabulary(Struct, frozen=True):
-    """English is kept by its stems, but for the stop words."""
+    A sense is a line of the glossary, or a word that only a topic has. It goes by its number.
+    """
 
     stop_words: frozenset[str]
     everyday: frozenset[str]
     ambiguous: frozenset[str]
     of_any_error: frozenset[str]
-    senses: dict[str, Sense]
+    senses: dict[str, int]  # By a stem, or by `=` and a word as it is written.
+    synonyms: list[str]  # The glossary's lines, with commas between the words. These senses come first.
+    openings: frozenset[str]  # The first stems of the phrases.
+    topics: list[tuple[int, ...]]  # Those of each sense.
+    named: dict[int, tuple[int, ...]]  # The topics that a sense names by itself.
+
+    def sense_of(self, word: str, stem: str) -> int | None:
+        written = self.senses.get(f"={word.removesuffix('s')}")
+        return self.senses.get(stem) if written is None else written
+
+    def words_of(self, sense: int | None) -> list[str]:
+        """Return a sense's line of the glossary, if it has one."""
+        return self.synonyms[sense].split(",") if sense is not None and sense < len(self.synonyms) else []
 
 
 def stems(phrases: Sequence[str]) -> list[str]:
@@ -100,21 +116,46 @@ def stems(phrases: Sequence[str]) -> list[str]:
 
 @cache
 def vocabulary() -> Vocabulary:
-    """Return the word lists, which are read once."""
-    senses = [Sense(words[words[0] == "~" :], words[0] == "~") for words in _lines("glossary.txt")]
-    by_word = {word: sense for sense in reversed(senses) for word in sense.words}
-    for words in _lines("topics.txt"):
-        topic = [by_word.setdefault(word, Sense([word], everyday=False)) for word in words]
-        for sense in topic:
-            sense.topics.append(topic)
-    english = [word for word in by_word if word.isascii()]
+    """Return the word lists. Stemming them takes longer than a search, so the result is kept."""
+    kept = CacheFile("", "vocabulary", Vocabulary)
+    if (known := kept.load()) is None:
+        kept.save(known := _read())
+    return known
+
+
+def _read() -> Vocabulary:
+    glossary, topics = _lines("glossary.txt"), _lines("topics.txt")
+    words = list({word for line in (*glossary, *topics) for word in line if word.isascii()} - {"~", ":"})
+    english = [word for word in words if word[0] != "="]
     keys = dict(zip(english, stems(english), strict=True))
+    everyday = set(stems(_EVERYDAY_WORDS.split()))
+    senses: dict[str, int] = {}
+    for number, line in enumerate(glossary):
+        for word in line[line[0] == "~" :]:
+            senses.setdefault(keys.get(word, word), number)
+            everyday.update([keys.get(word, word)] * (line[0] == "~"))
+    memberships: list[dict[int, bool]] = [{} for _ in glossary]
+    for topic, line in enumerate(topics):
+        colon = line.index(":")
+        for at, word in enumerate(line):
+            if at != colon:
+                key = f"={word}" if f"={word}" in senses else keys.get(word, word)
+                if senses.setdefault(key, len(memberships)) == len(memberships):
+                    memberships.append({})
+                memberships[senses[key]].setdefault(topic, at < colon)
+    phrases = [word for word in english if " " in word]
+    for word, joined in zip(phrases, stems([word.replace(" ", "") for word in phrases]), strict=True):
+        senses.setdefault(joined, senses[keys[word]])
     return Vocabulary(
         frozenset(_STOP_WORDS.split()),
-        frozenset(stems(_EVERYDAY_WORDS.split())),
+        frozenset(everyday),
         frozenset(stems(_AMBIGUOUS_WORDS.split())),
         frozenset(stems([word.replace("_", " ") for word in _ERROR_WORDS.split()])),
-        {keys.get(word, word): sense for word, sense in by_word.items()},
+        senses,
+        [",".join(word.lstrip("=") for word in line if word != "~") for line in glossary],
+        frozenset(keys[word].partition(" ")[0] for word in phrases),
+        [tuple(own) for own in memberships],
+        {sense: tuple(filter(own.get, own)) for sense, own in enumerate(memberships) if any(own.values())},
     )
 
 
