@@ -87,7 +87,7 @@ def _findings(call: Call, *, baseline: bool) -> Findings:
     for project, paths in scope.named_on_the_command_line(
         call, (), None, writing=False, committing=False, one_repository=False
     ):
-        tally.add(project, [path for path in paths if not personal.holds(path)])
+        tally.add(project, [path for path in paths if not personal.holds(path)], remembering=True)
     found = list(rows(tally.results, call.project.root))
     by_rule: dict[tuple[str, str], list[Row]] = {}
     for row in found:
