@@ -17,6 +17,9 @@ inputs:
   cache:
     description: Whether to keep what was read from the files for the next run, with actions/cache.
     default: "true"
+  report:
+    description: A file, from the workspace, to write the HTML report to. It is written even if the check fails.
+    default: ""
 
 outputs:
   errors:
@@ -60,6 +63,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_REPORT: ${{ inputs.report }}
       run: |
         PATH="$RUNNER_TEMP/uds-lsp/bin:$PATH"
         UDS_LSP_CACHE="$RUNNER_TEMP/uds-lsp-cache" python "$GITHUB_ACTION_PATH/action/run.py"

@@ -56,6 +56,11 @@ def main() -> int:
         output, traced = _uds_lsp(root, "impact", f"--since={base}", "--format", "markdown")
         _summarise(specs_section(output))
         whole = whole and covered and traced
+    if page := os.environ.get("INPUT_REPORT", "").strip():
+        page = os.path.abspath(os.path.join(os.environ.get("GITHUB_WORKSPACE", ""), page))
+        output, reported = _uds_lsp(folder, "report", f"--output={page}")
+        print(output, end="")
+        whole = whole and reported
     return int(any(counts[kind] for kind in _FAILING[fail_on])) if whole else 2
 
 

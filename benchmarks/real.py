@@ -31,6 +31,7 @@ _COMMANDS = {
     "trace": "SPEC",
     f"trace {REQUIREMENT}": "health-scorer",
     "graph --code --json": "CALLS",
+    "report --output ../report.html": "specs",
 }
 
 

@@ -92,11 +92,13 @@ def test_a_pull_request_hears_only_of_what_it_brings(runner):
 
 
 def test_with_no_base_to_be_had_every_file_is_checked(runner, tree):
-    _, run = runner
+    workspace, run = runner
     tree.root.rename(tree.root.with_name("gone"))
-    status, log, summary, outputs = run(**{"fail-on": "never"})
+    status, log, summary, outputs = run(**{"fail-on": "never", "report": "site/index.html"})
     assert (status, "errors=3\n" in outputs) == (0, True), log
     assert ("::warning" in log, "every file is checked" in summary) == (True, True)
+    page = workspace.read("site/index.html")
+    assert ("3 errors" in page, "only the recent part of git" in page) == (True, True)
 
 
 @pytest.mark.packaging
