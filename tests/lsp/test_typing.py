@@ -6,8 +6,9 @@ from tests.harness.raw import Raw, at
 from tests.harness.tree import EXAMPLES
 
 FILES = sorted(path.relative_to(EXAMPLES).as_posix() for path in EXAMPLES.rglob("*") if path.is_file())
-# These are long, and have no syntax that the others lack.
-FILES = [name for name in FILES if not name.startswith(("README", "core/", "locales/zh-TW/core/", "tests/"))]
+# These are long, and have no syntax that the others lack. The last is there once someone has made the report.
+LEFT_OUT = ("README", "core/", "locales/zh-TW/core/", "tests/", "uds-lsp-report.html")
+FILES = [name for name in FILES if not name.startswith(LEFT_OUT)]
 
 
 @pytest.mark.parametrize("half", [0, 1])
