@@ -140,3 +140,41 @@ def test_typing_is_answered_while_new_settings_are_indexed_and_a_slow_request_wa
         tree.write("go", "")
         found = {one["uri"].rpartition("/")[2] for one in server.answer("slow")["result"]}
         assert (found, len(server.diagnostics(uri))) == ({"m.md", "n.md"}, 1)
+
+
+# Reading the code waits until a file appears, and leaves a mark each time that it begins.
+HELD_READING = """
+import os, time
+from uds_lsp.index import workers
+read_files = workers.read_files
+def held(orders):
+    if any("read_code" in reader.function for order in orders for reader in order[2]):
+        with open("began", "a") as marks:
+            marks.write("x")
+        while not os.path.exists("go"):
+            time.sleep(0.002)
+    return read_files(orders)
+workers.read_files = held
+"""
+
+
+def test_typing_is_answered_during_the_first_parse_of_the_code_which_is_made_once_and_kept(tree):
+    for number in range(30):
+        tree.write(f"m{number}.py", f"import m0\ndef f{number}():\n    m0.f0()\n")
+    tree.add("== SPEC-001.md\nSee `m7.py:f7`.\n== n.md\n")
+    uri = (tree.root / "n.md").as_uri()
+    asked = {"method": "uds/impact", "params": at((tree.root / "m0.py").as_uri(), 1, 5)}
+    with Raw(patched(HELD_READING), cwd=tree.root) as server:
+        server.start(tree.root).open(uri, "")
+        server.send({"id": "given up", **asked})
+        wait_for(tree.root / "began")
+        server.tell("$/cancelRequest", {"id": "given up"})
+        server.send({"id": "slow", **asked})
+        server.change(uri, "[[SPEC-404]]\n")
+        assert len(server.diagnostics(uri)) == 1
+        tree.write("go", "")
+        assert server.answer("slow")["result"]["affected"] == ["SPEC-001"]
+    with Raw(patched(HELD_READING), cwd=tree.root) as server:
+        server.start(tree.root).send({"id": "later", **asked})
+        assert server.answer("later")["result"]["affected"] == ["SPEC-001"]
+    assert tree.read("began") == "x"

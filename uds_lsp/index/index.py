@@ -9,12 +9,13 @@ import msgspec
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILES
+from uds_lsp.base.turns import waiting_for
 from uds_lsp.index.cache import Cache
 from uds_lsp.index.facts import Facts, File, TextFacts
 from uds_lsp.index.store import Store
 from uds_lsp.index.subject import Reader, Subjects
 from uds_lsp.index.table import Table
-from uds_lsp.index.workers import collector_paused, read_files
+from uds_lsp.index.workers import Reading, collector_paused
 from uds_lsp.workspace.consulting import consult
 from uds_lsp.workspace.disk import is_under, signature
 from uds_lsp.workspace.files import Workspace
@@ -51,6 +52,8 @@ class Index:
         self._cache: Cache | None = None
         self._unsaved: set[str] = set()
         self._half_read: set[str] = set()
+        self._aside: Reading | None = None  # It is under way without the lock, or is yet to be taken in.
+        self._is_served = False
 
     # Which files there are
 
@@ -157,13 +160,26 @@ class Index:
 
     def read_ahead(self, kinds: Collection[type[Facts]], files: Collection[File]) -> None:
         """Read the facts that are about to be asked for in one pass, on every core."""
-        self.read_together((kinds, files))
+        self._read_all(self._lacking(dict.fromkeys(Role, kinds), files))
 
-    def read_together(self, *batches: tuple[Collection[type[Facts]], Collection[File]]) -> None:
-        """Read ahead in one pass where some files need other facts than the rest. The slowest go first."""
-        self._read_all(
-            [one for kinds, files in batches for one in self._lacking(dict.fromkeys(Role, kinds), files)]
-        )
+    def read_aside(self, *batches: tuple[Collection[type[Facts]], Collection[File]]) -> None:
+        """Read ahead where that may take seconds, while a server goes on answering. The slowest go first.
+
+        This is a `checkpoint`. What a job has read serves the next, even if it ends or starts again here.
+        """
+        while True:
+            wanted = (self._lacking(dict.fromkeys(Role, kinds), files) for kinds, files in batches)
+            lacking = [one for some in wanted for one in some]
+            if len(lacking) <= _FEW:
+                self._read_all(lacking)
+                return
+            reading = self._aside = self._aside or self._reading(lacking)
+            waiting_for(reading.run)
+            if self._aside is reading:
+                self._aside = None
+                self._absorb_all(reading)
+                if self._is_served:  # A command saves as it ends, and a server may never get to.
+                    self.save_cache()
 
     def _lacking(
         self, kinds: Mapping[Role, Collection[type[Facts]]], files: Collection[File]
@@ -191,20 +207,19 @@ class Index:
         ]
 
     def _read_all(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> None:
-        if not lacking:
-            return
+        if lacking:
+            self._absorb_all(self._reading(lacking))
+
+    def _reading(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> Reading:
         orders = [
             (file.path, self.workspace.base_of(file.path), readers, file.place if file.place.layout else None)
             for file, readers in lacking
         ]
-        done = 0
-        with collector_paused():
-            for chunk in read_files(orders):
-                for fresh in chunk:
-                    self._absorb(lacking[done][0], fresh)
-                    done += 1
-                if self.progress:
-                    self.progress(done, len(orders))
+        return Reading([file for file, _ in lacking], orders, self.progress)
+
+    def _absorb_all(self, reading: Reading) -> None:
+        for file, fresh in zip(reading.files, reading.run(), strict=True):
+            self._absorb(file, fresh)
 
     def table(self, kind: type[T]) -> T:
         consult(kind)
@@ -228,6 +243,7 @@ class Index:
 
     def load(self) -> Self:
         """Build every table now, as a server does before it answers."""
+        self._is_served = True
         self.fill_cache()
         for kind in self.subjects.tables:
             self.table(kind)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -49,6 +50,29 @@ def process_context() -> "ForkContext | SpawnContext":
     # A spawned Python would otherwise import its first modules from the current folder: the workspace.
     os.environ["PYTHONSAFEPATH"] = "1"
     return multiprocessing.get_context("spawn")
+
+
+class Reading:
+    """One pass over some files. It touches no index, so any thread may run it."""
+
+    def __init__(
+        self, files: Sequence[File], orders: Sequence[Order], progress: Callable[[int, int], None] | None
+    ) -> None:
+        self.files, self._orders, self._progress = files, orders, progress
+        self._fresh: list[File] | None = None
+        self._running = allocate_lock()
+
+    def run(self) -> list[File]:
+        """Return each file as it has been read. A second caller waits for the first, and gets the same."""
+        with self._running, collector_paused():
+            if self._fresh is None:
+                fresh: list[File] = []
+                for chunk in read_files(self._orders):
+                    fresh += chunk
+                    if self._progress:
+                        self._progress(len(fresh), len(self._orders))
+                self._fresh = fresh
+            return self._fresh
 
 
 def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:

@@ -34,7 +34,7 @@ class Files:
                 skipped[path] = reason
             else:
                 wanted.append(file)
-        project.read_ahead([CodeFacts], wanted)
+        project.read_aside(([CodeFacts], wanted))
         for file in wanted:
             facts = project.facts(CodeFacts, file)
             if facts is None or facts.skipped:

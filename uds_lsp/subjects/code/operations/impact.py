@@ -142,7 +142,7 @@ def read_ahead(project: Project) -> None:
         else:
             others.append(file)
     if sources:
-        project.read_together(
+        project.read_aside(
             ([GraphFacts, CodeFacts], sources),
             ([GraphFacts, PathFacts, SymbolFacts], specs),
             ([GraphFacts], others),

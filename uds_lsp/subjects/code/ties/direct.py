@@ -35,6 +35,9 @@ class DirectTies:
         self.project, self.graph = project, Graph.of(project)
         self._also = also
         self._in_code: dict[str, list[Tie]] = {}
+        # Tests repeat the names of their specs and requirements hundreds of times.
+        self._named: dict[tuple[str, str], Node | None] = {}
+        self._cited: dict[tuple[str, str, str, frozenset[Node]], specs.Requirement | None] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
@@ -135,8 +138,10 @@ class DirectTies:
                 yield Tie(node, path, code.id, Kind.MARKER, path, mention.start, 1.0, scope=code.extent)
 
     def _named_by(self, remark: Remark, path: str) -> Node | None:
-        found = specs.specs_named(self.project, remark.name, path)
-        return found[0] if found and document_of(self.graph, found[0].path) else None
+        if (key := (remark.name, path)) not in self._named:
+            found = specs.specs_named(self.project, remark.name, path)
+            self._named[key] = found[0] if found and document_of(self.graph, found[0].path) else None
+        return self._named[key]
 
     def _cited_by(
         self, remark: Remark, path: str, whole: list[Tie], remarks: Sequence[Remark]
@@ -145,10 +150,12 @@ class DirectTies:
         around = [tie for tie in whole if tie.scope is None or tie.scope.holds(remark.start)]
         depth = max((len(tie.symbol) for tie in around), default=0)
         innermost = [tie for tie in around if len(tie.symbol) == depth]
-        cited = Citation(remark.local, Span(remark.start, remark.start), remark.name)
-        named = [{tie.document for tie in ties} for ties in (innermost, around, whole)]
-        for among in named if whole else [self.specs_naming(path, remarks, remark.start)]:
-            if found := specs.resolve(self.project, cited, path, among):
+        named = (frozenset([tie.document for tie in ties]) for ties in (innermost, around, whole))
+        for among in named if whole else [frozenset(self.specs_naming(path, remarks, remark.start))]:
+            if (key := (remark.name, remark.local, path, among)) not in self._cited:
+                cited = Citation(remark.local, Span(remark.start, remark.start), remark.name)
+                self._cited[key] = specs.resolve(self.project, cited, path, among)
+            if found := self._cited[key]:
                 return found
         return None
 

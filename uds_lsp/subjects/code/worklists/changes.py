@@ -1,7 +1,5 @@
 """What the working tree's changes may affect."""
 
-from os.path import lexists
-
 from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.impact.answer import Analysis, Reached, code_node
@@ -13,6 +11,7 @@ from uds_lsp.subjects.graph.facts import Node
 from uds_lsp.subjects.graph.graph import identity
 from uds_lsp.subjects.graph.impact import unreadable_around
 from uds_lsp.subjects.graph.relations import WORDING
+from uds_lsp.workspace.disk import lexists
 
 
 def changes_list(analysis: Analysis, since: str) -> Worklist:

@@ -1,6 +1,7 @@
 """The shapes of a requirement's id inside its spec."""
 
 import re
+from functools import lru_cache
 
 # These mean a requirement wherever they stand, in any letter case. Any other prefix does so only in a
 # section about requirements, and in upper case.
@@ -18,6 +19,7 @@ STORY_WORD = r"(?:User [Ss]tory|ユーザーストーリー|使用者故事|用�
 _PART = re.compile(r"[^\W\d_]+|\d+")
 
 
+@lru_cache(maxsize=4096)
 def key(local: str) -> str:
     """Return what is the same in `FR-001`, `fr_1` and `FR1`, or in `Task Counting` and `task-counting`."""
     return "-".join(part.lstrip("0") or "0" for part in _PART.findall(local.casefold()))
