@@ -7,8 +7,8 @@ they consulted nothing that has changed.
 import os
 import sys
 from collections.abc import Collection
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.engine.checking import checker, findings_by_file, judge, read_for_rules
 from uds_lsp.engine.fingerprints import Fingerprint, compare, fingerprints, first_sentence
 from uds_lsp.engine.renames import earlier_names

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.store import Store
 from uds_lsp.workspace.commits import MAX_COMMITS, Commit, Head, Touch, head_of, is_ancestor, read_commits

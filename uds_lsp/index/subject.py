@@ -1,13 +1,14 @@
 """How a subject declares itself, and the subjects of a program taken together."""
 
 from collections.abc import Collection, Sequence
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.facts import Facts
 from uds_lsp.workspace.roles import Role
 

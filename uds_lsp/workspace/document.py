@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Edit, Span, apply_edits, line_ending
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml

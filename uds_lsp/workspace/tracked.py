@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection
-from functools import cached_property
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.git import in_repository, object_texts, run_git

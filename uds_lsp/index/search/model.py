@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.cache_folders import short_name
 from uds_lsp.index.search.databases import database_name, with_database

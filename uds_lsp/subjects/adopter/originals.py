@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of

@@ -5,13 +5,13 @@ Every later release must open these files.
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.adopter.layout import below
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document

@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from urllib.parse import quote
 
 from msgspec import Struct
 
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines

@@ -3,8 +3,8 @@
 import os
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.declarations import is_template

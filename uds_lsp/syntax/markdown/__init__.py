@@ -7,10 +7,11 @@ only spare a file the full parse where its answer is known without it.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers, find_frontmatter
 from uds_lsp.syntax.text import Edit, Span, apply_edits, without_lone_cr
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import pyromark
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.markdown.dialects import as_commonmark
 from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers
 from uds_lsp.syntax.text import Span

@@ -4,12 +4,13 @@ import importlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.text import Span, without_lone_cr
 
 if TYPE_CHECKING:

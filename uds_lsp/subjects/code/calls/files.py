@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.calls.facts import CodeFacts
 from uds_lsp.subjects.code.calls.names import type_names
 from uds_lsp.subjects.code.calls.skipping import reason_in_path

@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Collection, Iterator, KeysView
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.code.calls.evaluation import Evaluator
 from uds_lsp.subjects.code.calls.facts import CodeFacts

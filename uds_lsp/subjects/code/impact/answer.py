@@ -1,11 +1,11 @@
 """What a change may affect. Every front end gives this shape."""
 
-from functools import cached_property
 from os.path import basename
 from typing import TYPE_CHECKING
 
 from msgspec import UNSET, Struct, UnsetType
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.impact.changed import Changed, ChangedCode

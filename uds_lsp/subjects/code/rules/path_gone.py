@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Remark, RemarkFacts, Setting

@@ -5,8 +5,8 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.ties.facts import NamedPath, Setting
 
 # Nearly every project has a file of such a name, so a document may well mean another's.

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.graph import CodeGraph

@@ -2,10 +2,10 @@
 
 import math
 import re
-from functools import cached_property
 
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.ties.paths import Paths
 from uds_lsp.subjects.code.ties.read_code import ids_in_identifier
 from uds_lsp.subjects.code.ties.tie import Kind, Tie

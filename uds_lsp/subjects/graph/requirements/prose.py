@@ -1,8 +1,8 @@
 """Tell what a person says in a file from an example or a program's data."""
 
 import re
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.source import Source, source_of
 from uds_lsp.syntax.text import line_at
 from uds_lsp.workspace.document import Document

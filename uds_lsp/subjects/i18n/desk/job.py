@@ -1,8 +1,7 @@
 """One variant beside its canonical file, with all that is known of how they differ."""
 
-from functools import cached_property
-
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import EnglishTemplates, LanguageFacts

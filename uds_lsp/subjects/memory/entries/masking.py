@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.memory.entries.facts import Named
 from uds_lsp.subjects.memory.entries.secrets import unescaped
 from uds_lsp.syntax.text import Span

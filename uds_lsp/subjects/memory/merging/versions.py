@@ -4,11 +4,11 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.memory.entries.schema import INDEX_FILES, number_of
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.syntax.yaml.tree import Node

@@ -6,9 +6,10 @@ Patterns do this where a parser would, since hints are for every language and fo
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.text import Span
 
 Part = Literal["code", "comment", "string", "import"]

@@ -4,8 +4,9 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.search.code_text import CodeText, has_syntax

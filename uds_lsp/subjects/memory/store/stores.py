@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from functools import cached_property
 from itertools import count
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts

@@ -1,10 +1,11 @@
 """TypeScript's types, and the plain ones in JSDoc comments, as terms."""
 
 import re
-from functools import cached_property, partial
+from functools import partial
 
 from tree_sitter import Node
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.source.program import DEFAULT, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import Reader, child, children, field, first, text
 from uds_lsp.syntax.source.scopes import Scope

@@ -2,8 +2,8 @@
 
 import os
 import re
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.calls.files import nearest
 from uds_lsp.subjects.code.calls.modules.finder import Finder
 from uds_lsp.subjects.code.calls.values import Package, Value

@@ -1,8 +1,8 @@
 """Java's packages, which are what their files declare, wherever those lie."""
 
 import os
-from functools import cached_property
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.calls.files import nearest
 from uds_lsp.subjects.code.calls.modules.finder import Finder
 from uds_lsp.subjects.code.calls.values import Object, Package, Value

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.calls.files import Files, nearest
 from uds_lsp.subjects.code.calls.modules.finder import Finder, strings, table
 from uds_lsp.subjects.code.calls.values import Object

@@ -4,9 +4,9 @@ A `mod` item names its file by its name, or as `=path` if it has a `path` attrib
 """
 
 import os
-from functools import cached_property
 from typing import Any
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.code.calls.files import nearest
 from uds_lsp.subjects.code.calls.modules.finder import Finder, table
 from uds_lsp.subjects.code.calls.values import Object, Value
