@@ -17,6 +17,7 @@ const webview = () => page.frameLocator("iframe.webview").frameLocator("#active-
 const targets = {
   page: () => page,
   keyboard: () => page.keyboard,
+  mouse: () => page.mouse,
   console: () => logged,
   workbench: (selector) => page.locator(selector),
   webview: (selector) => webview().locator(selector),

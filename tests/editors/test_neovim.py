@@ -166,7 +166,7 @@ def test_a_command_with_nothing_to_show_says_why(nvim):
     nvim.sees("not attached")
     nvim.open(DRAFT)
     nvim.command("UdsImpact")
-    nvim.sees("nothing is linked to DEC-002")
+    nvim.sees("Nothing is linked to DEC-002")
     nvim.command("UdsDrift")
     nvim.sees("is not a variant")
 

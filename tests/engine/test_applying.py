@@ -179,7 +179,7 @@ async def test_the_same_holds_through_a_real_server(editor, tree):
             if (text := ended(chance, ed.text(one), opened[one])) is not None:
                 ed.change(one, text)
                 told = len(ed.messages())
-                waited = ed.messages()[-1].startswith(f"Save {one.partition('/')[2]} to finish")
+                waited = ed.messages()[-1].startswith(f"Save to finish: {one.partition('/')[2]}.")
                 ed.save(one)
                 await ed.until(lambda told=told, waited=waited: not waited or len(ed.messages()) > told)
             ed.close(one)
@@ -205,9 +205,12 @@ async def test_with_the_archive_open_an_entry_leaves_its_file_once_that_is_saved
     ed = await editor()
     ed.open(ARCHIVE)
     await ed.execute(types.Command("", "uds.memory.retire", arguments=[ed.uri(FILE), mem(1)]))
-    assert (ed.messages()[-1].startswith(f"Save {ARCHIVE} to finish."), numbers(load(tree))) == (True, [1, 2])
+    assert (ed.messages()[-1].startswith(f"Save to finish: {ARCHIVE}."), numbers(load(tree))) == (
+        True,
+        [1, 2],
+    )
     ed.save(ARCHIVE)
-    await ed.until(lambda: ed.messages()[-1] == f"{mem(1)} is now in {ARCHIVE}.")
+    await ed.until(lambda: ed.messages()[-1].startswith(f"Retired {mem(1)}."))
     assert (numbers(load(tree)), numbers(load(tree, ARCHIVE)), tree.rules("--select", "memory")) == (
         [2],
         [4, 1],
@@ -215,15 +218,17 @@ async def test_with_the_archive_open_an_entry_leaves_its_file_once_that_is_saved
     )
 
 
-async def test_a_message_about_an_open_file_starts_with_what_to_save(editor, tree):
+async def test_a_message_starts_with_what_happened_and_what_to_save_and_names_every_file(editor, tree):
     furnished(tree)
     ed = await editor()
     ed.open(FILE)
-    for command, argument in (("uds.memory.record", "A new lesson."), ("uds.memory.retire", mem(1))):
-        await ed.execute(types.Command("", command, arguments=[ed.uri(SPEC), argument]))
-    assert [one.partition(". ")[0] for one in ed.messages() if not one.startswith("See ")] == [
-        f"Save {FILE}"
-    ] * 2
+    for command, argument in (("record", "A new lesson."), ("retire", mem(1)), ("retire", mem(99))):
+        await ed.execute(types.Command("", f"uds.memory.{command}", arguments=[ed.uri(SPEC), argument]))
+    recorded, retired, refused = [one for one in ed.messages() if not one.startswith("See ")]
+    save = f"Save {FILE.rpartition('/')[2]}."
+    assert recorded.startswith(f"Recorded {mem(5)}. {save} It is in {FILE}")
+    assert retired == f"Retired {mem(1)}. {save} {mem(1)} is now in {ARCHIVE}. Wrote {INDEX}."
+    assert refused.startswith("Nothing was changed. There is no memory")
 
 
 async def test_an_edit_is_taken_back_if_a_closed_file_was_saved_while_the_editor_applied_it(editor, tree):
@@ -379,7 +384,10 @@ async def test_a_command_goes_on_if_the_editor_saved_before_it_answered(editor, 
     apply = ed.apply
     ed.apply = lambda edit: (apply(edit), ed.save(ARCHIVE))
     await ed.execute(types.Command("", "uds.memory.retire", arguments=[ed.uri(FILE), mem(1)]))
-    assert (ed.messages(), numbers(load(tree))) == ([f"{mem(1)} is now in {ARCHIVE}."], [2])
+    assert ([one.partition(".")[0] for one in ed.messages()], numbers(load(tree))) == (
+        [f"Retired {mem(1)}"],
+        [2],
+    )
 
 
 def test_a_fix_of_two_projects_reports_the_first_if_the_second_refuses(tree):

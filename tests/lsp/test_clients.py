@@ -78,14 +78,16 @@ def plain(tree):
 
 
 def test_a_client_without_literals_gets_commands_that_do_the_work(plain, tree):
-    assert plain.execute(plain.commands(SKILL, 0, 0)["Create the ja variant"]) == (
+    assert plain.execute(plain.commands(SKILL, 0, 0)[f"Create the ja variant (creates {VARIANT})"]) == (
         [],
         [f"Created {VARIANT}."],
     )
     assert "status: needs-review" in tree.read(VARIANT)
 
     # A fix in a closed file is written, and keeps the translation in step.
-    plain.execute(next(iter(plain.commands(SKILL, 2, 23).values())))
+    title, fix = next(iter(plain.commands(SKILL, 2, 23).items()))
+    assert title.endswith(f" (changes {VARIANT})")
+    assert plain.execute(fix)[1] == [f"Applied. Wrote {SKILL} and {VARIANT}."]
     assert "Brews tea - slowly" in tree.read(SKILL)
     assert tree.rules("--select", "translation-content-drift-warn") == []
 
@@ -109,14 +111,14 @@ def test_a_command_that_is_declined_stale_or_repeated_changes_nothing(plain, tre
     ]
     plain.server.change(plain.uri(DECISION), tree.read(DECISION) + "More.\n")
     edits, [message] = plain.execute(supersede)
-    assert (edits, message[:20]) == ([], "The file has changed")
+    assert (edits, message[:20]) == ([], "Nothing was changed.")
     assert tree.snapshot() == before
 
     _, messages = plain.execute(plain.commands(DECISION, 1, 5)["Supersede DEC-001 with a new decision"])
-    assert messages[0].startswith(f"Save {DECISION}.")
+    assert messages[0] == f"Applied. Save {DECISION.rpartition('/')[2]}. Wrote {SUCCESSOR}."
     assert messages[1].startswith(f"Created {SUCCESSOR}.")
 
-    create = plain.commands(SKILL, 0, 0)["Create the ja variant"]
+    create = plain.commands(SKILL, 0, 0)[f"Create the ja variant (creates {VARIANT})"]
     for _ in range(2):
         plain.execute(create)
     assert tree.read(VARIANT).count("name: tea") == 1
@@ -219,3 +221,14 @@ def test_progress_goes_only_to_a_client_that_accepts_its_token(tree, accepts):
         used = {one["params"]["token"] for one in server.others if one["method"] == types.PROGRESS}
         assert used == (set(tokens) if accepts else set())
         assert server.log() == ""
+
+
+async def test_an_edit_that_reaches_another_file_names_it_in_its_title_and_afterwards(editor):
+    ed = await editor(PROJECT)
+    await ed.act("Create the ja variant", SKILL)
+    ed.open(VARIANT)
+    for only in (["source.fixAll"], None):  # The edit comes with the offer, or is resolved later.
+        ed.replace(SKILL, "slowly", "slowly…")
+        await ed.act("Mark as synced", VARIANT)
+        await ed.act("Apply all safe UDS fixes" + f" (changes {VARIANT})" * bool(only), SKILL, only=only)
+        assert ed.client.messages.pop().message == f"Another file changed too. Save all: {VARIANT}."

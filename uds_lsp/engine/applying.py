@@ -139,12 +139,12 @@ def _carry_out(project: Project, change: Change, editor: Editor | None, *, resum
     if applied is None:  # It may have saved the edit, so the text that leaves its files must be kept.
         with staged(project.root, [file for file in closed if file.safekeeps]) as write:
             write()
-        raise UserError("The editor did not answer, so the change is not complete.")
+        raise UserError("The change is not complete, since the editor did not answer. Check the files.")
     if not applied:
         raise UserError("Nothing was changed, since the editor declined the edit.")
     if unsaved:
         names = " and ".join(workspace.relative(file.path) for file in unsaved)
-        message = f"Save {names} to finish. The other files stay as they are until then."
+        message = f"Save to finish: {names}. The other files stay as they are until then."
         raise SaveFirstError(message, unsaved[0])
 
 

@@ -53,6 +53,8 @@ class Action(Struct, frozen=True):
     finding: Finding | None = None
     preferred: bool = False
     slow: bool = False
+    # The files or folders that a command will change, for the title. A plan that is not slow tells by itself.
+    writes: Sequence[str] = ()
 
 
 class Lens(Struct, frozen=True):

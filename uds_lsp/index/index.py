@@ -90,8 +90,8 @@ class Index:
     def refuse_if_too_large(self) -> None:
         if self._listing is not None and self._listing.truncated:
             raise UserError(
-                f"{self.root} has more than the limit of {MAX_FILES:,} files, so it is not indexed. "
-                "Leave some out with `exclude` in .uds/lsp.yaml."
+                f"Too many files: use `exclude` in .uds/lsp.yaml. "
+                f"{self.root} has more than the limit of {MAX_FILES:,} files, so it is not indexed."
             )
 
     def file(self, path: str) -> File | None:

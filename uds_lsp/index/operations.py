@@ -132,6 +132,7 @@ class Outcome(Struct, Generic[R], frozen=True):
     change: Change = []
     project: "Project | None" = None  # The one that the change is to, if not the call's.
     # An editor shows the text as a message or, if it has a file name here, as a report with a summary.
+    # Of a message, the summary is the few words that go first.
     report: str = ""
     summary: str = ""
     reveal: Location | None = None  # Where an editor should take the user.

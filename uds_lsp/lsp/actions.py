@@ -14,7 +14,7 @@ from pygls.lsp.server import LanguageServer
 from uds_lsp.base.errors import UserError, log_failure
 from uds_lsp.index.features import Action
 from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
-from uds_lsp.lsp import created, dependants
+from uds_lsp.lsp import created, dependants, messages
 from uds_lsp.lsp.answering import Question, View, about_document, all_indexed, slowly
 from uds_lsp.lsp.commands import command
 from uds_lsp.lsp.diagnostics import diagnostic
@@ -29,7 +29,7 @@ from uds_lsp.workspace.changes import Change
 FIX_ALL: Final = "source.fixAll"
 _APPLY_ACTION: Final = "uds.applyAction"
 _FINISH_ACTION: Final = "uds.finishAction"
-_STALE = "The file has changed since this action was offered. Ask for it again."
+_STALE = "Nothing was changed. Ask for the action again, since the file has changed after it was offered."
 
 
 class _Offer(Struct, frozen=True):
@@ -79,12 +79,12 @@ def _register_actions(server: LanguageServer, session: Session) -> None:
             results += [result] if result else []
         return results or None
 
-    last_resolved: dict[_Offer, list[str]] = {}  # At most one action, and the URIs for `open_created`.
+    last_resolved: dict[_Offer, types.Command] = {}  # At most one action, and what follows its edit.
 
     @server.command(_FINISH_ACTION)
     async def finish_action(*arguments: Any) -> None:
-        if uris := last_resolved.pop(_offer_in(arguments[0] if len(arguments) == 1 else None), None):
-            await created.open_created(session, *uris)
+        if sequel := last_resolved.pop(_offer_in(arguments[0] if len(arguments) == 1 else None), None):
+            await created.SEQUELS[sequel.command](session, *sequel.arguments or ())
 
     @server.feature(types.CODE_ACTION_RESOLVE)
     async def resolve(result: types.CodeAction) -> types.CodeAction:
@@ -93,13 +93,14 @@ def _register_actions(server: LanguageServer, session: Session) -> None:
 
         @about_document(session, slow="Preparing the edit", uri=lambda offer: offer.uri)
         def with_edit(view: View, offer: _Offer) -> types.CodeAction:
-            change = _planned(view, offer)
-            result.edit = workspace_edit(session, {view.project: change})
-            if uris := created.uris_to_open(session, change, view.doc.path):
+            with messages.refusing(view.project, view.doc.path, messages.UNCHANGED):
+                change = _planned(view, offer)
+                result.edit = workspace_edit(session, {view.project: change})
+            if sequel := created.sequel_of(session, change, view.doc.path):
                 last_resolved.clear()
-                last_resolved[offer] = uris
+                last_resolved[offer] = sequel
                 if session.client.resolves_commands:  # Plug-ins have their own views for this command.
-                    result.command = _opening(uris)
+                    result.command = sequel
             return result
 
         if resolved := await with_edit(_offer_in(result.data)):
@@ -130,12 +131,13 @@ def _register_applying(server: LanguageServer, session: Session) -> None:
         try:
             change = session.engine.run(operation, call, Arguments(), buffers).change
         except UserError as error:  # Some editors show a message, but not a failed command.
-            session.say(str(error), types.MessageType.Warning)
+            lead = messages.UNFINISHED if session.turns.committed else messages.UNCHANGED
+            session.say(messages.refused(project, path, str(error), lead), types.MessageType.Warning)
             return []
-        unsaved = [project.workspace.relative(file.path) for file in change if file.path in session.open]
-        if 0 < len(unsaved) < len(change):
-            session.say(f"Save {' and '.join(unsaved)}. The rest of the change is on disk already.")
-        return created.uris_to_open(session, change, path)
+        uris = created.uris_to_open(session, change, path)
+        if len(change) > 1 or (not uris and messages.paths_of(change) != [path]):
+            session.say(messages.reported(project, path, change, "Applied", ""))
+        return uris
 
     @server.command(_APPLY_ACTION)
     async def apply_action(*arguments: Any) -> None:
@@ -164,8 +166,9 @@ def _register_renames(server: LanguageServer, session: Session) -> None:
     def rename(view: View, params: types.RenameParams) -> types.WorkspaceEdit | None:
         if (found := view.features.renameable(view.doc, view.offset(params.position))) is None:
             return None
-        change = view.features.rename(found, params.new_name, move_files=session.client.renames_files)
-        return workspace_edit(session, {view.project: change})
+        with messages.refusing(view.project, view.doc.path, "Nothing was renamed"):
+            change = view.features.rename(found, params.new_name, move_files=session.client.renames_files)
+            return workspace_edit(session, {view.project: change})
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, ALL_FILES)
     async def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
@@ -188,7 +191,7 @@ def _offered(view: View, span: Span, only: Sequence[str]) -> list[Action]:
 
 def _as_literal(session: Session, view: View, action: Action, offer: _Offer) -> types.CodeAction | None:
     """Return an action with its edit or the means to ask for that, or None if it changes nothing."""
-    client, result = session.client, types.CodeAction(action.title, action.kind)
+    client, result = session.client, types.CodeAction(_title(view, action), action.kind)
     if action.finding:
         result.diagnostics = [diagnostic(session, view.project, view.mapper, action.finding)]
     if action.preferred and client.preferred_actions:
@@ -199,27 +202,35 @@ def _as_literal(session: Session, view: View, action: Action, offer: _Offer) -> 
         return result
     if action.slow and client.resolves_edits:
         result.data = msgspec.to_builtins(offer)
-        # It may create a file. Helix runs the command that it was offered, never the one that is resolved.
-        if action.kind == "refactor" and not action.command:
-            result.command = types.Command("Open the new file", _FINISH_ACTION, arguments=[result.data])
+        # It may reach other files. Helix runs the command that it was offered, never the resolved one.
+        if not action.command:
+            result.command = types.Command("Show what else changed", _FINISH_ACTION, arguments=[result.data])
         return result
     change = action.plan()
     result.edit = workspace_edit(session, {view.project: change})
-    result.command = result.command or _opening(created.uris_to_open(session, change, view.doc.path))
+    result.title = _title(view, action, change)
+    result.command = result.command or created.sequel_of(session, change, view.doc.path)
     return result if change else None
 
 
 def _as_command(session: Session, view: View, action: Action, offer: _Offer) -> types.Command | None:
     """Return an action for a client that takes only commands, or None if it changes nothing."""
     if action.plan is None:
-        return command(session, action.title, action.command) if action.command else None
-    if action.slow or action.plan():
-        return types.Command(action.title, _APPLY_ACTION, arguments=[msgspec.to_builtins(offer)])
+        return command(session, _title(view, action), action.command) if action.command else None
+    change = [] if action.slow else action.plan()
+    if action.slow or change:
+        return types.Command(
+            _title(view, action, change), _APPLY_ACTION, arguments=[msgspec.to_builtins(offer)]
+        )
     return None
 
 
-def _opening(uris: list[str]) -> types.Command | None:
-    return types.Command("Open the new file", created.OPEN_CREATED, arguments=uris) if uris else None
+def _title(view: View, action: Action, change: Change | None = None) -> str:
+    """Return the title with the other files that it changes. Without the change, the action must tell."""
+    others = [file for file in change or () if file.path != view.doc.path or file.move_to]
+    paths = messages.paths_of(others) if change else [one for one in action.writes if one != view.doc.path]
+    verb = "creates" if others and all(file.creates for file in others) else "changes"
+    return messages.titled(view.project, action.title, verb, paths)
 
 
 def _offer_in(data: object) -> _Offer:

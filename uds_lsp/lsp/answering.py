@@ -184,4 +184,6 @@ def _as_protocol_errors() -> Iterator[None]:
         raise
     except Exception as error:
         log_failure("a request")
-        raise refusal(types.ErrorCodes.InternalError, f"The request failed: {error!r}") from error
+        raise refusal(
+            types.ErrorCodes.InternalError, f"uds-lsp has a fault. See its log: {error!r}"
+        ) from error

@@ -13,7 +13,7 @@ from uds_lsp.engine.parameters import parameters, read_arguments
 from uds_lsp.index.features import Command
 from uds_lsp.index.operations import Arguments, Call, Caller, Operation, Outcome
 from uds_lsp.index.project import Project
-from uds_lsp.lsp import showing
+from uds_lsp.lsp import messages, showing
 from uds_lsp.lsp.answering import Question, slowly
 from uds_lsp.lsp.edits import Buffers
 from uds_lsp.lsp.pygls_faults import refusal
@@ -63,7 +63,8 @@ async def _carry_out(
         call = Call(Caller.EDITOR, path, project.subjects, project, offset=0)
         buffers = Buffers(session, project, operation.summary)
         try:
-            _present(session, project, session.engine.run(operation, call, asked, buffers, resuming=resuming))
+            outcome = session.engine.run(operation, call, asked, buffers, resuming=resuming)
+            _present(session, project, path, outcome)
         except SaveFirstError as stopped:
             if stopped.is_saved:
                 return True
@@ -71,7 +72,9 @@ async def _carry_out(
             session.after_saving.setdefault(stopped.path, []).append(resume)
             session.say(str(stopped))
         except UserError as error:  # Some editors show a message, but not a failed command.
-            session.say(str(error), types.MessageType.Warning)
+            began = resuming or session.turns.committed
+            lead = "" if operation.effect == "reads" else messages.UNFINISHED if began else messages.UNCHANGED
+            session.say(messages.refused(project, path, str(error), lead), types.MessageType.Warning)
         return False
 
     try:
@@ -82,14 +85,11 @@ async def _carry_out(
             session.recheck()
 
 
-def _present(session: Session, project: Project, outcome: Outcome[Any]) -> None:
+def _present(session: Session, project: Project, path: str, outcome: Outcome[Any]) -> None:
     if outcome.report:
         showing.show_report(session, outcome.report, outcome.text(), outcome.summary)
         return
-    opened = [file.path for file in outcome.change if file.edits and file.path in project.workspace.buffers]
-    # Editors cut a long message short, so what the user must do comes first.
-    advice = f"Save {' and '.join(map(project.workspace.relative, opened))}. " if opened else ""
-    if (message := outcome.text()) and (message := advice + message):
+    if message := messages.reported(project, path, outcome.change, outcome.summary, outcome.text()):
         session.say(message)
     if outcome.reveal:
         changed = {file.path: file.after for file in outcome.change}

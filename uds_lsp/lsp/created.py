@@ -1,5 +1,6 @@
-"""Taking the user to the file that a code action created, which an editor's own edit leaves out of sight."""
+"""Taking the user to the files that a code action created or changed, which its edit leaves out of sight."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any, Final
 
 from lsprotocol import types
@@ -7,7 +8,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from uds_lsp.base.wording import count
-from uds_lsp.lsp import showing
+from uds_lsp.lsp import messages, showing
 from uds_lsp.lsp.answering import Question, View, about_document, at_once
 from uds_lsp.lsp.dependants import dependants
 from uds_lsp.lsp.pygls_faults import refusal
@@ -15,6 +16,7 @@ from uds_lsp.lsp.session import Session
 from uds_lsp.workspace.changes import Change
 
 OPEN_CREATED: Final = "uds.openCreated"
+_NAME_CHANGED: Final = "uds.nameChanged"
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -24,6 +26,26 @@ def register(server: LanguageServer, session: Session) -> None:
             reason = f"{OPEN_CREATED} cannot run. Its arguments are the URIs of one or two files."
             raise refusal(types.ErrorCodes.InvalidParams, reason)
         await open_created(session, *uris)
+
+    @server.command(_NAME_CHANGED)
+    async def name(*uris: Any) -> None:
+        if not (uris and all(isinstance(uri, str) and session.path_of(uri) for uri in uris)):
+            reason = f"{_NAME_CHANGED} cannot run. Its arguments are the URIs of files."
+            raise refusal(types.ErrorCodes.InvalidParams, reason)
+        await _name_changed(session, *uris)
+
+
+def sequel_of(session: Session, change: Change, origin: str) -> types.Command | None:
+    """Return the command to run after an action's edit, if that reaches beyond the action's own document."""
+    if uris := uris_to_open(session, change, origin):
+        return types.Command("Open the new file", OPEN_CREATED, arguments=uris)
+    others = [session.uri(path) for path in messages.paths_of(change) if path != origin]
+    return types.Command("Name the changed files", _NAME_CHANGED, arguments=others) if others else None
+
+
+async def _name_changed(session: Session, *uris: str) -> None:
+    if project := await Question(session, uris[0]).project():
+        session.say(messages.also_changed(project, [session.path_of(uri) or uri for uri in uris]))
 
 
 def uris_to_open(session: Session, change: Change, origin: str) -> list[str]:
@@ -72,3 +94,9 @@ async def _shown(session: Session, uri: str) -> bool:
         return (await session.server.window_show_document_async(params)).success
     except JsonRpcException:
         return False
+
+
+SEQUELS: dict[str, Callable[..., Awaitable[None]]] = {
+    OPEN_CREATED: open_created,
+    _NAME_CHANGED: _name_changed,
+}

@@ -68,7 +68,7 @@ def workspace_edit(session: Session, changes: Mapping[Project, Change]) -> types
                 inside(project.root, path)
     creates, moves = any(file.creates for _, file in files), any(file.move_to for _, file in files)
     if (creates and not client.creates_files) or (moves and not client.renames_files):
-        raise UserError("This editor cannot create or rename files for a language server.")
+        raise UserError("This editor cannot create or rename files for a language server. Do that by hand.")
     # Neovim advertises file operations without `documentChanges`, though only those can carry them.
     if not (client.document_changes or creates or moves):
         return types.WorkspaceEdit(changes={session.uri(one[1].path): _edits(session, *one) for one in files})

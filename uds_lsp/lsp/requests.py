@@ -13,6 +13,7 @@ from uds_lsp.engine.parameters import parameters, read_arguments
 from uds_lsp.index.operations import Call, Caller, Operation, Pointer
 from uds_lsp.index.project import Project
 from uds_lsp.lsp.answering import Question, all_indexed, slowly
+from uds_lsp.lsp.messages import refusing
 from uds_lsp.lsp.pygls_faults import refusal
 from uds_lsp.lsp.session import Session
 
@@ -57,7 +58,8 @@ def _about_document(session: Session, operation: Operation) -> Callable[[Any], A
             view = question.view(project)
             offset = view.offset(types.Position(where.position.line, where.position.character)) if view else 0
             call = Call(Caller.EDITOR, path, project.subjects, project, offset=offset)
-            return _as_json(session, project, _result(session, operation, call, params))
+            with refusing(project, path):
+                return _as_json(session, project, _result(session, operation, call, params))
 
         return await slowly(session, operation.summary, work)
 

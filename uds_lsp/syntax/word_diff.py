@@ -8,7 +8,7 @@ from uds_lsp.syntax.diff import Block, changed_blocks
 from uds_lsp.syntax.text import Span
 
 # A script without spaces goes by characters. `\X` keeps an accent or an emoji in one piece.
-_WORD = regex.compile(r"(?V1)\d+(?:\.\d+)+|[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+|(?!\s)\X")
+_WORD = regex.compile(r"(?V1)\d+(?:[.-]\d+)+|[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+|(?!\s)\X")
 _LINE = regex.compile(r"\S[^\r\n]*")
 _FEW_LETTERS = 4  # What two changes have between them by chance, such as "the" or a table's bar.
 

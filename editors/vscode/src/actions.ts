@@ -6,9 +6,10 @@ import { tell } from "./messages";
 /** VS Code's own "Fix All" would run every other extension's fixes too. */
 export async function fixAll(uri: vscode.Uri): Promise<void> {
   const actions = await offered(uri, vscode.CodeActionKind.SourceFixAll);
-  const edit = actions.find((action) => action.title.includes("UDS"))?.edit;
-  if (edit) await vscode.workspace.applyEdit(edit);
-  else tell("Nothing was changed: this file has no safe UDS fix.");
+  const { edit, command } = actions.find((action) => action.title.includes("safe UDS")) ?? {};
+  if (!edit) tell("Nothing was changed: this file has no safe UDS fix.");
+  else if ((await vscode.workspace.applyEdit(edit)) && command)
+    await vscode.commands.executeCommand(command.command, ...((command.arguments ?? []) as unknown[]));
 }
 
 let creating: Promise<unknown> = Promise.resolve();

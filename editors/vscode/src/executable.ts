@@ -22,12 +22,12 @@ export function findExecutable(): string {
   if (allowed) return allowed;
   if (candidates.length) {
     throw new NotFound(
-      "The only uds-lsp is inside this workspace, which is not trusted. Trust it, or install the server elsewhere with `pipx install .` in a clone of uds-lsp.",
+      "UDS did not start: trust this workspace. The only uds-lsp is inside it, and it is not trusted. Or install the server elsewhere with `pipx install .` in a clone of uds-lsp.",
     );
   }
   throw new NotFound(
     setting
-      ? `The setting uds.server.path names ${setting}, which is not an executable file.`
+      ? `UDS did not start: correct uds.server.path. It names ${setting}, which is not an executable file.`
       : "The uds-lsp server is not installed. Run `pipx install .` in a clone of uds-lsp, or set uds.server.path.",
   );
 }

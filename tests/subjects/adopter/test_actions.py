@@ -72,7 +72,7 @@ async def test_with_a_log_that_cannot_be_written_nothing_is_offered_that_needs_i
     ed = await editor()
     assert await ed.titles(*AT_EDIT) == [
         "Show the difference from the original",
-        "Keep this edit as an overlay",
+        "Keep this edit as an overlay, in .uds/overlays/claude/skills/brew/SKILL.md.overlay",
     ]
 
 
@@ -91,7 +91,7 @@ async def test_with_the_log_open_the_file_is_restored_once_the_log_is_saved(tree
     ed = await editor()
     ed.change(LOG, "# Ours\n\nUnsaved.\n")
     await ed.act("Restore the original", *AT_EDIT)
-    assert ed.messages()[-1].startswith(f"Save {LOG} to finish.")
+    assert ed.messages()[-1].startswith(f"Save to finish: {LOG}.")
     assert ed.text(LOG).startswith("# Ours\n\nUnsaved.\n")
     assert ("+Steep for a day." in ed.text(LOG), ed.text(BREW)) == (True, EDITED)
     ed.save_all()

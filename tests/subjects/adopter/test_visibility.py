@@ -180,7 +180,7 @@ async def test_the_editors_actions_keep_it_hidden_too(tree, editor, title, hide)
     (tree.root / ".uds/private/.gitignore").unlink()
     ed.change(PRIVATE_LOG, tree.read(PRIVATE_LOG))
     ed.change(BREW, f"{ENGLISH}{SECRET} again\n")
-    assert await ed.titles(BREW, "token") == [
+    assert [title.partition(",")[0] for title in await ed.titles(BREW, "token")] == [
         "Show the difference from the original",
         "Keep this edit as an overlay",
     ]

@@ -58,7 +58,7 @@ ADR-0011
         "TASK-0400-ADR-0010-Questions.md"
     )
     assert await notices(ed) == [
-        "The rename leaves ADR-0010 as it is in NOTES:1; TASK-0400-ADR-0010-Questions.md:3; c.md:2; "
+        "The rename left ADR-0010 in 6 files. Check NOTES:1; TASK-0400-ADR-0010-Questions.md:3; c.md:2; "
         "data.json:2; f.md:2; n.md:2, 3, 6."
     ]
 
@@ -236,4 +236,4 @@ async def test_a_records_file_name_follows_in_a_comment_but_not_in_a_command(edi
     ed = await editor(f"== adr/0001-dns.md\n# 1. DNS\n== n.md\nADR-0001\n== t.sh\n{script.format('0001')}")
     await ed.rename("ADR-0021", "n.md", "ADR")
     assert ed.text("t.sh") == script.format("0021")
-    assert await notices(ed) == ["The rename leaves ADR-0001 as it is in t.sh:2."]
+    assert await notices(ed) == ["The rename left ADR-0001 in 1 file. Check t.sh:2."]

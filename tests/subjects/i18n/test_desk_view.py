@@ -120,7 +120,7 @@ async def test_yaml_keys_before_and_after_there_is_history(tree, editor):
     ed = await editor()
     desk = Desk(ed, YAML_JA)
     assert await desk.look() == "1 key to do"
-    assert desk.seen["restsOn"] == "by outline, with no history"
+    assert desk.seen["restsOn"] == "no history, by outline"
     assert "changed wording cannot be shown" in desk.seen["explanation"]
     assert desk.bands("canonical") == [("missing", "  cup: Warm the cup")]
 

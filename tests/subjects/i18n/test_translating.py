@@ -156,7 +156,7 @@ async def test_a_canonical_file_knows_its_variants(editor):
 async def test_creating_a_variant(editor):
     ed = await editor(TREE)
     assert [title for title in await ed.titles(CANONICAL) if title.startswith("Create")] == [
-        "Create the de variant"
+        "Create the de variant (creates locales/de/core/a.md)"
     ]
     await ed.act("Create the de variant", CANONICAL)
     post = frontmatter.loads(ed.text("locales/de/core/a.md"))

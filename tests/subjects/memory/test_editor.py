@@ -24,7 +24,10 @@ async def test_a_hint_and_its_hover_write_nothing(editor, tree):
     hover = await ed.hover(*AT)
     assert "Use *spawn*" in hover
     assert "pitfall · confidence 0.5 · hit rate 75% · active" in hover
-    titles = [f"{title}: {mem(1)}" for title in ("Useful", "Not useful", "Needs revision", "Not here")]
+    titles = [
+        f"{title}: {mem(1)} (changes pitfall.yaml)"
+        for title in ("Useful", "Not useful", "Needs revision", "Not here")
+    ]
     assert await ed.titles(*AT) == [*titles, "Not now: hide memory hints"]
     assert await ed.problems(FILE) == []
     assert tree.git("status", "--porcelain", "--ignored") == ""

@@ -41,7 +41,7 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
     name = project.workspace.relative(canonical.path)
     revisions = _revisions(project, canonical.path)
     if not revisions:
-        raise UserError(f"{name} has no git history, so there is no earlier text to compare it with.")
+        raise UserError(f"No earlier text to compare with: {name} has no git history.")
     found = _translated(project.workspace.read(canonical.path), revisions, drift.tracing(project, file))
     # A version or a date may have been raised with no new translation. The history then shows more.
     is_unstamped = found is None or (found[1] != "source_hash" and _is_behind(project, file))
@@ -49,7 +49,8 @@ def canonical_change(project: Project, variant: str) -> CanonicalChange:
         found = Revision(earlier.commit, earlier.date, earlier.doc.text), "history"
     if found is None:
         raise UserError(
-            f"No commit of {name} matches this variant's `source_hash`, `source_version` or `last_synced`."
+            "No earlier text to compare with: check this variant's `source_hash`, `source_version` or "
+            f"`last_synced`. No commit of {name} matches them."
         )
     revision, key = found
     before, after = map(with_line_ending, (revision.text, project.workspace.read(canonical.path).text))

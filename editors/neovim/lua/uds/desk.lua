@@ -56,7 +56,7 @@ local function show(answer, client)
   end
   local keys, step = #answer.variant.bands > 0 and ' · ]c [c' or '', answer.steps[1]
   title('variant', answer.summary .. keys .. (step and ' · :UdsDesk ' .. step.step or ''))
-  title('canonical', 'Canonical · marked ' .. answer.restsOn)
+  title('canonical', 'Canonical · ' .. answer.restsOn)
   follow(vim.api.nvim_get_current_win())
 end
 

@@ -26,7 +26,7 @@ end
 function M.impact(buffer, target, hops)
   server.ask(buffer, 'uds/impact', { target = target, maxHops = hops, locations = true }, function(result, client)
     if #result.nodes == 0 then
-      return server.say('nothing is linked to ' .. result.nodeId .. '. ' .. table.concat(result.notes or {}, ' '))
+      return server.say('Nothing is linked to ' .. result.nodeId .. '. ' .. table.concat(result.notes or {}, ' '))
     end
     local items = vim.tbl_map(function(node)
       local location = present(node.location)

@@ -88,7 +88,7 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
         { label: "Go to the next mark", description: "F7", run: ["uds.desk.next"] },
         { label: "Show the canonical file's whole diff", run: ["uds.desk.diff"] },
         { label: "Close the desk", run: ["uds.desk.close"] },
-        { label: "what the marks rest on", kind: vscode.QuickPickItemKind.Separator },
+        { label: "", kind: vscode.QuickPickItemKind.Separator },
         ...sentences.map((sentence) => ({ label: `$(info) ${sentence}` })),
       ],
       { placeHolder: summary },

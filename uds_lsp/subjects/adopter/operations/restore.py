@@ -41,7 +41,8 @@ def keep_as_overlay(call: Call, asked: Arguments) -> Outcome[None]:
     doubt = (
         "" if edit.base.exact else f" It is the difference from {edit.base.origin}, so see that all is yours."
     )
-    return Outcome(None, lambda: f"Your edit is kept in {name}, which each install merges in.{doubt}", change)
+    message = f"It is in {name}, which each install merges in.{doubt}"
+    return Outcome(None, lambda: message, change, summary="Kept your edit as an overlay")
 
 
 @operation("Restore the original", "writes", editor_command="uds.restoreInstalled")
@@ -68,8 +69,9 @@ def offers(project: Project, path: str) -> Iterator[tuple[str, Operation]]:
 
     yield "Show the difference from the original", show_edit
     with suppress(UserError):
-        check(_keeping(known, edit)[1])
-        yield "Keep this edit as an overlay", keep_as_overlay
+        overlay, change = _keeping(known, edit)
+        check(change)
+        yield f"Keep this edit as an overlay, in {overlay}", keep_as_overlay
     with suppress(UserError):
         log, change = _logging(known, edit)
         check(change)
@@ -124,5 +126,5 @@ def _logging(known: Evidence, edit: UserEdit) -> tuple[str, Change]:
 
 def _replace(known: Evidence, doc: Document, edit: UserEdit, new: Base) -> Outcome[None]:
     log, change = _logging(known, edit)
-    message = f"Replaced {known.slot.key} with {new.origin}. Your edit is in {log}."
-    return Outcome(None, lambda: message, change + replaced(doc, new.text))
+    message = f"Your edit is in {log}, and {known.slot.key} is {new.origin}."
+    return Outcome(None, lambda: message, change + replaced(doc, new.text), summary="Replaced this file")

@@ -125,4 +125,5 @@ def _check(project: Project, node: Node, new: str) -> None:
         elsewhere = other.origin is node.origin is Origin.RECORD and len(folders) > 1
         same = ids.is_id(new) or new.lower() in (other.id.lower(), other.stem.lower())
         if same and graph.main_of(other) is not node and not elsewhere:
-            raise UserError(f"{new} is taken: {project.workspace.relative(other.path)} declares {other.id}.")
+            name = project.workspace.relative(other.path)
+            raise UserError(f"{new} is taken: {name} declares {other.id}. Choose another.")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import chain
 
 from uds_lsp.base.turns import checkpoint
+from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.namesakes import Namesakes
@@ -48,8 +49,8 @@ class Leftovers:
         """Return a message that names their files and lines, or "" if there are none."""
         places = sorted(self._places())
         more = f"; and {len(places) - _FILES_NAMED:,} more" if len(places) > _FILES_NAMED else ""
-        named = "; ".join(places[:_FILES_NAMED])
-        return f"The rename leaves {self._node.id} as it is in {named}{more}." if places else ""
+        named, files = "; ".join(places[:_FILES_NAMED]), count(len(places), "file")
+        return f"The rename left {self._node.id} in {files}. Check {named}{more}." if places else ""
 
     def _places(self) -> Iterator[str]:
         stems = {ids.stem_of(path) for path in self._moved}

@@ -25,7 +25,7 @@ class Job:
         self.doc, self.source = project.workspace.read(file.path), project.workspace.read(canonical.path)
         self.verdict = verdict_of(project, file)
         if self.verdict.alignment is None:
-            raise UserError(f"{name}: {self.verdict.reason}.")
+            raise UserError(f"Cannot compare {name}. {self.verdict.reason}.")
         self.alignment = self.verdict.alignment
         self.sources, self.targets = self.alignment.canonical.sections, self.alignment.variant.sections
         self.language = project.facts(LanguageFacts, file)

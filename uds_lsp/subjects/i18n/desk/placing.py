@@ -98,7 +98,7 @@ def with_missing_sections(job: Job) -> tuple[Change, list[int]]:
     if not _fit(job, texts):  # As where the variant has plain text in place of a list.
         texts = {index: text for index, text in texts.items() if _fit(job, {index: text})}
         if not (texts and _fit(job, texts)):
-            raise UserError(f"Copying into {job.name} would change its other sections, so do that by hand.")
+            raise UserError(f"Copy the sections by hand: a plain copy would change others in {job.name}.")
     return edited(job.doc, placing(job, texts)), list(texts)
 
 

@@ -74,11 +74,11 @@ def _grounds(job: Job, earlier: Earlier | None) -> tuple[str, str]:
         return brief, whole
     if earlier is None:
         lack = "Git has no history of this translation, so changed wording cannot be shown."
-        return f"{brief}, with no history", f"{whole} {lack}"
+        return f"no history, {brief}", f"{whole} {lack}"
     whole += f" Changes count from commit {earlier.commit} of {earlier.date}."
     if "history" in verdict.evidence:
         return brief, whole
-    return f"{brief}, with partial history", f"{whole} The history here does not tell of earlier ones."
+    return f"partial history, {brief}", f"{whole} The history here does not tell of earlier ones."
 
 
 class StepQuery(Arguments, frozen=True):

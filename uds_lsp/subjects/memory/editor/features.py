@@ -29,7 +29,7 @@ from uds_lsp.subjects.memory.store.lookup import store_for
 from uds_lsp.subjects.memory.store.stores import Stores
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document, Location
-from uds_lsp.workspace.roles import Role
+from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
 
 _VERDICTS = {"Useful": VALID, "Not useful": INVALID, "Needs revision": NEEDS_REVISION}
 _SELECTION = range(4, 4001)  # Some editors always select one character, and a whole file is no lesson.
@@ -101,14 +101,16 @@ def _on_hints(project: Project, doc: Document, span: Span, touched: list[Finding
                 if os.path.isabs(doc.path):
                     place = (match.entry.id, f":{doc.lines.position(match.span.start)[0] + 1}")
                     title = f"Not here: {shorten(match.entry.id)}"
-                    yield _offer(title, Command(not_here, doc.path, place), finding)
+                    yield _offer(title, Command(not_here, doc.path, place), finding, match.entry.path)
     yield _offer("Not now: hide memory hints", Command(not_now, doc.path), hints[0])
 
 
 def _verdicts(entry: Entry, doc: Document, finding: Finding | None = None) -> Iterator[Action]:
     path = doc.path if is_personal(entry.id) else entry.path  # A command runs in the project of its file.
     for title, result in _VERDICTS.items():
-        yield _offer(f"{title}: {shorten(entry.id)}", Command(feedback, path, (entry.id, result)), finding)
+        yield _offer(
+            f"{title}: {shorten(entry.id)}", Command(feedback, path, (entry.id, result)), finding, entry.path
+        )
 
 
 def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding]) -> Iterator[Action]:
@@ -119,14 +121,17 @@ def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding
         if double := double_of(project, store_for(project, entry.path), entry):
             ids = tuple(one.id for one in advice.better_first(entry, double.entry))
             yield _offer(
-                f"Merge {ids[1]} into {ids[0]}",
+                f"Merge {ids[1]} into {ids[0]}, and archive it",
                 Command(merge_lessons, entry.path, ids),
                 own.get("memory:merge"),
+                *dict.fromkeys((entry.path, double.entry.path)),
             )
         if entry.path == doc.path:
             cause = own.get("memory:retire") or own.get("memory:stale")
             yield _offer(
-                f"Retire {shorten(entry.id)}", Command(retire_lesson, entry.path, (entry.id,)), cause
+                f"Retire {shorten(entry.id)} to the archive",
+                Command(retire_lesson, entry.path, (entry.id,)),
+                cause,
             )
         yield from _verdicts(entry, doc)
     if project.facts(MemoryFacts, project.files[doc.path]):
@@ -140,13 +145,15 @@ def _on_selection(project: Project, doc: Document, span: Span, touched: list[Fin
         and doc.place.role is not Role.MEMORY
         and project.workspace.extent.depth != 0
     ):
-        yield _offer("Record as memory", Command(record_selection, doc.path, (text,)))
+        yield _offer(f"Record as memory, in {MEMORY_FOLDER}/", Command(record_selection, doc.path, (text,)))
         if store_for(project, doc.path).entries or is_readable():
             yield _offer("Search memories for the selection", Command(search, doc.path, (text,)))
 
 
-def _offer(title: str, command: Command, finding: Finding | None = None) -> Action:
-    return Action(title, "quickfix" if finding else "refactor", command=command, finding=finding)
+def _offer(title: str, command: Command, finding: Finding | None = None, *writes: str) -> Action:
+    return Action(
+        title, "quickfix" if finding else "refactor", command=command, finding=finding, writes=writes
+    )
 
 
 FEATURES = Features(

@@ -37,4 +37,7 @@ def record_selection(call: Call, asked: Selection) -> Outcome[Recorded]:
         notice = f"Its trigger is `{new.triggers[0]}`."
     else:
         notice = "It has no trigger, so it gives no hints until you add one under `triggers`."
-    return replace(outcome, text=lambda: f"{outcome.text()} {notice}")
+    headline = f"Recorded {outcome.result.id}"
+    return replace(
+        outcome, summary=headline, text=lambda: f"It is{outcome.text().removeprefix(headline)} {notice}"
+    )

@@ -60,4 +60,10 @@ def _dismissed(
     if (place := place_name(entry, doc, starts[0])) not in entry.not_here:
         draft.update({entry: {"not_here": [place]}})
     text = f"{entry.id} stays quiet at {name}:{line} until that line changes."
-    return Outcome(Dismissed(entry.id, name, line), lambda: text, draft.change(), then=draft.note_written)
+    return Outcome(
+        Dismissed(entry.id, name, line),
+        lambda: text,
+        draft.change(),
+        summary="Quieted this hint",
+        then=draft.note_written,
+    )

@@ -71,7 +71,13 @@ def give_feedback(
     judged = Judged(result, entry.confidence, after, bonus, card(project, changed, full=False))
     silenced = lifecycle.is_trusted(entry, settings) and not lifecycle.is_trusted(changed, settings)
     notice = f" Below {settings.min_confidence:g}, it no longer comes up by itself." if silenced else ""
-    return Outcome(judged, lambda: _summary(judged) + notice, draft.change(), then=draft.note_written)
+    return Outcome(
+        judged,
+        lambda: _summary(judged) + notice,
+        draft.change(),
+        summary=f"Noted as {result}",
+        then=draft.note_written,
+    )
 
 
 def _summary(outcome: Judged) -> str:

@@ -55,11 +55,13 @@ def merge(project: Project, store: Store, keep: str, other: str) -> Outcome[Reti
 
 def _outcome(draft: Draft, retired: Retired) -> Outcome[Retired]:
     into = retired.merged_into
+    headline = f"Merged {retired.id}" if into else f"Retired {retired.id}"
     merged = f"Merged {retired.id} into {into.id}, which has confidence {into.confidence:g}. " if into else ""
     return Outcome(
         retired,
         lambda: f"{merged}{retired.id} is now in {retired.path}.",
         draft.change(),
+        summary=headline,
         then=draft.note_written,
     )
 

@@ -1,0 +1,74 @@
+"""The translator's desk."""
+
+import pytest
+
+from tests.editors.scenario import GUIDE, GUIDE_JA, write_guide
+from tests.editors.vscode import VSCode
+
+pytestmark = pytest.mark.editor
+ROW, LENS = ".sidebar .monaco-list-row", ".codelens-decoration"
+
+
+def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
+    write_guide(tree)
+    code = launch(VSCode).start()
+    left, right = (f".monaco-editor[data-uri$='{tree.root.name}/{name}']" for name in (GUIDE, GUIDE_JA))
+
+    def shows(selector, text):
+        code.until(lambda: code.shows(selector, text))
+
+    def says(text):
+        shows(".statusbar-item", text)
+
+    def use(title):
+        code.click(f"{right} {LENS} a:has-text('{title}')")
+
+    code.click(".activitybar [aria-label^='UDS - 1 drifted']", force=True)
+    shows(ROW, "Drifted1 file · 2 sections to do")
+    code.click(f"{ROW}:has-text('2 to do')")
+    code.arrive(GUIDE_JA)
+    says("2 sections to do · by history, outline")
+    shows(f"{left} {LENS}", "Changed since 2026-03-01")
+    shows(f"{left} {LENS}", "Was “ninety”")
+    says("Ln 7,")
+
+    # The keys move both files, and so does scrolling either.
+    code.press("F7")
+    shows(f"{left} {LENS}", "Missing in ja")
+    shows(f"{right} {LENS}", 'Missing here: "Serve"')
+    code.command("UDS: Mark Translation as Done")
+    code.toast('Not marked as done. Finish "Serve"')
+    code.command("Notifications: Clear All Notifications")
+    code.call("workbench", f"{left} .view-lines", "hover", {"force": True})
+    code.until(
+        lambda: code.shows(f"{right} .view-line", "手順 9") and code.shows(f"{left} .view-line", "Step 9"),
+        lambda: code.call("mouse", "", "wheel", 0, -300),
+        every=0.1,
+    )
+
+    code.press("Shift+F7")
+    says("Ln 7,")
+    code.press("ArrowDown", "ArrowDown", "Home", "Delete")
+    code.insert("八")
+    says("1 section to do")
+    shows(f"{right} {LENS}", "Edited")
+    assert code.shows(f"{left} {LENS}", "Was “ninety”")
+
+    code.press("F7")
+    use("Insert it")
+    shows(f"{right} {LENS}", "Still to translate")
+    code.press("Control+End", "ArrowUp", "Shift+End")
+    code.insert("- 笑う。")
+    shows(f"{right} .view-line", "笑う")
+    use("Mark as translated")
+    says("Ready to mark as done")
+    use("Mark as done")
+    code.toast("Marked as done. Save guide.md.")
+    says("Current · by hash")
+    shows(ROW, "ja100% current")
+    code.saved(GUIDE_JA, "status: current")
+    assert "八十度にする。\r\n" in tree.read(GUIDE_JA)
+    assert tree.read(GUIDE_JA).endswith("## Serve\r\n\r\n- 笑う。\r\n")
+
+    code.command("View: Close All Editors")
+    code.until(lambda: not code.shows(".statusbar-item", "Current"))
