@@ -113,6 +113,8 @@ def test_the_desk_takes_a_drifted_file_to_current(nvim):
     nvim.keys("/手順 15<CR>")
     at("## Step 15", "## 手順 15")
     assert len(set(each("vim.fn.winline()"))) == 1
+    nvim.value("vim.api.nvim_win_call(vim.fn.win_getid(1), function() vim.cmd('normal! 31Gzt') end)")
+    at("## Step 5", "## 手順 5")  # As when the mouse scrolls the other window.
     nvim.keys("]c")
     at("## Serve", "")
     nvim.command("UdsDesk done")

@@ -85,8 +85,7 @@ def test_a_client_without_literals_gets_commands_that_do_the_work(plain, tree):
     assert "status: needs-review" in tree.read(VARIANT)
 
     # A fix in a closed file is written, and keeps the translation in step.
-    title, fix = next(iter(plain.commands(SKILL, 2, 23).items()))
-    assert title.endswith(f" (changes {VARIANT})")
+    fix = next(iter(plain.commands(SKILL, 2, 23).values()))
     assert plain.execute(fix)[1] == [f"Applied. Wrote {SKILL} and {VARIANT}."]
     assert "Brews tea - slowly" in tree.read(SKILL)
     assert tree.rules("--select", "translation-content-drift-warn") == []

@@ -229,8 +229,8 @@ def _title(view: View, action: Action, change: Change | None = None) -> str:
     """Return the title with the other files that it changes. Without the change, the action must tell."""
     others = [file for file in change or () if file.path != view.doc.path or file.move_to]
     paths = messages.paths_of(others) if change else [one for one in action.writes if one != view.doc.path]
-    verb = "creates" if others and all(file.creates for file in others) else "changes"
-    return messages.titled(view.project, action.title, verb, paths)
+    is_new = bool(others) and all(file.creates for file in others)
+    return messages.titled(view.project, action.title, paths, new=is_new)
 
 
 def _offer_in(data: object) -> _Offer:

@@ -57,12 +57,12 @@ def also_changed(project: Project, paths: Sequence[str]) -> str:
     return f"{what} changed too. Save all: {names}."
 
 
-def titled(project: Project, title: str, verb: str, paths: Collection[str]) -> str:
+def titled(project: Project, title: str, paths: Collection[str], *, new: bool) -> str:
     """Return an action's title, with the other files that it changes unless it names them itself."""
-    unnamed = [one for one in paths if os.path.basename(one) not in title]
-    return (
-        f"{title} ({verb} {_listed(_short_names(project, unnamed), _NAMED_IN_TITLE)})" if unnamed else title
-    )
+    if not (unnamed := [one for one in paths if os.path.basename(one) not in title]):
+        return title
+    names = [project.workspace.relative(one) for one in unnamed] if new else _short_names(project, unnamed)
+    return f"{title} ({'creates' if new else 'changes'} {_listed(names, _NAMED_IN_TITLE)})"
 
 
 def paths_of(change: Change) -> list[str]:

@@ -24,6 +24,13 @@ local function side_of(window)
   end
 end
 
+--- Say whether both windows still show their files.
+local function is_whole()
+  return vim.iter(pairs(desk.windows)):all(function(side, window)
+    return vim.api.nvim_win_is_valid(window) and vim.api.nvim_win_get_buf(window) == desk.buffers[side]
+  end)
+end
+
 local function title(side, text)
   vim.wo[desk.windows[side]][0].winbar = ' ' .. text:gsub('%%', '%%%%') .. '%<'
 end
@@ -31,7 +38,7 @@ end
 --- Put the other window's cursor on the line that faces this one's, at the same height.
 local function follow(window)
   local side = side_of(window)
-  if not (side and desk.answer and vim.deep_equal(desk.ticks, ticks())) then
+  if not (side and desk.answer and is_whole() and vim.deep_equal(desk.ticks, ticks())) then
     return
   end
   local line = desk.answer[side].facing[vim.api.nvim_win_get_cursor(window)[1]] + 1
@@ -40,12 +47,14 @@ local function follow(window)
     line = math.min(line, vim.fn.line('$'))
     local top = line
     local function rows(from)
-      return vim.api.nvim_win_text_height(0, { start_row = from - 1, start_vcol = 0, end_row = line - 1, end_vcol = 1 }).all
+      local range = { start_row = from - 1, start_vcol = 0, end_row = line - 1, end_vcol = 1 }
+      return vim.api.nvim_win_text_height(0, range).all
     end
     while top > 1 and rows(top - 1) <= height do
       top = top - 1
     end
     vim.fn.winrestview({ lnum = line, col = 0, topline = top, topfill = math.max(0, height - rows(top)) })
+    desk.tops[OTHER[side]] = vim.fn.line('w0')
   end)
 end
 
@@ -62,10 +71,13 @@ end
 
 --- Ask again, and then go on with `after`.
 local function refresh(after)
-  local asker, asked = desk, desk and ticks()
+  if not (desk and is_whole()) then
+    return
+  end
+  local asker, asked = desk, ticks()
   local function if_fresh(run)
     return function(...)
-      if desk == asker and vim.deep_equal(asked, ticks()) then
+      if desk == asker and is_whole() and vim.deep_equal(asked, ticks()) then
         run(...)
       end
     end
@@ -81,7 +93,7 @@ local function refresh(after)
     title('variant', message)
     return after and server.say(message, vim.log.levels.WARN)
   end)
-  return desk and server.ask(desk.buffers.variant, 'uds/desk', {}, answered, failed)
+  server.ask(desk.buffers.variant, 'uds/desk', {}, answered, failed)
 end
 
 --- Go to the next mark or, with -1, the previous one, and round at the end.
@@ -165,32 +177,37 @@ local function listen()
     vim.api.nvim_buf_attach(buffer, false, { on_lines = edited, on_reload = edited })
   end
   on({ 'BufReadPost', 'FocusGained', 'TabEnter' }, soon) -- There may be a new commit.
-  on({ 'CursorMoved', 'CursorMovedI', 'WinScrolled' }, function()
+  on({ 'CursorMoved', 'CursorMovedI' }, function()
     follow(vim.api.nvim_get_current_win())
   end)
-  on({ 'WinClosed', 'BufWinEnter' }, vim.schedule_wrap(function()
-    for side, window in pairs(desk and desk.windows or {}) do
-      if not vim.api.nvim_win_is_valid(window) or vim.api.nvim_win_get_buf(window) ~= desk.buffers[side] then
-        return M.close()
+  on('WinScrolled', function() -- The mouse may scroll either window. One that is where we put it does not lead.
+    for side, window in pairs(desk.windows) do
+      if vim.v.event[tostring(window)] and vim.fn.line('w0', window) ~= desk.tops[side] then
+        desk.tops[side] = nil
+        return follow(window)
       end
     end
+  end)
+  on({ 'WinClosed', 'BufWinEnter' }, vim.schedule_wrap(function()
+    return desk and not is_whole() and M.close()
   end))
 end
 
 function M.open(buffer)
   buffer = buffer == 0 and vim.api.nvim_get_current_buf() or buffer
   server.ask(buffer, 'uds/desk', {}, function(answer, client)
-    local old = desk and desk.windows
+    local old = desk and is_whole() and desk.windows
     M.close()
-    local canonical = vim.uri_to_bufnr(answer.canonical.uri)
+    local canonical = vim.fn.bufadd(vim.fn.fnamemodify(vim.uri_to_fname(answer.canonical.uri), ':.'))
     local windows = old
     if not old then
       vim.cmd('tab split')
       local split = vim.o.columns < NARROW_COLUMNS and 'above' or 'left'
-      windows = { variant = vim.api.nvim_get_current_win(), canonical = vim.api.nvim_open_win(0, false, { split = split }) }
+      windows = { variant = vim.api.nvim_get_current_win() }
+      windows.canonical = vim.api.nvim_open_win(0, false, { split = split })
     end
     local buffers = { canonical = canonical, variant = buffer }
-    desk = { windows = windows, buffers = buffers, restore = {}, timer = vim.uv.new_timer() }
+    desk = { windows = windows, buffers = buffers, restore = {}, tops = {}, timer = vim.uv.new_timer() }
     for _, side in ipairs({ 'canonical', 'variant' }) do
       vim.api.nvim_set_current_win(windows[side])
       vim.cmd('hide buffer ' .. buffers[side])
@@ -243,7 +260,8 @@ local function take(name)
     return server.say(('Nothing was changed. Go to a section whose note says :UdsDesk %s.'):format(name))
   end
   local arguments = { desk.answer.variant.uri, name, band and band.step.section or '' }
-  server.ask(desk.buffers.variant, 'workspace/executeCommand', { command = 'uds.deskStep', arguments = arguments }, function()
+  local params = { command = 'uds.deskStep', arguments = arguments }
+  server.ask(desk.buffers.variant, 'workspace/executeCommand', params, function()
     refresh()
   end)
 end

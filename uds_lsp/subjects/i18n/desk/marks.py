@@ -12,7 +12,6 @@ from uds_lsp.subjects.i18n.desk.copying import marks_of
 from uds_lsp.subjects.i18n.desk.job import Job, span_of
 from uds_lsp.subjects.i18n.desk.placing import offset_for
 from uds_lsp.subjects.i18n.desk.tasks import FRONTMATTER, State, frontmatter_tasks, old_text, removed_of
-from uds_lsp.subjects.i18n.judging import listed
 from uds_lsp.subjects.i18n.origins import Origins, is_stamped_current
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
@@ -97,10 +96,10 @@ def _gaps(job: Job) -> Iterator[Mark]:
     for at, group in groupby(job.verdict.missing, lambda index: offset_for(job, index)):
         run = list(group)
         news = "Missing" if doubtful.isdisjoint(run) else "Perhaps missing"
-        names = listed(job.sources, run) if len(run) == 1 else count(len(run), job.part)
+        names = count(len(run), job.part) if run[1:] else f'"{shorten(job.sources[run[0]].name, 32)}"'
         source = Span(job.sources[run[0]].own.start, span_of(job.sources[run[-1]]).end)
         theirs = f"{news} in {job.doc.place.locale}" + f": {names}" * (len(run) > 1)
-        ours = f"{news} here: {shorten(names, 40)}"
+        ours = f"{news} here: {names}"
         total = len(job.verdict.missing)
         step = Step(f"Insert all {total}" if total > 1 else "Insert it", "insert")
         yield Mark("missing", source, Span(at, at), theirs, ours, len(run), step=step)
