@@ -70,12 +70,12 @@ def picture(graph: Graph, nodes: list[Node]) -> Picture:
     for node in nodes:
         own = names[identity(node)]
         for field, other in stated_by(graph, node):
-            if name := names.get(identity(other)):
+            if far := names.get(identity(other)):
                 kind, direction = edge_made_by(field, node.kind, other.kind, True)
-                if direction == "out" or (direction == "both" and own < name):
-                    ends[own].add((name, kind))
+                if direction == "out" or (direction == "both" and own < far):
+                    ends[own].add((far, kind))
                 else:
-                    ends[name].add((own, kind))
+                    ends[far].add((own, kind))
     return Picture(vertices, [Arc(start, *end) for start in sorted(ends) for end in sorted(ends[start])])
 
 

@@ -61,12 +61,16 @@ def children(node: Node | None) -> list[Node]:
 
 
 def first(node: Node | None) -> Node | None:
-    return next(iter(children(node)), None)
+    found = node.named_child(0) if node and node.named_child_count else None
+    return next(iter(children(node)), None) if found and found.is_extra else found
 
 
 def child(node: Node | None, *kinds: str) -> Node | None:
     """Return the first child of one of these kinds."""
-    return next((one for one in node.children if one.type in kinds), None) if node else None
+    for one in node.children if node else ():
+        if one.type in kinds:
+            return one
+    return None
 
 
 def field(node: Node | None, name: str) -> Node | None:
@@ -111,8 +115,12 @@ class Reader:
                 step()
             except RecursionError:  # What is nested that deeply stays unknown.
                 continue
-        self.program.calls.sort(key=lambda site: site.offset)
-        return self.program
+        program = self.program
+        program.calls.sort(key=lambda site: site.offset)
+        # Freeing all this by its counts of references is much quicker than by the collector.
+        self.top.dissolve()
+        vars(self).clear()
+        return program
 
     def finish(self) -> None:
         """Give the module its members."""

@@ -41,6 +41,7 @@ class Scope:
         "bound",
         "caller",
         "end",
+        "every",
         "function",
         "names",
         "parent",
@@ -57,9 +58,17 @@ class Scope:
         self.shape = NOBODY  # The class or module that this is the body of.
         self.returns: list[tuple[Node, Scope]] = []
         self.bound: set[str] = parent.bound if parent else set()  # The names of all the file's scopes.
+        self.every: list[Scope] = parent.every if parent else []  # All the file's scopes.
+        self.every.append(self)
         self.caller: int = parent.caller if parent else NOBODY  # The named function around it.
         self.function: Scope = parent.function if parent else self  # The function or module around it.
         self.this: Later = parent.this if parent else unknown
+
+    def dissolve(self) -> None:
+        """Break the cycles between the file's scopes and their bindings, which hold the syntax tree."""
+        while self.every:
+            scope = self.every.pop()
+            del scope.names, scope.wildcards, scope.returns, scope.function, scope.this
 
     def bind(self, name: str, later: Later, reach: range = EVERYWHERE, *, declared: bool = False) -> None:
         self.bound.add(name)

@@ -26,7 +26,7 @@ def read_program(path: str, text: str) -> Program:
     """Return the program of a text in one of the languages that we have a grammar for."""
     reader = imported(f"uds_lsp.syntax.source.{_READERS[language_of(path)]}")
     program: Program = reader.of_text(path, text).read()
-    gc.collect(0)  # Scopes form cycles that hold the syntax tree, and indexing pauses the collector.
+    gc.collect(0)  # Any cycle that is left holds the syntax tree, and indexing pauses the collector.
     return program
 
 
