@@ -13,6 +13,13 @@ local markers = {
 ---@type vim.lsp.Config
 return {
   cmd = { 'uds-lsp' },
+  -- After a save, a change on disk or a commit. The plug-in's lists then refresh themselves.
+  capabilities = { experimental = { udsChanged = true } },
+  handlers = {
+    ['uds/changed'] = function()
+      vim.api.nvim_exec_autocmds('User', { pattern = 'UdsChanged', modeline = false })
+    end,
+  },
   -- stylua: ignore
   filetypes = {
     'markdown', 'mdx', 'yaml', 'jsonl',

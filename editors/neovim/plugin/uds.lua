@@ -19,6 +19,14 @@ command('UdsImpact', function(call)
   require('uds.quickfix').impact(0, call.args, call.count > 0 and call.count or nil)
 end, { nargs = '?', count = 0, desc = 'List what a change here may affect, up to [count] hops away' })
 
+command('UdsChanges', function(call)
+  require('uds.worklist').changes(call.args, call.bang)
+end, { nargs = '?', bang = true, desc = 'List what the changes since HEAD, or since a ref, may affect' })
+
+command('UdsGaps', function(call)
+  require('uds.worklist').gaps(call.bang)
+end, { bang = true, desc = 'List the specs without code or tests, and with ! their requirements too' })
+
 command('UdsTranslations', function(call)
   require('uds.quickfix').translations(0, call.args)
 end, { nargs = '?', desc = 'List the drifted and missing translations, of one locale or of all' })

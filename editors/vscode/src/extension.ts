@@ -13,6 +13,8 @@ import { Status } from "./status";
 import { TranslatorsDesk } from "./translations/desk";
 import type { Entry } from "./translations/entries";
 import { TranslationsView } from "./translations/view";
+import type { Item } from "./worklists/items";
+import { ChangesView, WorklistView } from "./worklists/view";
 
 let server: Server | undefined;
 
@@ -26,6 +28,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const desk = new TranslatorsDesk(uds);
   const dependants = new Dependants(uds);
   const translations = new TranslationsView(uds, context.workspaceState);
+  const changes = new ChangesView(uds, context.workspaceState);
+  const gaps = new WorklistView("uds.gaps", uds, () => uds.ask("uds/gaps", {}));
 
   const mode = () => vscode.workspace.getConfiguration("uds").get<string>("server.start");
   const wake = () => {
@@ -73,6 +77,11 @@ export function activate(context: vscode.ExtensionContext): void {
     "uds.desk.diff": () => drift.show(variantOf(desk.variant)),
     "uds.desk.menu": () => desk.menu(),
     "uds.desk.close": () => desk.close(),
+    "uds.graph.ofRow": (item?: Item) => item?.document && graph.show(item.document, {}),
+    "uds.changes.show": needsServer(() => changes.show()),
+    "uds.changes.since": needsServer(() => changes.chooseRef()),
+    "uds.changes.refresh": () => changes.refresh(),
+    "uds.gaps.show": needsServer(() => gaps.show()),
     "uds.dependants.list": needsServer(async () => {
       if (await dependants.follow(activeEditor().document.uri.toString())) return;
       tell("Nothing to list: only a superseded decision has dependants.");
@@ -99,6 +108,8 @@ export function activate(context: vscode.ExtensionContext): void {
     desk,
     dependants,
     translations,
+    changes,
+    gaps,
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, (argument: never) =>
         Promise.resolve(argument).then(run).catch(warn),
@@ -107,6 +118,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, drift),
     vscode.workspace.onDidOpenTextDocument(noticed),
     vscode.workspace.onDidSaveTextDocument(noticed),
+    vscode.workspace.onDidSaveTextDocument((document) => uds.saved(document)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => uds.edited(document)),
     vscode.workspace.onDidCloseTextDocument((document) => uds.edited(document)),
     vscode.workspace.onDidChangeWorkspaceFolders(() => {

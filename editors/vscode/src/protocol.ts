@@ -23,9 +23,15 @@ export interface Vertex {
   location: Location | null;
 }
 
+export interface Arc {
+  from: string;
+  to: string;
+  edge: string;
+}
+
 export interface Picture {
   nodes: Vertex[];
-  edges: { from: string; to: string; edge: string }[];
+  edges: Arc[];
   focus: string | null;
 }
 
@@ -101,6 +107,23 @@ export interface Dependant {
   message: string;
 }
 
+export interface Row {
+  kind: "document" | "stub" | "requirement" | "code" | "test" | "evidence";
+  label: string;
+  title: string;
+  reason: string;
+  path: string | null;
+  line: number;
+  rows: Row[];
+}
+
+export interface Worklist {
+  root: string;
+  summary: string;
+  sections: { label: string; rows: Row[] }[];
+  notes: string[];
+}
+
 export interface Question {
   textDocument: { uri: string };
   position?: Position;
@@ -111,6 +134,8 @@ export interface Question {
 
 export interface Requests {
   "uds/graph": [Question, Picture];
+  "uds/changes": [{ since: string }, Worklist[]];
+  "uds/gaps": [object, Worklist[]];
   "uds/coverage": [object, Coverage[]];
   "uds/desk": [Question, Desk];
   "uds/drift": [Question, Drift];

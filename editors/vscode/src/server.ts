@@ -69,6 +69,11 @@ export class Server {
     }));
   }
 
+  /** Wait for a start that is under way. */
+  ready(): Promise<void> {
+    return this.queue;
+  }
+
   async ask<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     await this.queue;
     if (!this.client || !this.running)
@@ -78,6 +83,11 @@ export class Server {
 
   edited(document: vscode.TextDocument): void {
     if (isServed(document)) this.changed(true);
+  }
+
+  /** The server tells of the files that it reads, but a spec may name any file. */
+  saved(document: vscode.TextDocument): void {
+    if (!isServed(document)) this.changed();
   }
 
   changed(typing = false): void {

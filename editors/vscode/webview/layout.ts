@@ -1,111 +1,156 @@
-// Where nodes go: a few as cards in layers, many as dots in clusters.
+// Where boxes, lines and their words go. Each has its measured size kept free, so none covers another.
 import { Graph, layout } from "@dagrejs/dagre";
-import cytoscape, { type Core, type EdgeSingular, type Position } from "cytoscape";
-import fcose from "cytoscape-fcose";
-import type { Picture } from "../src/protocol";
-import { CARD } from "./look";
+import type { Box, Folding, Line } from "./folding";
 
-cytoscape.use(fcose);
-
-const MAX_CARDS = 24;
-const MAX_LABELLED_EDGES = 48;
-// Past this the springs take many seconds to settle, and the first rough placing has to do.
-const MAX_SPRUNG = 1200;
-const PADDING = 16;
-
-export function suitsCards({ nodes, edges }: Picture): boolean {
-  return nodes.length <= MAX_CARDS && edges.length <= MAX_LABELLED_EDGES;
+export interface Point {
+  x: number;
+  y: number;
 }
 
-/** Decisions, then specs, then code: downwards or across, whichever shows the cards larger. */
-export function inLayers(cy: Core): void {
-  const [down, across] = [layers(cy, "TB"), layers(cy, "LR")];
-  const { graph } = across.zoom > down.zoom ? across : down;
-  cy.nodes().positions((node) => {
-    const { x, y } = graph.node(node.id()) as Position;
-    return { x, y };
-  });
-  for (const edge of cy.edges()) {
-    const bends = (graph.edge(ends(edge)) as { points: Position[] }).points.slice(1, -1);
-    route(edge, edge.hasClass("upward") ? bends.reverse() : bends);
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Bearing {
+  across: boolean;
+  /** Whether the centre's related boxes stand on both sides of it. */
+  split: boolean;
+}
+
+export interface Plan extends Size {
+  centres: Map<Box | Line, Point>;
+  paths: Map<Line, string>;
+}
+
+export const BEARINGS: Bearing[] = [false, true].flatMap((split) =>
+  [false, true].map((across) => ({ across, split })),
+);
+// Drawn against the flow, so that a change spreads one way: from what is needed to what needs it.
+const UPWARD = ["IMPLEMENTS", "DEPENDS_ON", "CALLS"];
+const MARGIN = 12;
+
+type SizeOf = (one: Box | Line) => Size;
+
+/** Boxes without a line would only push the others apart, so they stand in rows below, as wide as `room`. */
+export function plan({ boxes, lines }: Folding, sizeOf: SizeOf, bearing: Bearing, room: number): Plan {
+  const joined = new Set(lines.flatMap(({ from, to }) => [from, to]));
+  const { centres, paths, ...size } = lines.length
+    ? inLayers({ boxes: boxes.filter((box) => joined.has(box)), lines }, sizeOf, bearing)
+    : {
+        centres: new Map<Box | Line, Point>(),
+        paths: new Map<Line, string>(),
+        width: MARGIN,
+        height: MARGIN,
+      };
+  const limit = Math.max(size.width, room);
+  let [x, y] = [MARGIN, size.height];
+  for (const box of boxes.filter((one) => !joined.has(one))) {
+    const { width, height } = sizeOf(box);
+    if (x > MARGIN && x + width + MARGIN > limit) [x, y] = [MARGIN, size.height];
+    centres.set(box, { x: x + width / 2, y: y + height / 2 });
+    x += width + MARGIN;
+    [size.width, size.height] = [Math.max(size.width, x), Math.max(size.height, y + height + MARGIN)];
   }
+  return { ...size, centres, paths };
 }
 
-function ends(edge: EdgeSingular) {
-  const [from, to, name] = [edge.source().id(), edge.target().id(), edge.id()];
-  return edge.hasClass("upward") ? { v: to, w: from, name } : { v: from, w: to, name };
-}
-
-function layers(cy: Core, rankdir: "TB" | "LR") {
+function inLayers({ boxes, lines }: Folding, sizeOf: SizeOf, bearing: Bearing): Plan {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ rankdir, nodesep: 16, edgesep: 8, ranksep: 46 });
-  for (const node of cy.nodes()) graph.setNode(node.id(), { ...CARD });
-  for (const edge of cy.edges()) {
-    const room = { width: (edge.data("wording") as string).length * 6.5, height: 14, labelpos: "c" };
-    graph.setEdge(ends(edge), { ...room, weight: edge.hasClass("related") ? 1 : 3 });
-  }
-  layout(graph);
-  const { width, height } = graph.graph() as { width: number; height: number };
-  return { graph, zoom: Math.min(cy.width() / width, cy.height() / height) };
-}
-
-/** Around the cards in its way. Cytoscape takes each bend as a share of the straight line and a step aside. */
-function route(edge: EdgeSingular, bends: Position[]): void {
-  const [from, to] = [edge.source().position(), edge.target().position()];
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const length = Math.hypot(dx, dy);
-  edge.data({
-    shares: bends.map(({ x, y }) => ((x - from.x) * dx + (y - from.y) * dy) / length ** 2),
-    steps: bends.map(({ x, y }) => ((y - from.y) * dx - (x - from.x) * dy) / length),
-  });
-  edge.addClass("routed");
-}
-
-/** With `keep`, the dots that have a place stay there, so that an edit does not shuffle the picture. */
-export function inClusters(cy: Core, keep: Map<string, Position>): void {
-  if (keep.size) {
-    const { x2, y1 } = cy
-      .nodes()
-      .filter((node) => keep.has(node.id()))
-      .boundingBox();
-    cy.nodes()
-      .filter((node) => !keep.has(node.id()))
-      .forEach((node, index) => {
-        const anchor = node
-          .neighborhood()
-          .nodes()
-          .toArray()
-          .find((other) => keep.has(other.id()));
-        const { x, y } = anchor?.position() ?? { x: x2 + 80, y: y1 };
-        node.position({ x: x + 60 * Math.cos(index * 2.4), y: y + 60 * Math.sin(index * 2.4) });
-      });
-    return;
-  }
-  const lone = cy.nodes().filter((node) => node.degree(false) === 0);
-  const linked = cy.elements().difference(lone);
-  const quality = linked.nodes().length > MAX_SPRUNG ? "draft" : "default";
-  // The more edges pull on a node, the more room it needs.
-  const density = Math.max(1, cy.edges().length / cy.nodes().length / 1.5);
-  const options = {
-    name: "fcose",
-    quality,
-    animate: false,
-    fit: false,
-    idealEdgeLength: 60 * density,
-    nodeRepulsion: 9000 * density ** 2,
-    numIter: cy.nodes().length > 500 ? 300 : 2500,
+  const rankdir = bearing.across ? "LR" : "TB";
+  graph.setGraph({ rankdir, nodesep: 10, edgesep: 8, ranksep: 44, marginx: MARGIN, marginy: MARGIN });
+  // By number, since dagre keeps names as the keys of plain objects, and ids are the user's.
+  const name = (box: Box) => `n${boxes.indexOf(box)}`;
+  const turned = turnedLines(lines, bearing);
+  const ends = (line: Line) => {
+    const [v, w] = turned.has(line) ? [line.to, line.from] : [line.from, line.to];
+    return { v: name(v), w: name(w), name: `e${lines.indexOf(line)}` };
   };
-  if (linked.nonempty()) linked.layout(options).run();
-  // Documents without an edge would only crowd the others, so they stand in rows below.
-  const { x1, y2, w } = linked.boundingBox();
-  const columns = Math.max(Math.floor(w / 50), Math.ceil(Math.sqrt(lone.length)));
-  lone.positions((_, index) => ({
-    x: x1 + (index % columns) * 50,
-    y: y2 + 80 + Math.floor(index / columns) * 50,
-  }));
+  for (const box of boxes) graph.setNode(name(box), { ...sizeOf(box) });
+  for (const line of lines)
+    graph.setEdge(ends(line), { ...sizeOf(line), labelpos: "c", weight: line.edge === "RELATED" ? 1 : 3 });
+  layout(graph);
+
+  const centres = new Map<Box | Line, Point>();
+  for (const box of boxes) centres.set(box, graph.node(name(box)) as Point);
+  for (const line of lines) centres.set(line, graph.edge(ends(line)) as Point);
+  const bends = lines.map((line) => {
+    const points = (graph.edge(ends(line)) as { points: Point[] }).points.slice(1, -1);
+    return [line, turned.has(line) ? points.reverse() : points] as const;
+  });
+  const router = new Router(centres, new Map(bends), sizeOf, bearing.across);
+  const { width, height } = graph.graph() as Size;
+  return { width, height, centres, paths: new Map(lines.map((line) => [line, router.path(line)])) };
 }
 
-export function fit(cy: Core): void {
-  cy.fit(undefined, PADDING);
-  if (cy.zoom() > 1.1) cy.zoom(1.1).center();
+function turnedLines(lines: Line[], { split }: Bearing): Set<Line> {
+  const degree = (box: Box) => lines.filter(({ from, to }) => from === box || to === box).length;
+  const spokes = lines.filter(({ from, edge }) => edge === "RELATED" && !from.hops);
+  // Those that lead no further, so that no line has to come back round the centre.
+  const leaves = spokes.filter(({ to }) => degree(to) === 1).slice(0, split ? spokes.length / 2 : 0);
+  return new Set([...lines.filter(({ edge }) => UPWARD.includes(edge)), ...leaves]);
+}
+
+/** A line runs straight through each layer and bends only between layers, where nothing stands. */
+class Router {
+  private readonly along: keyof Point;
+  private readonly aside: keyof Point;
+  private readonly depths = new Map<number, number>(); // Half of each layer's, by its middle.
+
+  constructor(
+    private readonly centres: Map<Box | Line, Point>,
+    private readonly bends: Map<Line, Point[]>,
+    private readonly sizeOf: SizeOf,
+    across: boolean,
+  ) {
+    [this.along, this.aside] = across ? ["x", "y"] : ["y", "x"];
+    for (const [one, centre] of centres)
+      this.depths.set(centre[this.along], Math.max(this.half(one, this.along), this.depth(centre)));
+  }
+
+  path(line: Line): string {
+    const [{ along }, bends] = [this, this.bends.get(line) ?? []];
+    const [from, to] = [this.centres.get(line.from), this.centres.get(line.to)] as [Point, Point];
+    const way = Math.sign(to[along] - from[along]);
+    const at = (point: Point, offset: number) => ({ ...point, [along]: point[along] + way * offset });
+    const [start, end] = [this.port(line.from, line), this.port(line.to, line)];
+    const runs = [
+      [at(start, this.half(line.from, along)), at(start, this.depth(from))],
+      ...bends.map((bend) => [at(bend, -this.depth(bend)), at(bend, this.depth(bend))]),
+      [at(end, -this.depth(to) - 7), at(end, -this.half(line.to, along))],
+    ] as [Point, Point][];
+    const said = (...points: Point[]) =>
+      points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(" ");
+    const parts = runs.map(([enter, leave], index) => {
+      const last = runs[index - 1]?.[1];
+      if (!last) return `M${said(enter)}L${said(leave)}`;
+      const middle = { [along]: (last[along] + enter[along]) / 2 };
+      return `C${said({ ...last, ...middle }, { ...enter, ...middle }, enter)}L${said(leave)}`;
+    });
+    return parts.join("");
+  }
+
+  /** The lines at one side of a box share it out in the order in which they go, and run straight if they can. */
+  private port(box: Box, line: Line): Point {
+    const [{ along, aside }, centre] = [this, this.centres.get(box) as Point];
+    const towards = (one: Line) => this.bends.get(one)?.at(one.from === box ? 0 : -1) ?? centre;
+    const side = (one: Line) => Math.sign(towards(one)[along] - centre[along]);
+    const sharing = [...this.bends.keys()]
+      .filter((one) => (one.from === box || one.to === box) && side(one) === side(line))
+      .sort((a, b) => towards(a)[aside] - towards(b)[aside]);
+    const room = Math.max(2, this.half(box, aside) - 8);
+    const share = (2 * room) / sharing.length;
+    const middle = centre[aside] - room + share * (sharing.indexOf(line) + 0.5);
+    const play = Math.max(0, share / 2 - 6);
+    const offset = Math.max(-play, Math.min(play, towards(line)[aside] - middle));
+    return { x: centre.x, y: centre.y, [aside]: middle + offset };
+  }
+
+  private half(one: Box | Line, axis: keyof Point): number {
+    return this.sizeOf(one)[axis === "x" ? "width" : "height"] / 2;
+  }
+
+  private depth(point: Point): number {
+    return this.depths.get(point[this.along]) ?? 0;
+  }
 }

@@ -9,8 +9,11 @@ export interface Scene {
   problem: string;
 }
 
+/** `ties` has one node at its centre, with all its neighbours. */
+export type News = ({ type: "scene" } & Scene) | { type: "ties"; picture: Picture };
+
 export type Wish =
   | { type: "ready" | "whole" }
-  | { type: "open" | "centre"; id: string }
+  | { type: "open" | "centre" | "ties"; target: string }
   | { type: "hops"; hops: number }
   | { type: "follow"; following: boolean };

@@ -2,10 +2,11 @@
 import * as vscode from "vscode";
 import { isServed } from "../files";
 import { reason, warn } from "../messages";
-import type { Question, Vertex } from "../protocol";
+import type { Picture, Question, Vertex } from "../protocol";
 import type { Server } from "../server";
-import type { Scene, Wish } from "./messages";
+import type { News, Scene, Wish } from "./messages";
 import { page } from "./page";
+import { movedTo, renamed } from "./renames";
 
 type Centre = Pick<Question, "position" | "target" | "whole">;
 const FOLLOW_MS = 200;
@@ -19,6 +20,9 @@ export class GraphPanel implements vscode.Disposable {
     following: false,
     problem: "",
   };
+  private centre?: Vertex;
+  private neighbours: Vertex[] = []; // Those of the chosen node, which the page lists.
+  private wanted?: Vertex; // The node whose ties are to be asked for next.
   private timer?: NodeJS.Timeout;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly listeners: vscode.Disposable[];
@@ -29,6 +33,9 @@ export class GraphPanel implements vscode.Disposable {
   ) {
     this.listeners = [
       server.onDidChange(() => this.refresh()),
+      vscode.workspace.onDidRenameFiles(({ files }) => {
+        this.centre &&= movedTo(this.centre, files);
+      }),
       vscode.window.onDidChangeActiveTextEditor(() => this.follow()),
       vscode.window.onDidChangeTextEditorSelection(() => this.follow()),
     ];
@@ -37,7 +44,7 @@ export class GraphPanel implements vscode.Disposable {
   async show(uri: vscode.Uri, centre: Centre): Promise<void> {
     if (!this.panel) this.scene.hops = vscode.workspace.getConfiguration("uds").get("graph.hops", 3);
     await this.load(() => ({ textDocument: { uri: uri.toString() }, ...centre }));
-    (this.panel ??= this.create()).reveal(undefined, true);
+    (this.panel ??= this.create()).reveal(); // With the focus, so that the arrow keys work at once.
     this.send();
   }
 
@@ -48,12 +55,12 @@ export class GraphPanel implements vscode.Disposable {
 
   private create(): vscode.WebviewPanel {
     const dist = vscode.Uri.joinPath(this.home, "dist");
-    const panel = vscode.window.createWebviewPanel(
-      "uds.graph",
-      "Impact graph",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableForms: false, localResourceRoots: [dist], retainContextWhenHidden: true },
-    );
+    const panel = vscode.window.createWebviewPanel("uds.graph", "Impact graph", vscode.ViewColumn.Beside, {
+      enableScripts: true,
+      enableForms: false,
+      localResourceRoots: [dist],
+      retainContextWhenHidden: true,
+    });
     panel.webview.html = page(panel.webview, dist);
     panel.webview.onDidReceiveMessage((wish: Wish) => this.grant(wish).catch(warn));
     panel.onDidChangeViewState(() => this.refresh());
@@ -62,28 +69,66 @@ export class GraphPanel implements vscode.Disposable {
   }
 
   /** One at a time, and each question is put when its turn comes, so a refresh never undoes a move. */
-  private load(next: () => Question | undefined): Promise<void> {
-    const loading = this.queue.then(async () => {
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private ask(question: Question): Promise<Picture> {
+    return this.server.ask("uds/graph", { maxHops: this.scene.hops, ...question });
+  }
+
+  private load(next: () => Question | undefined, get = (one: Question) => this.ask(one)): Promise<void> {
+    return this.inTurn(async () => {
       const question = next();
       if (!question) return;
-      const picture = await this.server.ask("uds/graph", { ...question, maxHops: this.scene.hops });
+      const picture = await get(question);
+      this.centre = picture.nodes.find((node) => node.id === picture.focus);
       // From here on by name, since a position would slide off its node as the user types.
-      const target = picture.nodes.find((node) => node.id === picture.focus)?.target;
+      const target = this.centre?.target;
       this.question = { textDocument: question.textDocument, target, whole: picture.focus === null };
       this.scene = { ...this.scene, picture, problem: "" };
       this.send();
     });
-    this.queue = loading.catch(() => undefined);
-    return loading;
   }
 
   /** If the centre is gone, as it is while its id is being retyped, the last picture stays. */
-  private async refresh(change: Centre = {}): Promise<void> {
+  private async refresh(change?: Centre): Promise<void> {
     if (!this.panel?.visible) return;
-    await this.load(() => this.question && { ...this.question, ...change }).catch((error: unknown) => {
+    const get = change ? undefined : (question: Question) => this.askAgain(question);
+    await this.load(() => this.question && { ...this.question, ...change }, get).catch((error: unknown) => {
       this.scene.problem = `This picture is out of date. ${reason(error)}`;
       this.send();
     });
+  }
+
+  /** A centre whose name now means nothing, or only a stub, may have been renamed. */
+  private async askAgain(question: Question): Promise<Picture> {
+    const asking = this.ask(question);
+    const picture = await asking.catch(() => undefined);
+    const { centre } = this;
+    if (!centre || picture?.nodes.some(({ id, stub }) => id === picture.focus && !stub)) return asking;
+    const heir = await renamed(centre, this.scene.picture, (one) => this.ask({ ...question, ...one }));
+    return heir ? this.ask({ ...question, target: heir.target }) : asking;
+  }
+
+  /** While the user runs through nodes, only the last is asked about. */
+  private sendTies(node: Vertex): Promise<void> {
+    this.wanted = node;
+    return this.inTurn(async () => {
+      if (this.wanted !== node || !this.question || !this.panel?.visible) return;
+      const question = { ...this.question, target: node.target, whole: false, maxHops: 1 };
+      // Failing that, the page keeps the ties that the picture has, and a refresh says what is wrong.
+      const picture = await this.ask(question).catch(() => undefined);
+      if (!picture) return;
+      this.neighbours = picture.nodes;
+      this.tell({ type: "ties", picture });
+    });
+  }
+
+  private tell(news: News): void {
+    void this.panel?.webview.postMessage(news);
   }
 
   private follow(): void {
@@ -100,12 +145,13 @@ export class GraphPanel implements vscode.Disposable {
     if (!this.panel) return;
     const { focus } = this.scene.picture;
     this.panel.title = focus === null ? "Whole graph" : `Impact of ${focus}`;
-    void this.panel.webview.postMessage(this.scene);
+    this.tell({ type: "scene", ...this.scene });
   }
 
   private async grant(wish: Wish): Promise<void> {
     // The page names a node, never a file, so it can open only what the server listed.
-    const node = "id" in wish ? this.scene.picture.nodes.find(({ id }) => id === wish.id) : undefined;
+    const listed = [...this.scene.picture.nodes, ...this.neighbours];
+    const node = "target" in wish ? listed.find(({ target }) => target === wish.target) : undefined;
     switch (wish.type) {
       case "ready":
         this.send();
@@ -115,6 +161,9 @@ export class GraphPanel implements vscode.Disposable {
         break;
       case "centre":
         if (node) await this.refresh({ target: node.target, whole: false });
+        break;
+      case "ties":
+        if (node) await this.sendTies(node);
         break;
       case "whole":
         await this.refresh({ whole: true });

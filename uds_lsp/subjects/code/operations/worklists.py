@@ -2,6 +2,7 @@
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import shorten
+from uds_lsp.index.history import History
 from uds_lsp.index.operations import Arguments, Call, Outcome, operation
 from uds_lsp.subjects.code.impact.answer import Analysis
 from uds_lsp.subjects.code.impact.changed import Changed, add_changes_since
@@ -20,6 +21,7 @@ class ChangesQuery(Arguments, frozen=True):
 def changes(call: Call, asked: ChangesQuery) -> Outcome[Worklist | None]:
     if _is_stray(call):
         return Outcome(None)
+    History.of(call.project).head()  # A server tells of a commit only once it has read the head before it.
     changed = Changed()
     try:
         add_changes_since(call.project, asked.since, changed)

@@ -48,7 +48,7 @@ def _reached(project: Project, node: Node, step: Reached | None) -> Row:
     path = project.workspace.relative(node.path) if node.path else None
     evidence = [
         Row(kind="evidence", label=in_words(one), path=one.path if one.line else None, line=one.line or 1)
-        for one in (step.evidence if step else ())
+        for one in dict.fromkeys(step.evidence if step else ())
     ]
     is_code = node.kind in ids.CODE_KINDS
     return Row(
