@@ -158,6 +158,8 @@ class Remembered:
 
     def _shown(self, name: str, paths: list[str]) -> list[int] | None:
         table = self._project.table(imported(name))
+        while table.work_ahead():  # Until then it shows only what this run's findings can rest on.
+            pass
         try:
             return [crc32(_encode(table.outward(path))) for path in paths]
         except TypeError:  # It is a bare object, which stands for any change.

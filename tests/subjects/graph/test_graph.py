@@ -488,3 +488,10 @@ def test_feedback_leaves_what_it_cannot_read(tree, text):
     tree.write("SPEC-001.md", text)
     tree.run("feedback", "SPEC-001", "test_fail", status=2)
     assert tree.read("SPEC-001.md") == text
+
+
+def test_a_later_check_sees_that_an_edit_of_another_file_shows_a_prefix_to_be_kept_elsewhere(tree):
+    tree.add("== a.md\n[[DEC-001]] [[DEC-002]]\n== b.md\nDEC-003 DEC-004\n== c.md\n== SPEC-001.md\n")
+    assert tree.findings() == tree.findings() != []
+    tree.write("c.md", "DEC-005\n")
+    assert tree.findings() == []

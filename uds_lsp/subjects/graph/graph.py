@@ -46,6 +46,7 @@ class MentionViews(Struct):
     # For a key with several documents, its mentions by the identity of what they mean.
     by_target: dict[str, dict[object, list[tuple[str, Mention]]]] = {}
     kept_elsewhere: dict[str, bool] = {}  # By prefix.
+    prefixes_elsewhere: set[str] | None = None
     superseded: dict[object, list[Node]] = {}  # What a node replaces, by identity.
 
 
@@ -91,12 +92,19 @@ class Graph(Names):
             [(one.field, one.name, one.link) for key in facts.replacing for one in facts.mentions[key]],
             facts.records_folder,
             facts.rank,
-            {  # No finding rests on these before all mentions are filed.
-                prefix
-                for prefix, keys in (self._missing.items() if self._unfiled is None else ())
-                if len(keys) >= _ELSEWHERE_IDS and self.kept_elsewhere(prefix)
-            },
+            # No finding of this process rests on these before all mentions are filed.
+            self._prefixes_elsewhere() if self._unfiled is None else set(),
         )
+
+    def _prefixes_elsewhere(self) -> set[str]:
+        views = self.mention_views
+        if views.prefixes_elsewhere is None:
+            views.prefixes_elsewhere = {
+                prefix
+                for prefix, keys in self._missing.items()
+                if len(keys) >= _ELSEWHERE_IDS and self.kept_elsewhere(prefix)
+            }
+        return views.prefixes_elsewhere
 
     def is_id(self, name: str) -> bool:
         """Say whether a name starts with an id of a prefix in use, so that `UTF-8` is none."""

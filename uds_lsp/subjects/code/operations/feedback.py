@@ -108,7 +108,7 @@ def _cases(folder: str, name: str) -> "list[Case]":
     from uds_lsp.syntax.junit import read_cases
 
     top, reports = Path(folder, name), []
-    for path in sorted(top.rglob("*.[xX][mM][lL]")) if disk.isdir(top) else [top]:
+    for path in sorted(top.rglob("*.[xX][mM][lL]")) if disk.isdir(str(top)) else [top]:
         try:
             reports.append(read_cases(path.read_bytes()))
         except (OSError, UserError) as error:
