@@ -219,7 +219,7 @@ def test_the_cache_is_never_stale_and_damage_to_it_changes_nothing(tree, others)
     for damage in (cache.read_bytes().replace(b"SPEC-002", b"SPEC-001"), cache.read_bytes()[:40], b""):
         cache.write_bytes(damage)
         assert tree.findings() == expected
-    assert tree.json("check", env=os.environ | {"XDG_CACHE_HOME": str(cache)})["findings"] == expected
+    assert tree.json("check", env=os.environ | {"UDS_LSP_CACHE": str(cache)})["findings"] == expected
 
 
 def test_a_fix_keeps_permissions_and_links(tree):

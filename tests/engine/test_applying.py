@@ -250,7 +250,7 @@ def test_feedback_from_eight_processes_at_once_all_counts(tree, tmp_path):
     tree.write(SPEC, "---\nconfidence: 0.1\n---\n")
 
     def give(number):
-        own_cache = os.environ | {"XDG_CACHE_HOME": str(tmp_path / f"cache{number % 2}")}
+        own_cache = os.environ | {"UDS_LSP_CACHE": str(tmp_path / f"cache{number % 2}")}
         return tree.json("feedback", "SPEC-001", "test_pass", env=own_cache)["after"]
 
     with ThreadPoolExecutor(8) as pool:

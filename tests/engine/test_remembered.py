@@ -96,7 +96,7 @@ def test_after_any_changes_the_findings_are_those_of_a_fresh_check(examples, tmp
             (tree.root / name).unlink()
         if step % 17 == 16:
             tree.commit()
-        fresh = os.environ | {"XDG_CACHE_HOME": str(tmp_path / f"cache-{step}")}
+        fresh = os.environ | {"UDS_LSP_CACHE": str(tmp_path / f"cache-{step}")}
         time.sleep(0.03)
         sarif = ("check", "--format", "sarif")  # It has the related places too.
         assert tree.run(*sarif).stdout == tree.run(*sarif, env=fresh).stdout, step

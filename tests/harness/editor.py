@@ -10,7 +10,8 @@ import os
 import re
 from pathlib import Path
 from typing import Union
-from urllib.parse import unquote, urlparse
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 from lsprotocol import types
 from pygls.protocol import default_converter
@@ -28,6 +29,10 @@ CONVERTER.register_structure_hook(
 )
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 TIMEOUT = 60
+
+
+def path_of(uri):
+    return Path(url2pathname(urlparse(uri).path))
 
 
 class _Protocol(LanguageClientProtocol):
@@ -95,7 +100,7 @@ class Editor:
     def name(self, uri):
         if uri in self.buffers or not uri.startswith("file:"):
             return uri
-        return Path(os.path.relpath(unquote(urlparse(uri).path), self.tree.root)).as_posix()
+        return Path(os.path.relpath(path_of(uri), self.tree.root)).as_posix()
 
     def text(self, name):
         return self.buffers[name] if name in self.buffers else self.tree.read(name).removeprefix("\ufeff")
@@ -263,7 +268,7 @@ class Editor:
     def report(self):
         """The text of the last report shown, whichever way this client is shown one."""
         if self.client.shown_documents:
-            return Path(unquote(urlparse(self.client.shown_documents[-1].uri).path)).read_text("utf-8")
+            return path_of(self.client.shown_documents[-1].uri).read_text("utf-8")
         return Path(self.messages()[-1].rpartition("See ")[2]).read_text("utf-8")
 
     # Edits

@@ -11,11 +11,14 @@ import os
 import re
 import shutil
 import subprocess
-import sys
+import sysconfig
 import textwrap
 from pathlib import Path
 
-EXECUTABLE = shutil.which("uds-lsp", path=str(Path(sys.executable).parent))
+import pytest
+
+EXECUTABLE = shutil.which("uds-lsp", path=sysconfig.get_path("scripts"))
+needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions, signals or a shell")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -101,7 +104,8 @@ class Tree:
         return left
 
     def git(self, *arguments, date="2026-01-10"):
-
+        if os.name == "nt" and not shutil.which("git"):
+            pytest.skip("needs git, which Wine lacks")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
         dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{date}T12:00:00")
         command = ["git", *identity, *arguments]

@@ -1,9 +1,13 @@
 """Which files are checked, and with which role, wherever the project lies and however they are named."""
 
+import json
+import os
 import shutil
+import subprocess
 
 import pytest
 
+from tests.harness.raw import Raw, patched
 from tests.harness.services import assistant
 from tests.harness.tree import EXAMPLES, Tree
 
@@ -186,3 +190,36 @@ async def test_folders_that_come_go_and_come_again_are_followed(editor, tree):
     await missing(2)
     tree.write("many/249/SPEC-002.md", "")
     await missing()
+
+
+# The calls that take a path, made to find a file as macOS does: in any letter case, composed or not.
+LIKE_MACOS = """
+import builtins, os, unicodedata
+listdir, lstat = os.listdir, os.lstat
+fold = lambda name: unicodedata.normalize("NFD", name).lower()
+def stored(path):
+    if not (isinstance(path, str) and path.startswith(os.path.join(os.getcwd(), ""))):
+        return path
+    folder, name = os.path.split(path)
+    try:
+        return next(f"{stored(folder)}/{one}" for one in listdir(stored(folder)) if fold(one) == fold(name))
+    except (OSError, StopIteration):
+        return path
+for owner, name in (os, "access"), (os, "stat"), (os, "lstat"), (os, "listdir"), (builtins, "open"):
+    setattr(owner, name, lambda path, *rest, call=getattr(owner, name), **named: call(stored(path), *rest, **named))
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="tests/test_windows.py has the real thing")
+def test_a_file_that_answers_to_several_spellings_is_indexed_once(tree):
+    listed, other = "Docs/cafe\u0301.md", "docs/CAF\u00c9.md"
+    tree.write(listed, "# SPEC-001: A\n[[SPEC-404]]\n")
+    with Raw(patched(LIKE_MACOS), cwd=tree.root) as server:
+        server.start(tree.root).open((tree.root / other).as_uri(), "# SPEC-001: B\n")
+        assert server.diagnostics((tree.root / other).as_uri()) == []
+        assert len(server.ask("workspace/symbol", {"query": "SPEC-001"})["result"]) == 1
+    done = subprocess.run(
+        [*patched(LIKE_MACOS), "check", "--json", other], cwd=tree.root, capture_output=True
+    )
+    found = [(one["file"], one["rule"]) for one in json.loads(done.stdout)["findings"]]
+    assert found == [(listed, "graph:unresolved-reference")]

@@ -17,6 +17,7 @@ from uds_lsp.cli import options, servers
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.index import Progress
 from uds_lsp.index.operations import Call, Caller, Operation, Outcome
+from uds_lsp.workspace.spelling import real_path
 
 _QUIET_SECONDS = 0.5
 _BAR_WIDTH = 30
@@ -83,7 +84,7 @@ def _parser(engine: Engine, operations: Sequence[Operation]) -> ArgumentParser:
 
 
 def _run_operation(engine: Engine, operation: Operation, given: Namespace) -> int:
-    here = os.path.realpath(os.getcwd())
+    here = real_path(os.getcwd())
     call = Call(
         Caller.COMMAND, here, engine.subjects, open_project=partial(engine.open, progress=_progress_bar())
     )

@@ -22,7 +22,8 @@ def main() -> NoReturn:
 
         run_hook(words[1:])
     for stream in (sys.stdout, sys.stderr):  # Chinese text must survive a pipe on any system.
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        # Windows would also turn the CRLF in a diff into CR CR LF.
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # type: ignore[union-attr]
     from uds_lsp.cli.commands import run
 
     try:

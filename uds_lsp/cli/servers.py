@@ -7,6 +7,7 @@ from functools import partial
 from uds_lsp.base.errors import UserError
 from uds_lsp.engine.engine import Engine
 from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
+from uds_lsp.workspace.spelling import real_path
 
 
 def _configure_mcp(parser: ArgumentParser, engine: Engine) -> None:
@@ -44,7 +45,7 @@ def _add_folder(parser: ArgumentParser) -> None:
 def _root_named(folder: str) -> Root:
     if not os.path.isdir(folder):
         raise UserError(f"{folder} is not a folder.")
-    return root_around(os.path.realpath(folder), os.path.realpath(os.getcwd()))
+    return root_around(real_path(folder), real_path(os.getcwd()))
 
 
 def _run_mcp(engine: Engine, arguments: Namespace) -> int:
@@ -52,7 +53,7 @@ def _run_mcp(engine: Engine, arguments: Namespace) -> int:
     from uds_lsp.mcp.groups import groups_named
 
     groups = groups_named(arguments.tools)
-    here = os.path.realpath(os.getcwd())
+    here = real_path(os.getcwd())
     around = root_of(here, here)
     is_certain = arguments.folder or (around.depth is None and has_sign(around.path))
     live = LiveProject(engine, _root_named(arguments.folder or ".")) if is_certain else None

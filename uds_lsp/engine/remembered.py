@@ -18,15 +18,16 @@ from msgspec.msgpack import Encoder
 from uds_lsp.base.clock import today
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.engine.checking import checker, read_for_rules
-from uds_lsp.index.cache import CacheFile, is_settled
+from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity
 from uds_lsp.index.subject import imported
 from uds_lsp.index.table import Table
+from uds_lsp.index.versions import is_settled
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.consulting import UNWATCHED, consulting
-from uds_lsp.workspace.disk import Signature, names_in
+from uds_lsp.workspace.disk import Signature, names_in, signature_from
 from uds_lsp.workspace.roles import Role
 
 # What is made of these files is shared between rules, and so is not recorded for each file that uses it.
@@ -178,7 +179,7 @@ class Remembered:
             return real if os.path.islink(real) else f"{real} {self._state(real)}"
         if stat.S_ISDIR(info.st_mode):
             return f"folder {info.st_ino}"
-        version = info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
+        version = signature_from(path, info)
         return repr(version if is_settled(version, self._started) else self._started)
 
     def _restored(self, path: str, number: int, one: _Finding) -> Finding:

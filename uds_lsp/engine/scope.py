@@ -12,6 +12,7 @@ from uds_lsp.workspace.disk import UnreadableError, is_under
 from uds_lsp.workspace.git import deleted_texts
 from uds_lsp.workspace.roles import is_indexed
 from uds_lsp.workspace.roots import Root, has_sign, root_around, root_of
+from uds_lsp.workspace.spelling import real_path
 from uds_lsp.workspace.tracked import TrackedWorkspace, blob_texts, staged_files
 from uds_lsp.workspace.walk import Listing, filter_for, walk
 
@@ -37,7 +38,7 @@ def named_on_the_command_line(
         written = os.path.join(call.path, name)
         if writing:
             _refuse_link_out(name, os.path.normpath(written), call.path)
-        path = os.path.realpath(written)
+        path = real_path(written)
         wanted.setdefault(root_around(path, call.path), []).append(path)
     staged: dict[Root, dict[str, str]] = {}
     for path, blob in staged_files(call.path).items() if committing else ():
@@ -111,9 +112,9 @@ def _refuse_link_out(name: str, path: str, here: str) -> None:
     """Refuse a path behind a link that leads out of its project, even if it leads into another one."""
     while path != (folder := os.path.dirname(path)):
         if os.path.islink(path):
-            root = root_of(os.path.realpath(folder), here)
+            root = root_of(real_path(folder), here)
             is_project = has_sign(root.path) or is_under(here, root.path)
-            if root.depth is None and is_project and not is_under(os.path.realpath(path), root.path):
+            if root.depth is None and is_project and not is_under(real_path(path), root.path):
                 raise UserError(f"{name} lies outside the project, behind a link, so it is not written.")
         path = folder
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.disk import UnreadableError, cache_folder, names_in, read_bytes, signature
 
 _OWNER_FILE = "owner"
@@ -43,7 +44,7 @@ def folder_of(root: str) -> str:
     """Return the folder of a project's cached values. The first call makes it, if it can."""
     folder = os.path.join(cache_folder(), "projects", short_name(root))
     if not os.path.isdir(folder):
-        with suppress(OSError):
+        with suppress(OSError), unconsulted():
             _make(folder, root)
     return folder
 

@@ -11,6 +11,7 @@ from functools import cache
 import msgspec
 
 from uds_lsp.index.cache_folders import prune, short_name
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.disk import (
     Signature,
     UnreadableError,
@@ -50,13 +51,12 @@ def saved_bytes(path: str) -> bytes | None:
 def is_settled(signature: Signature, read_at: int) -> bool:
     """Say whether a change would show. A file written again within one tick keeps its signature."""
     modified, changed = signature[:2]
-    if sys.platform == "win32":
-        changed = modified  # There the second time is that of the file's creation.
     tick = 2 * _SECOND if modified % _SECOND == changed % _SECOND == 0 else _SECOND // 50
     return changed + tick < read_at
 
 
 @cache
+@unconsulted()
 def code_version() -> str:
     """Return what changes with any file of this program, Python or a parser, but not with where they lie."""
     top = os.path.dirname(os.path.dirname(__file__))
@@ -64,7 +64,7 @@ def code_version() -> str:
     while folders:
         for entry in os.scandir(folders.pop()):
             if not entry.is_dir():
-                files[entry.path] = signature_from(entry.stat())
+                files[entry.path] = signature_from(entry.path, entry.stat())
             elif entry.name != "__pycache__":
                 folders.append(entry.path)
     installed = (name.lower() for folder in sys.path for name in names_in(folder) if name.endswith("-info"))

@@ -24,7 +24,7 @@ def serve_stdio() -> NoReturn:
         print(
             "uds-lsp: waiting for an editor on standard input. For the commands, see --help.", file=sys.stderr
         )
-    descriptor, output = sys.stdin.fileno(), sys.stdout.buffer
+    descriptor, output = _take_input(), sys.stdout.buffer
     sys.stdout = sys.stderr  # A stray print must not corrupt the protocol.
     gc.disable()  # Until the first index is built: imports make nothing to collect.
     first, head_start = _first_message(descriptor), None
@@ -42,6 +42,17 @@ def serve_stdio() -> NoReturn:
 
     asyncio.run(serve(descriptor, first, output, head_start))
     raise AssertionError("The server ends the process.")
+
+
+def _take_input() -> int:
+    """Return a descriptor of standard input that no child process gets.
+
+    On Windows, a Python that starts with a pipe on which our reader waits would hang until the next message.
+    """
+    own, nothing = os.dup(sys.stdin.fileno()), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, sys.stdin.fileno())
+    os.close(nothing)
+    return own
 
 
 def _first_message(descriptor: int) -> bytes:

@@ -4,6 +4,8 @@ import os
 import re
 from urllib.parse import quote, unquote
 
+from uds_lsp.workspace.spelling import real_path
+
 UNTITLED = "untitled:"
 _FILE = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 _DRIVE = re.compile(r"/[A-Za-z]:(?=/|$)")
@@ -26,9 +28,7 @@ def to_path(uri: str, *, follow: bool = True) -> str | None:
     elif host and host != "localhost" and os.name == "nt":
         path = f"//{host}{path}"
     folder, name = os.path.split(path)
-    return (
-        os.path.realpath(path) if follow else os.path.normpath(os.path.join(os.path.realpath(folder), name))
-    )
+    return real_path(path) if follow else os.path.normpath(os.path.join(real_path(folder), name))
 
 
 def escape(path: str) -> str:

@@ -14,6 +14,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.engine.engine import Engine
 from uds_lsp.engine.live import LiveProject
 from uds_lsp.workspace.roots import Root, has_sign, holds_home, root_around
+from uds_lsp.workspace.spelling import real_path
 
 _KEY = "roots"
 _FIRST_WITHOUT_REQUESTS = "2026-07-28"  # From this version on, a server asks through its result.
@@ -48,7 +49,7 @@ class Projects:
                 )
             else:
                 roots = (params.input_responses or {}).get(_KEY)
-        root = _best_of([*_folders(roots), os.path.realpath(os.getcwd())])
+        root = _best_of([*_folders(roots), real_path(os.getcwd())])
         if root not in self._opened:
             self._opened[root] = LiveProject(self.engine, root)
         return self._opened[root]
@@ -58,7 +59,7 @@ def _folders(roots: object) -> Iterator[str]:
     for root in roots.roots if isinstance(roots, types.ListRootsResult) else ():
         parts = urlsplit(str(root.uri))
         if parts.netloc in ("", "localhost") and os.path.isdir(path := url2pathname(parts.path)):
-            yield os.path.realpath(path)
+            yield real_path(path)
 
 
 def _best_of(folders: list[str]) -> Root:

@@ -3,11 +3,15 @@
 import codecs
 import os
 import stat
+import sys
 from collections.abc import Callable
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.workspace.consulting import consult
+
+if sys.platform == "win32":
+    from uds_lsp.workspace import windows
 
 # Modification time, change time, size and inode.
 Signature = tuple[int, int, int, int]
@@ -50,10 +54,13 @@ def signature(path: str) -> Signature | None:
         info = os.lstat(path)
     except (OSError, ValueError):
         return None
-    return signature_from(info) if stat.S_ISREG(info.st_mode) else None
+    return signature_from(path, info) if stat.S_ISREG(info.st_mode) else None
 
 
-def signature_from(info: os.stat_result) -> Signature:
+def signature_from(path: str, info: os.stat_result) -> Signature:
+    if sys.platform == "win32":
+        changed = windows.change_time(path) or info.st_mtime_ns
+        return info.st_mtime_ns, changed, info.st_size, hash(info.st_ino)  # ReFS has ids of 128 bits.
     return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
 
 

@@ -23,6 +23,7 @@ from uds_lsp.workspace.layouts import Layouts
 from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
 from uds_lsp.workspace.settings import Settings, read_settings
+from uds_lsp.workspace.spelling import real_path
 from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ class Workspace:
 
     def further_root(self, written: str) -> str | None:
         """Return the folder that an entry of `roots` names, if it is one that we may read."""
-        folder = os.path.realpath(os.path.join(self.root, written.replace("\0", "")))
+        folder = real_path(os.path.join(self.root, written.replace("\0", "")))
         usable = os.path.isdir(folder) and not holds_home(folder) and not is_under(self.root, folder)
         return folder if usable else None
 
@@ -139,7 +140,7 @@ class Workspace:
             raise UserError(f"{name} lies outside the project, so it is not read.")
         if not os.path.exists(path):
             raise UserError(f"{name} does not exist.")
-        return path
+        return real_path(path)
 
     def exists(self, path: str) -> bool:
         real = self.resolve(path)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import waiting_for
-from uds_lsp.workspace.disk import cache_folder, relative
+from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.writes import inside
 
 _PATIENCE_SECONDS = 60
@@ -25,8 +25,12 @@ def project_lock(root: str) -> Iterator[None]:
     with ExitStack() as held:
         with suppress(OSError):
             if sys.platform == "win32":
+                import platformdirs
+
+                # Not in the cache folder, since each process may have its own.
+                top = platformdirs.user_state_dir("uds-lsp", appauthor=False)
                 name = f"{zlib.crc32(os.fsencode(root)):08x}"
-                _wait(_file_lock(os.path.join(cache_folder(), "locks", name), held), "the project")
+                _wait(_file_lock(os.path.join(top, "locks", name), held), "the project")
             else:
                 import fcntl
 

@@ -10,7 +10,7 @@ import rignore
 from msgspec import Struct
 
 from uds_lsp.base.limits import MAX_FILES
-from uds_lsp.workspace.disk import Signature
+from uds_lsp.workspace.disk import Signature, signature_from
 from uds_lsp.workspace.roles import MEMORY_FOLDER, SETTINGS_FILE, is_indexed
 from uds_lsp.workspace.roots import Root, starts_project
 
@@ -59,7 +59,7 @@ def walk(
                 continue
             if stat.S_ISREG(info.st_mode):
                 if is_indexed(path[len(top) :]):
-                    listing.files[path] = (info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino)
+                    listing.files[path] = signature_from(path, info)
                     if len(listing.files) > MAX_FILES:
                         listing.truncated = True
                         return

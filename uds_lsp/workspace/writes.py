@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 
@@ -21,6 +22,9 @@ from uds_lsp.workspace.disk import (
 from uds_lsp.workspace.guarded_changes import Copy, Deletion, Journal, Private
 from uds_lsp.workspace.roles import IGNORE_FILE
 from uds_lsp.workspace.temporaries import sharing, stage, sweep
+
+if sys.platform == "win32":
+    from uds_lsp.workspace import windows
 
 _OWNER_ONLY = 0o600
 _MANY_FILES, _WRITERS = 50, 8
@@ -81,6 +85,13 @@ class _Writing:
                 self._stage(file, path)
 
     def put_in_place(self) -> None:
+        if sys.platform == "win32":  # Or a file that some program holds would stop the change halfway.
+            for file, path in self._targets:
+                if not file.creates and (
+                    path in self._temporaries or file.move_to or isinstance(file, Deletion)
+                ):
+                    with _naming(path, self._root):
+                        windows.wait_until_free(path)
         # Staging and asking take time, and someone may have saved meanwhile.
         versions = [(signature(path), _checked(self._root, file))[0] for file, path in self._targets]
         for (file, path), version in zip(self._targets, versions, strict=True):
@@ -93,13 +104,13 @@ class _Writing:
                 self._has_written = True
                 if file.move_to:
                     os.makedirs(os.path.dirname(file.move_to), exist_ok=True)
-                    os.rename(path, file.move_to)
+                    _alter(os.rename, path, file.move_to)
                 if isinstance(file, Deletion):
                     self._delete(path)
         self._has_written = True
         for _, path in self._journals:
             with _naming(path, self._root):
-                os.unlink(path)
+                _alter(os.unlink, path)
 
     def clear_up(self) -> None:
         """Delete what was staged in vain, and leave no trace of a change that never began."""
@@ -122,7 +133,7 @@ class _Writing:
             self._temporaries[path] = stage(path, data, executable=file.executable, permitted=permitted)
 
     def _delete(self, path: str) -> None:
-        os.unlink(path)
+        _alter(os.unlink, path)
         if (folder := os.path.dirname(path)) != self._root:
             with suppress(OSError):  # It holds other files.
                 os.rmdir(folder)
@@ -149,7 +160,7 @@ class _Writing:
     def _place(self, path: str, *, lasting: bool) -> None:
         """Put a staged file in place. If `lasting`, not even a power cut lets a later file overtake it."""
         if path in self._temporaries:
-            os.replace(self._temporaries[path], path)
+            _alter(os.replace, self._temporaries[path], path)
             del self._temporaries[path]
             if lasting:
                 _sync_folder(os.path.dirname(path))
@@ -241,11 +252,19 @@ def _hide(folder: str) -> None:
 
 def _move_in(temporary: str, path: str) -> None:
     try:
-        os.replace(temporary, path)
+        _alter(os.replace, temporary, path)
     except OSError:
         with suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def _alter(step: Callable[..., None], *paths: str) -> None:
+    """Replace, move or delete a file."""
+    if sys.platform == "win32":
+        windows.patiently(lambda: step(*paths))
+    else:
+        step(*paths)
 
 
 def _sync_folder(folder: str) -> None:

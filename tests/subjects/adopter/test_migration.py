@@ -39,7 +39,7 @@ def test_without_the_installed_text_the_edit_is_still_saved(tree, source, instal
     install()
     append(tree, BREW, "Ours.\n")
     append(source, "skills/brew/SKILL.md", "New upstream.\n")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tree.root.parent / "empty"))
+    monkeypatch.setenv("UDS_LSP_CACHE", str(tree.root.parent / "empty"))
     install()
     assert changed_lines(tree) == ["-New upstream.", "+Ours."]
     assert "its own changes show here too" in tree.read(LOG)

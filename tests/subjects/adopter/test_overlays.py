@@ -21,7 +21,7 @@ def test_an_edit_is_merged_into_each_new_text(tree, source, install, tmp_path, m
     assert tree.rules("--select", "adopter") == []
 
     # Another machine has no copy of the original. The tree changes a line, and adds one at the end too.
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "elsewhere"))
     newer = ENGLISH.replace("Boil", "Heat") + "Stir.\n"
     source.write(SOURCE, newer)
     assert install().stderr == ""
@@ -93,7 +93,7 @@ def test_a_choice_of_skills_and_the_version_are_recorded(tree, source, install, 
     assert record["commit"] == source.git("rev-parse", "HEAD").strip()
 
     # Only the tree's history still has the text that was edited.
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "elsewhere"))
     append(tree, BREW)
     source.write(SOURCE, ENGLISH.replace("Boil", "Heat"))
     source.commit()

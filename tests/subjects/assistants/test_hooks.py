@@ -153,6 +153,6 @@ def test_no_input_and_no_call_can_fail_the_assistant(tree):
     ]
     assert {tree.run("hook", *words, input=sent, status=0).stdout for words, sent in calls} == {"{}\n"}
     sent = json.dumps({"hook_event_name": "BeforeAgent", "prompt": f"{QUESTION} \ud83d"}).encode("utf-16")
-    blocked = os.environ | {"XDG_CACHE_HOME": str(tree.root / "src/login.py")}
+    blocked = os.environ | {"UDS_LSP_CACHE": str(tree.root / "src/login.py")}
     answer = tree.run("hook", "gemini", input=sent, status=0, env=blocked).stdout
     assert (ids(answer), "could not be read" in answer) == ([1], True)

@@ -38,7 +38,7 @@ def test_a_check_that_finds_no_broken_yaml_imports_neither_library(examples):
         examples.root / "adopter"
     )  # It holds an edited skill, which is compared with a fresh install.
     examples.write("blog/post.md", "---\ntitle: not: ours\n---\n")
-    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "XDG_CACHE_HOME": str(examples.root.parent)}
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "UDS_LSP_CACHE": str(examples.root.parent)}
     imported = {
         line.rpartition("|")[2].strip() for line in examples.run("check", env=environment).stderr.splitlines()
     }

@@ -66,7 +66,7 @@ def test_the_kept_index_follows_the_files_and_may_be_lost(tree):
     for path in (kept, *others):
         path.write_bytes(b"damaged" * 1000)
     assert found(tree, "localhose") == [1]
-    unwritable = os.environ | {"XDG_CACHE_HOME": str(tree.root / FILE)}
+    unwritable = os.environ | {"UDS_LSP_CACHE": str(tree.root / FILE)}
     assert mem(1) in tree.run("memory", "query", "localhose", env=unwritable, status=0).stdout
 
 

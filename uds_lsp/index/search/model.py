@@ -78,7 +78,7 @@ class Model:
         except Exception as error:  # Neither library has a base class for its errors.
             raise self._unusable(error) from error
         weights = os.path.realpath(self._weights)
-        content = joint_digest(weights, {weights: signature_from(os.stat(weights))})
+        content = joint_digest(weights, {weights: signature_from(weights, os.stat(weights))})
         self._version = short_name(f"{content} {self._first_token}")
 
     @cached_property

@@ -13,6 +13,7 @@ from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import SKILLS_FOLDERS, Role, place_of
 from uds_lsp.workspace.roots import holds_home, root_of, starts_project
+from uds_lsp.workspace.spelling import real_path
 from uds_lsp.workspace.writes import inside
 
 # What `uds` puts beside a tool's skills. Such a folder is no project, and tools look for no skill in it.
@@ -33,11 +34,11 @@ def target_at(path: str) -> Target:
         tool, _, name = folder.rpartition("/")
         for spelled in (path, os.path.join(path, name)):
             if spelled.endswith(ending := below(os.sep, folder)):
-                return Target(os.path.realpath(spelled.removesuffix(ending) or os.sep), folder)
+                return Target(real_path(spelled.removesuffix(ending) or os.sep), folder)
         beside = os.path.basename(path) in _BESIDE_SKILLS and not starts_project(path)
         if beside and os.path.dirname(path).endswith(below(os.sep, tool)):
             raise UserError(f"{path} is not a folder for skills. That tool's is {folder}.")
-    root = os.path.realpath(path)
+    root = real_path(path)
     if (
         not starts_project(root)
         and place_of(os.path.join(root, "SKILL.md"), root_of(root).base).role is Role.INSTALLED

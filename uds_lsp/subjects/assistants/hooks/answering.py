@@ -14,6 +14,7 @@ from uds_lsp.subjects.assistants.hooks.files import Check, findings_section, spe
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.roots import Root, holds_home, root_of
+from uds_lsp.workspace.spelling import real_path
 
 if TYPE_CHECKING:
     from uds_lsp.subjects.assistants.hooks.lessons import Lessons
@@ -23,7 +24,7 @@ _LONGEST_PROMPT = 8_000
 
 def context_for(event: Event, open_project: Callable[[Root], Project], check: Check) -> str:
     """Return what to tell the assistant now. What this event cannot carry waits for one that can."""
-    folders = [_real(one) for one in event.folders] or [os.path.realpath(os.getcwd())]
+    folders = [_real(one) for one in event.folders] or [real_path(os.getcwd())]
     folders = [one for one in folders if disk.isdir(one) and not holds_home(one)]
     if not folders:
         return ""
@@ -128,6 +129,4 @@ def _edited(text: str, replacements: list[Replacement]) -> str:
 
 def _real(path: str) -> str:
     """Return a path without links. On Windows, Cursor writes a root as `/c:/project`."""
-    return os.path.realpath(
-        re.sub(r"^/(?=[A-Za-z]:)", "", path) if os.name == "nt" else path.replace("\0", "")
-    )
+    return real_path(re.sub(r"^/(?=[A-Za-z]:)", "", path) if os.name == "nt" else path.replace("\0", ""))

@@ -39,7 +39,7 @@ class Versions(Store):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._file = CacheFile(project.root, "-spec-versions", _Checksums)
+        self._file = CacheFile(project.root, "spec-versions", _Checksums)
         kept = self._file.load() or _Checksums()
         self._stated, self._code = kept.stated, kept.code
         self._saved = len(self._stated) + len(self._code)
