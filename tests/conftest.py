@@ -35,6 +35,7 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("UDS_LSP_PERSONAL", "off")  # The developer's own lessons.
     monkeypatch.setenv("UDS_LSP_MODEL", "off")  # Whichever one the developer uses.
     monkeypatch.delenv("UDS_LSP_CACHE", raising=False)
+    monkeypatch.delenv("UDS_LOCALE", raising=False)
     if os.name == "nt":
         monkeypatch.setenv("UDS_LSP_CACHE", os.path.join(os.environ["XDG_CACHE_HOME"], "uds-lsp"))
         monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", os.environ["XDG_STATE_HOME"])
@@ -44,7 +45,6 @@ def _own_cache(tmp_path_factory, monkeypatch):
 def _no_link(_, link, *__, **___):
     if not str(link).endswith("current"):  # Pytest makes those for its folders, and can do without.
         pytest.skip("needs symbolic links, which take a privilege on Windows and which Wine lacks")
-    monkeypatch.delenv("UDS_LOCALE", raising=False)
 
 
 @pytest.fixture

@@ -29,6 +29,7 @@ from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.consulting import UNWATCHED, consulting
 from uds_lsp.workspace.disk import Signature, names_in, signature_from
 from uds_lsp.workspace.roles import Role
+from uds_lsp.workspace.shares import is_on_other_share
 
 # What is made of these files is shared between rules, and so is not recorded for each file that uses it.
 _FOR_ALL = (Role.MEMORY, Role.SETTINGS)
@@ -170,6 +171,8 @@ class Remembered:
         """Return a text that differs after any change that a rule could see at a path."""
         if path.endswith(os.sep):
             return repr(names_in(path))
+        if is_on_other_share(path):
+            return ""
         try:
             info = os.lstat(path)
         except (OSError, ValueError):

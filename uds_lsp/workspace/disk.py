@@ -9,6 +9,7 @@ from collections.abc import Callable
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.workspace.consulting import consult
+from uds_lsp.workspace.shares import allow_share, is_on_other_share
 
 if sys.platform == "win32":
     from uds_lsp.workspace import windows
@@ -34,7 +35,7 @@ class NotTextError(UnreadableError):
 def _consulting(test: Callable[[str], bool]) -> Callable[[str], bool]:
     def recorded(path: str) -> bool:
         consult(path)
-        return test(path)
+        return not is_on_other_share(path) and test(path)
 
     return recorded
 
@@ -50,6 +51,8 @@ islink = _consulting(os.path.islink)
 def signature(path: str) -> Signature | None:
     """Return a regular file's signature, or None for a link, a folder, a pipe or nothing."""
     consult(path)
+    if is_on_other_share(path):
+        return None
     try:
         info = os.lstat(path)
     except (OSError, ValueError):
@@ -103,7 +106,7 @@ def names_in(folder: str) -> list[str]:
     """Return what a folder holds, in order, or nothing if it cannot be listed."""
     consult(os.path.join(folder, ""))
     try:
-        return sorted(os.listdir(folder))
+        return [] if is_on_other_share(folder) else sorted(os.listdir(folder))
     except (OSError, ValueError):
         return []
 
@@ -123,7 +126,8 @@ def relative(path: str, folder: str) -> str:
 
 def cache_folder() -> str:
     if named := os.environ.get("UDS_LSP_CACHE"):
-        return os.path.abspath(os.path.expanduser(named))
+        allow_share(folder := os.path.abspath(os.path.expanduser(named)))
+        return folder
     import platformdirs
 
     return platformdirs.user_cache_dir("uds-lsp", appauthor=False)

@@ -23,7 +23,8 @@ from uds_lsp.workspace.layouts import Layouts
 from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
 from uds_lsp.workspace.settings import Settings, read_settings
-from uds_lsp.workspace.spelling import real_path
+from uds_lsp.workspace.shares import allow_share, is_on_other_share
+from uds_lsp.workspace.spelling import is_miscased, real_path
 from uds_lsp.workspace.walk import Listing, filter_for, walk
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ class Workspace:
     """Every path here is absolute, with symbolic links resolved."""
 
     def __init__(self, root: Root) -> None:
+        allow_share(root.path)
         self.extent = root
         self.root = root.path
         self._inside = self.root.rstrip(os.sep) + os.sep
@@ -63,7 +65,10 @@ class Workspace:
 
     def further_root(self, written: str) -> str | None:
         """Return the folder that an entry of `roots` names, if it is one that we may read."""
-        folder = real_path(os.path.join(self.root, written.replace("\0", "")))
+        path = os.path.join(self.root, written.replace("\0", ""))
+        if is_on_other_share(path):
+            return None
+        folder = real_path(path)
         usable = os.path.isdir(folder) and not holds_home(folder) and not is_under(self.root, folder)
         return folder if usable else None
 
@@ -130,6 +135,8 @@ class Workspace:
         consult(path)
         if path in self.buffers:
             return path
+        if is_on_other_share(path):
+            return None
         real = os.path.realpath(path.replace("\0", ""))
         return real if any(is_under(real, top) for top in (self.root, *self.further_roots)) else None
 
@@ -152,7 +159,7 @@ class Workspace:
 
     def is_present(self, path: str) -> bool:
         """Say whether a path leads to a file or a folder, of any kind and anywhere."""
-        return exists(path)
+        return exists(path) and not is_miscased(path)
 
     def relative(self, path: str) -> str:
         return relative(path, self.root)
@@ -183,7 +190,7 @@ class Workspace:
         The signature that the index has `listed` for the file spares asking the disk.
         """
         consult(path)
-        version = self.buffers.get(path) or listed or signature(path) or signature(os.path.realpath(path))
+        version = self.buffers.get(path) or listed or signature(path) or signature(self.resolve(path) or "")
         known = self._derived.get((path, compute))
         if known is None or known[0] != version:
             doc = self.document(path) if version else None

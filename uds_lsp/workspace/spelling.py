@@ -1,15 +1,24 @@
 """One path for each file. On macOS a file answers to any letter case and to both ways of writing `é`."""
 
 import os
+import sys
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
+from uds_lsp.workspace.shares import allow_share
+
 
 def real_path(path: str) -> str:
     """Return a path from a user or a client with links resolved, and each name as its folder lists it."""
-    real = os.path.realpath(path)
+    allow_share(path)
+    allow_share(real := os.path.realpath(path))  # A drive letter may stand for one.
     return real if os.name == "nt" else _as_listed(real)  # There `realpath` has done both.
+
+
+def is_miscased(path: str) -> bool:
+    """Say whether a path that exists does so only because macOS and Windows ignore letter case."""
+    return sys.platform != "linux" and path != (real := real_path(path)) and path.lower() == real.lower()
 
 
 def _as_listed(path: str) -> str:

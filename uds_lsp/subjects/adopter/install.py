@@ -32,6 +32,8 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.guarded_changes import Copy, Journal
 from uds_lsp.workspace.temporaries import is_temporary
 
+_HAS_MODES = os.name != "nt"  # Windows takes a file for a program by its ending.
+
 
 class Install:
     """An install, planned in full when it is made. It writes nothing: the engine applies its `change`."""
@@ -135,6 +137,7 @@ class Install:
         self.items[slot] = item
         # A mode that the user gave stays, so the right to run goes only if the tree has withdrawn it.
         executable = True if item.executable else False if slot.key in self._record.executable else None
+        executable = executable if _HAS_MODES else None
         rewritten = file.creates or file.edits or (file.binary and file.binary.before != file.binary.after)
         if rewritten or executable not in (None, _is_executable(slot.path)):
             self.written.append(slot)
@@ -208,6 +211,8 @@ class Install:
         files = self._installed_earlier() | {key: item.digest for key, item in items.items()}
         executable = {key for key in self._record.executable if key in files and key not in items}
         executable |= {key for key, item in items.items() if item.executable}
+        if not _HAS_MODES:  # What a teammate's system has recorded stays.
+            executable = files.keys() & self._record.executable
         origin = self._package.version, self._package.commit
         return Record(*self._choices(), dict(sorted(files.items())), sorted(executable), *origin)
 

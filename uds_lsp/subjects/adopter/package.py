@@ -30,6 +30,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import run_git
 from uds_lsp.workspace.roles import Genre, place_of
 from uds_lsp.workspace.roots import Root
+from uds_lsp.workspace.spelling import real_path
 from uds_lsp.workspace.temporaries import is_temporary
 
 _LITTER = frozenset({".git", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules"})
@@ -68,9 +69,9 @@ class Package:
     """The skills and standards of a tree, in one locale."""
 
     def __init__(self, path: str, subjects: Subjects, locale: str, *, takes_drifted: bool) -> None:
-        if not disk.isdir(path):
+        if not disk.isdir(real := real_path(path)):
             raise UserError(f"{path} is not a folder.")
-        project = Project(Root(os.path.realpath(path)), subjects)
+        project = Project(Root(real), subjects)
         project.workspace.further_roots = []  # Its own settings may not lead us out of it.
         self.originals = _SourceTree(project)
         self._items: dict[str, Item | None] = {}

@@ -27,6 +27,7 @@ class Target(Struct, frozen=True):
 
 def target_at(path: str) -> Target:
     """Return what an absolute path names: a tool's skills folder, the folder around one, or a project."""
+    root = real_path(path)
     if disk.lexists(path) and not disk.isdir(path):
         raise UserError(f"{path} is not a folder.")
     is_repository = os.path.basename(path) == ".github" and starts_project(path)  # An organisation's own.
@@ -38,7 +39,6 @@ def target_at(path: str) -> Target:
         beside = os.path.basename(path) in _BESIDE_SKILLS and not starts_project(path)
         if beside and os.path.dirname(path).endswith(below(os.sep, tool)):
             raise UserError(f"{path} is not a folder for skills. That tool's is {folder}.")
-    root = real_path(path)
     if (
         not starts_project(root)
         and place_of(os.path.join(root, "SKILL.md"), root_of(root).base).role is Role.INSTALLED

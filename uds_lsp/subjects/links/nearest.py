@@ -9,6 +9,7 @@ from uds_lsp.subjects.links.targets import Targets
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, names_in
 from uds_lsp.workspace.links import FOLDER_PAGES
+from uds_lsp.workspace.spelling import is_miscased
 
 _OFFERED = 3
 _MAX_FOLDERS = 300  # Of a skill, that are searched for a file which we do not index.
@@ -18,7 +19,8 @@ def in_other_case(target: str, root: str) -> str | None:
     """Return the path that differs from this one in letter case alone, or None if there is none."""
     found = root
     for part in target[len(root) + 1 :].split(os.sep):
-        names = [part] if disk.lexists(os.path.join(found, part)) else names_in(found)
+        path = os.path.join(found, part)
+        names = [part] if disk.lexists(path) and not is_miscased(path) else names_in(found)
         if (name := next((name for name in names if name.lower() == part.lower()), None)) is None:
             return None
         found = os.path.join(found, name)

@@ -20,6 +20,7 @@ from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue_at
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import MEMORY_FOLDER
 from uds_lsp.workspace.roots import Root
+from uds_lsp.workspace.spelling import real_path
 
 T = TypeVar("T")
 VARIABLE = "UDS_LSP_PERSONAL"
@@ -50,7 +51,7 @@ def why_closed() -> str:
 
 
 def _folder() -> str:
-    return os.path.realpath(os.path.expanduser(os.environ.get(VARIABLE) or os.path.join("~", MEMORY_FOLDER)))
+    return real_path(os.path.expanduser(os.environ.get(VARIABLE) or os.path.join("~", MEMORY_FOLDER)))
 
 
 def holds(path: str) -> bool:
