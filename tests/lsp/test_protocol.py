@@ -269,3 +269,17 @@ def test_a_slow_request_sees_all_of_a_large_change_on_disk(tree):
         changes = [{"uri": (tree.root / name).as_uri(), "type": 1} for name in names]
         server.tell("workspace/didChangeWatchedFiles", {"changes": changes})
         assert "ADR-300" in json.dumps(server.ask("uds/impact", params)["result"])
+
+
+def test_no_child_process_gets_the_servers_input(tree):
+    """On Windows it could hang on that pipe, and anywhere it could take a message."""
+    child = """
+import subprocess, sys
+from uds_lsp.index.project import Project
+load = Project.load
+Project.load = lambda self: subprocess.run([sys.executable, "-c", "import sys; sys.stdin.read()"]) and load(self)
+"""
+    with Raw(patched(child)) as server:
+        assert server.start(tree.add("== SPEC-001.md\n").root).ask("workspace/symbol", {"query": ""})[
+            "result"
+        ]
