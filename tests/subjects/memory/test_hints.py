@@ -114,6 +114,25 @@ EXPLAINED = [
     ("Retry in a loop", ["connect("], "", "", ""),
     ("The shell expands its input", ["call("], "", "call(x, shell=True, check=True)", ""),
     ("The name can be taken meanwhile", ["mktemp("], "", "mktemp(suffix=end)", ""),
+    ("Counting to test for one is slow", [".count()"], "", "if rows.count() > 0:", "if rows.exists():"),
+    ("Unpacking may fail", [".split("], "", "key, value = line.split('=')", ""),
+    ("A request's number may be none", ["float("], "", "float(request.args['n'])", ""),
+    ("Errors vanish", ["except Exception"], "", "except Exception:\n    pass", ""),
+    ("Comparing secrets leaks time", ["=="], "", "if token == given:", "if compare_digest(token, given):"),
+    ("Zero is replaced", ["||"], "", "port = given || 80", "port = given ?? 80"),
+    ("Markup runs", ["innerHTML"], "", "el.innerHTML = text", ""),
+    ("Rejections get lost", [".then("], "Add .catch", "", ""),
+    ("Toggling reads old state", ["(!"], "", "setOpen(!open)", "setOpen(v => !v)"),
+    ("Bad text becomes 0", ["Atoi("], "", "n, _ := Atoi(s)", "n, err := Atoi(s)"),
+    ("A check before unlink is a race", ["isfile("], "", "if isfile(p):\n    unlink(p)", ""),
+    (
+        "The cause is hidden",
+        ["raise"],
+        "",
+        "except A:\n    raise B()",
+        "except A as e:\n    raise B() from e",
+    ),
+    ("State does not follow a prop", ["useState("], "", "useState(props.name)", ""),
     ("%v loses the cause", ["Errorf"], "", 'Errorf("a: %v", err)', 'Errorf("a: %w", err)'),
 ]
 EXPLAINED_CODE = """
@@ -143,8 +162,40 @@ Errorf("b: %w", err)
 «Errorf»("b: %v", err)
 == c.py
 call(x, check=True); «call(»x, shell = True); «mktemp(»)
+== d.py
+total = rows.count(); words = line.split(" "); float(size); kind == "a"; isfile(p); raise B()
+try: ...
+except Exception:
+    report()
+    raise
+except A as e:
+    raise B() from e
+== e.py
+if not rows«.count()»: ...
+host, port = address«.split(»":")
+n = request.args["n"]
+«float(»n); api_token «==» sent
+try: ...
+«except Exception»:
+    continue
+except A:
+    «raise» B()
+if «isfile(»p):
+    os.unlink(p)
+== d.js
+useState(false); useState(); router.replace("/")
+if (!a || b) el.innerHTML = ""
+load().then(show).catch(report)
+return load(
+).then(show)
+== e.js
+size = given «||» 10; el.«innerHTML» = name; setShown«(!»shown);
+load()«.then(»show); «useState(»title)
+== d.go
+n, err := Atoi(s)
+n, _ := «Atoi(»s)
 == tests/test_a.py
-db.all("SELECT " + x); rows.one(1); raw(x); print(1); «post(»u); «sleep(»1)
+db.all("SELECT " + x); rows.one(1); raw(x); print(1); post(u); «sleep(»1)
 == scripts/a.py
 print(1); «raw(»x)
 """

@@ -23,16 +23,16 @@ FLOOR = 0.7  # The developer-memory standard's threshold.
 _IN_BODY, _IN_CODE = 0.9, 0.65
 _AS_SYNONYM, _AS_PART, _AS_RELATED = 0.9, 0.8, 0.6
 _SAME_TOPIC = 0.12  # The evidence of being about the question's topic, whatever the words.
-_RARITY, _LENGTH = 1.0, 0.45  # The powers of a term's rarity and of the question's weight.
+_LENGTH = 0.45  # The power of the question's weight that the evidence is divided by.
 _ALONE = 0.6  # What the weightiest term is worth, so that one word of several is seldom enough.
-_ENOUGH = 0.48  # The evidence at the floor.
+_ENOUGH = 0.5  # The evidence at the floor.
 _SMALLEST_COLLECTION = 30  # In fewer records, how many have a word says little about the word.
 _UNCROWDED, _CROWDING = 70, 0.14
 _MAX_KEYWORDS = 2
 _BM25_SHARE = 0.15
 _RIVAL = 0.45  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.0, 0.3, 0.6
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.0, 0.3, 0.7
 
 
 def sense_words(senses: Iterable[int]) -> str:
@@ -92,7 +92,7 @@ def _evidence(
     found, weightiest, whole = _Worths(), _Worths(), 0.0
     for term in terms:
         worths = dict(holders[term])
-        weight = term.weight * (math.log(1 + size / max(1, len(worths))) / math.log(1 + size)) ** _RARITY
+        weight = term.weight * math.sqrt(math.log(1 + size / max(1, len(worths))) / math.log(1 + size))
         whole += weight if worths else min(term.weight, 1.0) * term.against
         for topic in topics.keys() & known.topics[term.sense] if term.sense is not None else ():
             _raise(worths, topics[topic][1], _AS_RELATED * math.sqrt(topics[topic][0]))

@@ -15,7 +15,7 @@ from uds_lsp.syntax.text import Span
 Part = Literal["code", "comment", "string", "import"]
 
 # What is never closed runs to the end of its line or of the file, so that no stretch is scanned twice.
-_BLOCK, _SLASHES, _HASH = r"/\*[\s\S]*?(?:\*/|\Z)", r"//.*", r"(?<![^\s;])#.*"
+_BLOCK, _SLASHES, _HASH = r"/\*[\s\S]*?(?:\*/|\Z)", r"//.*", r"#(?<![^\s;]#).*"
 _MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
 _DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\[\s\S])*+"?', r"'(?:[^'\\\n]|\\[\s\S])*+'?"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"  # A lone quote may be a lifetime or a prime.
@@ -32,7 +32,7 @@ _C_COMMENTS = f"{_SLASHES}|{_BLOCK}"
 _FAMILIES = {
     "python": ("#.*", f"{_TRIPLE}|{_QUOTES}"),
     "javascript typescript": (_C_COMMENTS, f"{_QUOTES}|{_TEMPLATE}|{_PATTERN}"),
-    "vue svelte html": (rf"(?<!:)//.*|{_BLOCK}|{_MARKUP}", rf"(?<=[\s(,\[])(?:{_QUOTES})|{_TEMPLATE}"),
+    "vue svelte html": (rf"/(?<!:/)/.*|{_BLOCK}|{_MARKUP}", rf"(?<=[\s(,\[])(?:{_QUOTES})|{_TEMPLATE}"),
     "go": (_C_COMMENTS, f"{_DOUBLE}|{_CHARACTER}|`[^`]*`"),
     "rust": (_C_COMMENTS, rf'{_RAW}|"(?:[^"\\]|\\[\s\S])*+"?|{_CHARACTER}'),
     "java kotlin scala c c++ c# f# swift objective-c cu zig v": (
@@ -41,7 +41,7 @@ _FAMILIES = {
     ),
     "dart groovy gradle jenkinsfile sol proto": (_C_COMMENTS, f"{_TRIPLE}|{_QUOTES}"),
     "php terraform nix": (rf"{_C_COMMENTS}|#(?!\[).*", _QUOTES),
-    "css": (rf"(?<![:(])//.*|{_BLOCK}", _QUOTES),
+    "css": (rf"/(?<![:(]/)/.*|{_BLOCK}", _QUOTES),
     "ruby perl r julia elixir nim powershell graphql": (_HASH, f"{_HERE_DOCUMENT}|{_TRIPLE}|{_QUOTES}"),
     "sql": (f"--.*|{_BLOCK}", _SINGLE),
     "lua": (r"--\[\[[\s\S]*?(?:\]\]|\Z)|--.*", _QUOTES),
@@ -56,7 +56,7 @@ _FAMILIES = {
 _SYNTAX = {name: syntax for names, syntax in _FAMILIES.items() for name in names.split()}
 _NAMES = r"(?:\([^()]*\)|\{[^{}]*\})"
 _IMPORT = (
-    r"(?m)^[ \t]*(?:"
+    r"(?m)\n[ \t]*+(?=[cefilpruv#])(?:"
     rf"(?:from [\w.]+ )?import\b(?![.(])(?:{_NAMES}|\\\r?\n|[^\n;])*"
     r"|export (?:type )?(?:\*|\{[^{}]*\})[^\n;]* from\b.*"
     r"|(?:pub(?:\(\w+\))? )?use [\w:\\]+(?:[:{][^;]{0,2000}| as \w+)?;"
@@ -76,21 +76,25 @@ def has_syntax(language: str) -> bool:
 
 
 @cache
-def _lexer(language: str) -> re.Pattern[str]:
+def _lexer(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Return the pattern of a comment or a string, and that of a comment."""
     comment, string = _SYNTAX[language]
-    return re.compile(f"(?P<comment>{comment})|(?P<string>{string})")
+    # With no group around them, the engine skips to the marks that can begin one, which is much quicker.
+    return re.compile(f"{comment}|{string}"), re.compile(comment)
 
 
 class CodeText:
     def __init__(self, text: str, language: str) -> None:
         self.text = text
         self._inert: list[tuple[int, int, Part]] = []
-        for found in _lexer(language).finditer(text):
+        either, comment = _lexer(language)
+        for found in either.finditer(text):
             start, end = found.span()
-            if found["comment"] is not None:
+            if text[start] not in "\"'`" and comment.match(text, start):
                 self._inert.append((start, end, "comment"))
                 continue
-            for inner in re.finditer(_interpolation(language, text, start), found[0]):
+            has_code = "{" in found[0] or "$" in found[0]
+            for inner in re.finditer(_interpolation(language, text, start), found[0]) if has_code else ():
                 self._inert.append((start, found.start() + inner.start(), "string"))
                 start = found.start() + inner.end()
             self._inert.append((start, end, "string"))
@@ -107,7 +111,7 @@ class CodeText:
 
     @cached_property
     def _imports(self) -> list[Span]:
-        return [Span(*found.span()) for found in re.finditer(_IMPORT, self.bare)]
+        return [Span(one.start(), one.end() - 1) for one in re.finditer(_IMPORT, f"\n{self.bare}")]
 
     def part_at(self, offset: int) -> Part:
         """Return what a place is in. A comment's or a string's own first mark counts as code."""
@@ -133,6 +137,41 @@ class CodeText:
                 return Span(start, span.start + found.start())
             depth = max(0, depth + (found[0] in "([{") - (found[0] in ")]}"))
         return Span(start, min(len(self.bare), span.start + _REACH))
+
+    def around(self, span: Span) -> tuple[str, str]:
+        """Return the code before the chain of names and calls that a match is in, and that after the match.
+
+        The second begins behind the match's own brackets, or behind the member that it leads to.
+        """
+        bare, start, depth = self.bare, span.start, 0
+        while start > max(0, span.start - _REACH):
+            mark = bare[start - 1]
+            depth += (mark in ")]}") - (mark in "([{")
+            goes_on = mark.isspace() and bare[start : start + 200].lstrip().startswith((".", "?."))
+            if depth < 0 or not (depth or goes_on or mark.isalnum() or mark in '_$.?"(['):
+                break
+            start -= 1
+        opening = _CALLED.match(bare, span.start, span.end + 80)
+        if opening and opening.end("name") <= span.end:
+            end = max(span.end, self._closed(opening.end()))
+        else:
+            end = span.end + len(re.split(r"[^\w.]", bare[span.end : span.end + 80], maxsplit=1)[0])
+        return bare[max(0, start - 200) : start].rstrip(), bare[end : end + 200].lstrip(" \t")
+
+    def _closed(self, start: int) -> int:
+        """Return where the bracket that is open at a place ends."""
+        depth = 1
+        for found in re.compile(r"[][(){}]").finditer(self.bare, start, start + _REACH):
+            depth += 1 if found[0] in "([{" else -1
+            if not depth:
+                return found.end()
+        return start
+
+    def values_of(self, name: str, span: Span) -> list[str]:
+        """Return the assignments to a variable shortly before a match, each from its operator on."""
+        setting = re.compile(rf"\b{name}\b(?:, *\w+|: *[\w\[\]]+)? *(?=[:+]?=(?!=))")
+        made = setting.finditer(self.bare, max(0, span.start - _REACH), span.start)
+        return [self.bare[one.end() : self.statement(Span(*one.span())).end] for one in made]
 
     def enclosing_lines(self, statement: Span) -> Iterator[str]:
         """Yield a statement's first line, and then each line above that is indented less than the last."""

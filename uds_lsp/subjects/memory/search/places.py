@@ -9,10 +9,13 @@ from functools import lru_cache
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
+from uds_lsp.subjects.memory.search.arguments import Arguments
 from uds_lsp.subjects.memory.search.code_text import CodeText, has_syntax
+from uds_lsp.subjects.memory.search.company import Company
 from uds_lsp.subjects.memory.search.harms import Audience
 from uds_lsp.subjects.memory.search.remedies import Remedy
-from uds_lsp.subjects.memory.search.symptoms import Symptoms
+from uds_lsp.subjects.memory.search.roles import Roles
+from uds_lsp.subjects.memory.search.symptoms import Symptoms, first_in
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
@@ -52,8 +55,6 @@ class Places:
 
     def _has_fault(self, entry: Entry, trigger: str, span: Span) -> bool:
         usage = _usage(trigger, entry, self._language)
-        if usage.remedy.is_guard and self._audience.is_test:
-            return False  # In a test, an exception that nothing catches is how a fault should show.
         return usage.fits(self._code, span) and not usage.remedy.is_applied(self._code, span)
 
 
@@ -66,6 +67,13 @@ class _Usage:
         shown = Matcher(frozenset([trigger])).matches(bad).get(trigger, [])
         better = CodeText(entry.good, language)
         self.remedy = Remedy(trigger, example, better, entry.insight, entry.resolution)
+        # A lesson has one example for all its triggers, so another one's place stands for this one's.
+        like = first_in(example, (trigger,)) or first_in(example, entry.triggers)
+        self._company = Company(trigger, like, example, better, entry.insight)
+        in_good = first_in(better, entry.triggers)
+        mended = better.arguments(in_good) if in_good else None
+        self._arguments = Arguments(trigger, example, like, mended, entry.insight)
+        self._roles = Roles(example, like, entry.insight)
         self._symptoms = Symptoms(trigger, entry.triggers, example, better, prose)
         # A lesson about SQL is about strings, and one about `import *` is about imports. Any other
         # example's import is only there to make it whole.
@@ -96,7 +104,12 @@ class _Usage:
             return False  # `model.eval()` is not `eval()`.
         if self._is_call and code.arguments(span) is None:
             return False
-        if not self._symptoms.show(code, span):
+        if not (
+            self._company.is_kept(code, span)
+            and self._roles.fit(code, span)
+            and self._arguments.fit(code, span)
+            and self._symptoms.show(code, span)
+        ):
             return False
         return not self._is_default or _in_parameters(code, span.start)
 

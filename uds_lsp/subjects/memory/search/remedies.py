@@ -29,6 +29,10 @@ _LEAKING = re.compile(r"(?i)\b(?:leak|clean ?up|tear ?down|behind)|[泄洩]漏|�
 _CLEANUP = re.compile(
     r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
 )
+_CHECKING = re.compile(r"\?\.|!==? *(?:null|nil)\b|is not None")
+_NULL_CHECK = re.compile(r"[\w\]] (?:&&|and) ")
+# A promise that is returned, awaited or kept is someone else's to catch.
+_HANDED_ON = re.compile(r"(?:\b(?:return|await)|=>|[=(,\[])$")
 _NEAR_LINES, _REACH = 12, 6000
 
 
@@ -51,7 +55,9 @@ class Remedy:
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
         catches = _CATCHING.search(resolution) or _RAISING.search(insight)
         catches = catches if wrong.isdisjoint(_AROUND | {"rescue"}) else None
-        self.is_guard = bool(catches) or any(mark == "try" for mark, _ in new)
+        self._is_guard = bool(catches) or any(mark == "try" for mark, _ in new)
+        self._is_null_check = bool(_CHECKING.search(good.bare)) and not _CHECKING.search(bad.bare)
+        self._is_chained_catch = ".catch" in f"{good.bare} {resolution}" and ".catch" not in bad.bare
         self._advised = set(tokens_of(resolution)) - wrong
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
@@ -72,6 +78,12 @@ class Remedy:
         statement = code.statement(span)
         if self._within and _has_any(code.bare[statement.start : statement.end], self._within):
             return True
+        if self._is_null_check and _NULL_CHECK.search(code.bare, statement.start, span.start):
+            return True
+        if self._is_chained_catch and (
+            ".catch" in code.bare[span.start : statement.end] or _HANDED_ON.search(code.around(span)[0])
+        ):
+            return True
         arguments = code.arguments(span) or []
         if self._advised.intersection(_CALL.findall(" ".join(arguments).lower())):
             return True  # The lesson says to escape the text, and the argument is `escape(text)`.
@@ -81,7 +93,7 @@ class Remedy:
             return True  # A file of bytes cannot be given one.
         if self._arguments and len(arguments) >= self._arguments:
             return True
-        if self.is_guard and any(re.match(r"\W*try\b", line) for line in code.enclosing_lines(statement)):
+        if self._is_guard and any(re.match(r"\W*try\b", line) for line in code.enclosing_lines(statement)):
             return True
         near = _lines_around(code.text, statement)
         if self._near and _has_any(code.bare[near.start : near.end], self._near):

@@ -6,7 +6,7 @@ from uds_lsp.subjects.memory.search.code_text import CodeText
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
-_COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b')
+_COMPOSED = re.compile(r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b|\bf"|\b(?:Sprintf|format!?)\(')
 _SWITCH = re.compile(r"""(?i)["']?\s*(?::|=(?!=))\s*(true|false|none|null|nil|0)\b""")
 _OPENING = re.compile(r"""\s*(?:(?P<text>[a-z]{0,2}["'`])|(?P<pattern>/[^/*])|(?P<map>\{)|(?P<list>\[))""")
 _PIECE = re.compile(r"[%\\][A-Za-z]|\b[A-Z]{2,}\b")
@@ -22,6 +22,8 @@ _BLOCKS = (
         r"(?i)\b(?:for|foreach|while|loop|do|until)\b|\.(?:each\w*|\w*map|times)\b",
     ),
     (rf"{_INSIDE}(?:async|coroutine)", r"\b(?:async|suspend)\b"),
+    (rf"{_INSIDE}functions?\b", r"\b(?:def|func|function|fn|fun)\b|=>"),
+    (r"(?i)\b(?:in|on) (?:an? )?(?:instance )?methods?\b", r"\bclass\b|\bimpl\b"),
     (rf"{_INSIDE}transactions?\b|(?:交易|事[务務])[中里裡内內]", r"(?i)transaction|atomic|\bbegin|\btr?x\b"),
 )
 _REACH = 300
@@ -31,7 +33,7 @@ class Symptoms:
     def __init__(
         self, trigger: str, triggers: tuple[str, ...], bad: CodeText, good: CodeText, prose: str
     ) -> None:
-        own = _first(bad, (trigger,))
+        own = first_in(bad, (trigger,))
         switch = _SWITCH.match(bad.text, own.end) if own else None
         self._switch = switch[1].lower() if switch else ""
         self._needs_secrets = bool(_FOR_SECRETS.search(prose))
@@ -42,7 +44,7 @@ class Symptoms:
             if re.search(saying, insight) and _is_harm_inside(opening, insight, bad)
         ]
         # A lesson has one example for all its triggers, so another one's call stands for this one's.
-        shown = own or _first(bad, triggers)
+        shown = own or first_in(bad, triggers)
         arguments = (bad.arguments(shown) if shown else None) or []
         # The harm of `run(f"git {x}")` lies in how the text is put together.
         self._is_composed = bool(arguments and _COMPOSED.search(arguments[0]))
@@ -52,7 +54,7 @@ class Symptoms:
         self._literal = _first_literal(bad, own) if own and arguments else ""
         # The examples may differ only within a string, as `%v` does from `%w`.
         self._texts = set[str]()
-        if own and not self._is_composed and (mended := _first(good, (trigger,))):
+        if own and not self._is_composed and (mended := first_in(good, (trigger,))):
             dropped = _quoted(bad, bad.statement(own)) - _quoted(good, good.statement(mended))
             self._texts = dropped.intersection(_PIECE.findall(insight)) if self._literal == "text" else set()
         said = not _ASYNCHRONOUS.isdisjoint(tokens_of(f"{prose} {good.bare}"))
@@ -75,7 +77,7 @@ class Symptoms:
             return not self._literal and not self._options
         if self._options and self._options.isdisjoint(_options(" ".join(arguments))):
             return False
-        if self._is_composed and re.fullmatch(r'(?:[rbuRL@]{0,2}"++[\s+]*+)+', arguments[0]):
+        if self._is_composed and not _is_composed(code, span, arguments[0]):
             return False
         if (
             self._texts
@@ -88,12 +90,19 @@ class Symptoms:
         return not self._is_asynchronous or _is_asynchronous(arguments)
 
 
+def _is_composed(code: CodeText, span: Span, argument: str) -> bool:
+    """Say whether an argument is a text that is put together, there or where its variable is set."""
+    if re.fullmatch(r"\w+", argument):
+        return any(_COMPOSED.search(one) or one.startswith("+=") for one in code.values_of(argument, span))
+    return bool(_COMPOSED.search(argument)) and not re.fullmatch(r'(?:[rbuRL@]{0,2}"++[\s+]*+)+', argument)
+
+
 def _is_harm_inside(opening: str, insight: str, bad: CodeText) -> bool:
     """Say whether a block that a lesson names is where the harm is. In "do it in a loop" it is the remedy."""
     return bool(re.search(opening, bad.bare) or _WARNING.search(insight))
 
 
-def _first(example: CodeText, triggers: tuple[str, ...]) -> Span | None:
+def first_in(example: CodeText, triggers: tuple[str, ...]) -> Span | None:
     """Return the first place in an example's code that has one of these triggers."""
     spans = (span for own in Matcher(frozenset(triggers)).matches(example.text).values() for span in own)
     return min((span for span in spans if example.part_at(span.start) == "code"), default=None)
@@ -117,4 +126,4 @@ def _options(code: str) -> set[tuple[str, ...]]:
 
 
 def _is_asynchronous(arguments: list[str]) -> bool:
-    return bool(re.search(r"\b(?:async|await)\b", " ".join(arguments)))
+    return any(re.match(r"(?:\([^()]*\)\s*=>\s*|\w+\s*=>\s*)?(?:async|await)\b", one) for one in arguments)
