@@ -10,6 +10,7 @@ ROW, LENS = ".sidebar .monaco-list-row", ".codelens-decoration"
 
 
 def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
+    tree.write(".uds/lsp.yaml", "language: en\n")  # A reason for the extension to start.
     write_guide(tree)
     code = launch(VSCode).start()
     left, right = (f".monaco-editor[data-uri$='{tree.root.name}/{name}']" for name in (GUIDE, GUIDE_JA))
@@ -40,10 +41,11 @@ def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
     code.toast('Not marked as done. Finish "Serve"')
     code.command("Notifications: Clear All Notifications")
     code.call("workbench", f"{left} .view-lines", "hover", {"force": True})
+    assert not code.shows(f"{right} .view-line", "手順 17")
     code.until(
-        lambda: code.shows(f"{right} .view-line", "手順 9") and code.shows(f"{left} .view-line", "Step 9"),
-        lambda: code.call("mouse", "", "wheel", 0, -300),
-        every=0.1,
+        lambda: code.shows(f"{right} .view-line", "手順 17"),
+        lambda: [code.call("mouse", "", "wheel", 0, -120) for _ in range(4)],
+        every=0.3,
     )
 
     code.press("Shift+F7")
@@ -63,7 +65,7 @@ def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
     use("Mark as translated")
     says("Ready to mark as done")
     use("Mark as done")
-    code.toast("Marked as done. Save guide.md.")
+    code.toast(f"Marked as done. Save {GUIDE_JA}.")
     says("Current · by hash")
     shows(ROW, "ja100% current")
     code.saved(GUIDE_JA, "status: current")

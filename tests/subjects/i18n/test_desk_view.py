@@ -133,6 +133,7 @@ async def test_yaml_keys_before_and_after_there_is_history(tree, editor):
     assert await desk.take("translated", "steep.cup") == "1 key to do"
     assert desk.facing("variant", "pour: ゆっくり注ぐ") == "pour: Pour it slowly"
     assert await desk.take("done") == "Current"
+    assert ed.messages()[-1].startswith("Marked as done, with 1 key left unedited. Save ")
 
     with pytest.raises(JsonRpcException, match="not a translation"):
         await Desk(ed, YAML).look()

@@ -42,7 +42,7 @@ def desk(call: Call, asked: Arguments) -> Outcome[Desk]:
     missing = len(verdict.missing)
     steps = [Step(f"Insert {count(missing, f'missing {job.part}')}", "insert")] if missing else []
     if (marks or verdict.reasons) and not obstacle_of(job):
-        steps.append(Step("Mark as done", "done"))
+        steps.append(Step(f"Mark as done{_unedited(job)}", "done"))
     return Outcome(
         Desk(
             verdict.state,
@@ -63,6 +63,11 @@ def _summary(job: Job, marks: list[Mark]) -> str:
     parts = [f"{count(to_do, job.part)} to do"] if to_do else []
     parts += [f"{doubtful if to_do else count(doubtful, job.part)} to check"] if doubtful else []
     return ", ".join(parts) or ("Ready to mark as done" if job.verdict.reasons else "Current")
+
+
+def _unedited(job: Job) -> str:
+    """Return a clause on the work that marking a variant as done passes over, or "" if there is none."""
+    return f", with {count(left, job.part)} left unedited" if (left := job.verdict.known_work) else ""
 
 
 def _grounds(job: Job, earlier: Earlier | None) -> tuple[str, str]:
@@ -93,7 +98,7 @@ def desk_step(call: Call, asked: StepQuery) -> Outcome[None]:
     if asked.step == "done":
         done = marked_done(job)
         left = done.result.reason
-        text = f"Marked as done, but still drifted. {left}." if left else "Marked as done."
+        text = f"Marked as done, but still drifted. {left}." if left else f"Marked as done{_unedited(job)}."
         return Outcome(None, lambda: text, done.change)
     if asked.step == "insert":
         if not job.verdict.missing:
