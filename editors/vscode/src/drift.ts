@@ -20,7 +20,7 @@ export class DriftDiffs implements vscode.TextDocumentContentProvider {
     // The canonical's path gives the old text its language, and the commit makes each text a new document.
     const before = canonical.with({ scheme: SCHEME, query: variant.toString(), fragment: change.commit });
     const title = `${posix.basename(canonical.path)} (as translated, ${change.date} ↔ now)`;
-    await vscode.commands.executeCommand("vscode.diff", before, canonical, title);
+    await vscode.commands.executeCommand("vscode.diff", before, canonical, title, { preview: false });
   }
 
   async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {

@@ -301,5 +301,7 @@ def test_a_skill_is_done_once_its_description_is_translated(tree):
     tree.write("skills/a/SKILL.md", "---\nname: a\ndescription: Plans a trip by rail\n---\n# A\n")
     (name,) = tree.json("translation", "create", "skills", "--locale", "ja")["created"]
     assert "Translate the description" in tree.run("translation", "done", name, status=2).stderr
-    tree.write(name, tree.read(name).replace("Plans a trip by rail", "鉄道の旅を計画します"))
+    tree.write(name, tree.read(name).replace("a trip by rail", "a journey"))
+    assert "Translate the description" in tree.run("translation", "done", name, status=2).stderr
+    tree.write(name, tree.read(name).replace("Plans a journey", "鉄道の旅を計画します"))
     assert tree.json("translation", "done", name)["state"] == "current"

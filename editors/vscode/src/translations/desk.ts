@@ -143,8 +143,8 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
 
   private draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
-      const side = this.sideOf(editor.document);
-      this.painter.paint(editor, side && this.desk?.[side]);
+      const side = editor.viewColumn && this.sideOf(editor.document); // A diff editor has marks of its own.
+      this.painter.paint(editor, side ? this.desk?.[side] : undefined);
     }
     if (this.editor("variant") ?? this.editor("canonical")) this.item.show();
     else this.item.hide();
@@ -209,7 +209,7 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
     return `${this.editors?.canonical.document.version} ${this.editors?.variant.document.version}`;
   }
 
-  /** The canonical file's tab is a preview, which a diff may take the place of, so only the variant's counts. */
+  /** The canonical file's tab is a preview, which any other may replace, so only the variant's counts. */
   private hasTabs(): boolean {
     const inputs = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ input }) => input));
     const wanted = this.variant?.toString();

@@ -121,6 +121,8 @@ def frontmatter_tasks(job: Job, earlier: Earlier | None) -> list[Task]:
         own, old = job.doc.header.get(key.value), earlier.doc.header.text_at(key.value) if earlier else ""
         changed = bool(old) and old.split() != node.text.split() and not stamped
         copied = own is not None and own.text == node.text and " " in node.text and not _is_english(job)
+        if key.value == "description" and job.language:  # It may be a copy of an earlier one.
+            copied |= any(one.lacks_script for one in job.language.descriptions)
         if changed or (copied and key.value != "argument-hint") or (not own and key.value == "description"):
             state: State = "missing" if not own else "untranslated" if copied else "review"
             line = job.doc.lines.position(own.start)[0] + 1 if own else 0
