@@ -184,15 +184,33 @@ def test_a_squash_merge_is_finished_in_the_index_and_another_tools_file_is_merge
     assert (stored(tree)["theirs"]["id"], tree.read("notes.md")) == (mem(7), f"See {mem(7)}.\n")
 
 
-def test_a_cherry_pick_says_that_references_do_not_follow(tree):
-    add(started(tree), "theirs")
+@pytest.mark.parametrize("picks", [["topic~2 topic~1"], ["topic~2", "topic~1"]])
+def test_cherry_picks_take_their_references_along_and_their_verdicts_count_once(tree, picks):
+    theirs = add(started(tree), "theirs")
+    tree.write("notes.md", f"See {theirs}.\n")
+    do(tree, "memory feedback", ID=mem(1), RESULT="valid")
+    tree.git("add", "-A")
+    tree.git("commit", "-qm", "Record", "--date=2020-01-01T00:00:00")
+    tree.write("later.md", f"See {theirs}.\n")
+    do(tree, "memory feedback", ID=mem(4), RESULT="invalid")
+    tree.git("add", "-A")
+    tree.git("commit", "-qm", "Mention", "--date=2020-01-02T00:00:00")
+    do(tree, "memory feedback", ID=mem(1), RESULT="valid")
     switch(tree, "main")
     add(tree, "ours")
     tree.commit()
-    picking = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "cherry-pick", "topic"]
-    said = subprocess.run(picking, cwd=tree.root, capture_output=True, text=True, check=True).stderr
-    assert f"names {mem(6)} in another file" in said
+    for commits in picks:
+        tree.git("cherry-pick", *commits.split())
     assert stored(tree)["theirs"]["id"] == mem(7)
+    assert tree.read("notes.md") == tree.read("later.md") == f"See {mem(7)}.\n"
+    assert tree.git("status", "--porcelain") == ""
+    tree.git("merge", "-q", "--no-edit", "-Xours", "topic")
+    by_id = {one["id"]: one for one in stored(tree).values()}
+    figures = [
+        (len(one["feedback"]), one["stats"], one["confidence"]) for one in (by_id[mem(1)], by_id[mem(4)])
+    ]
+    assert figures == [(2, {"times_useful": 2}, 0.6), (1, {"times_not_useful": 1}, 0.35)]
+    assert len(by_id) == 7
 
 
 def test_two_wordings_stand_between_markers_and_all_else_is_united(tree):

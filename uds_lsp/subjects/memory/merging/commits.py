@@ -13,6 +13,7 @@ from uds_lsp.workspace.disk import read_text, relative
 from uds_lsp.workspace.git import LOG_OPTIONS, object_texts, run_git
 
 STORE_ENDINGS = ("yaml", "yml", "jsonl")
+_PICKED = r"cherry-pick: (?!fast-forward)|commit \(cherry-pick\): "
 _LISTED = re.compile(r"100\d+ blob (\w+)\t([^\0]+)\0")
 
 
@@ -23,10 +24,17 @@ class Meeting(Struct, frozen=True):
     ours: str
     theirs: str
     replayed: bool = False  # Their commits are applied one by one.
+    picked: bool = False  # They were cherry-picked.
 
     @property
     def commits(self) -> tuple[str, str, str]:
         return self.base, self.ours, self.theirs
+
+
+class Authored(Struct, frozen=True):
+    id: str
+    authorship: str  # The author, the time and the subject, which a copy of a commit keeps.
+    is_recommitted: bool
 
 
 def git_line(top: str, *arguments: str, stdin: bytes = b"", failure: str = "") -> str:
@@ -80,6 +88,36 @@ def candidates(top: str, path: str, their_file: str) -> list[Meeting]:
     return [Meeting(pick[1], "HEAD", pick[0], replayed=True) for pick in picks if len(pick) == 2]
 
 
+def authored(top: str, *revisions: str) -> list[Authored]:
+    """Return the commits with one parent that `git log` lists, the newest first."""
+    asked = ("--min-parents=1", "--no-merges", "--full-history", "--no-patch", "--format=%H %ct %at %ae %s")
+    rows = (
+        line.split(" ", 2)
+        for line in git_line(top, "log", *LOG_OPTIONS, *asked, *revisions).split("\n")
+        if line
+    )
+    return [Authored(id, rest, not rest.startswith(f"{committed} ")) for id, committed, rest in rows]
+
+
+def latest_pick(top: str) -> Meeting | None:
+    """Return the cherry-pick that has just ended at HEAD. Between two picks, no file may change."""
+    if not re.match(_PICKED, _last_move(top)):
+        return None
+    onto = "HEAD^"
+    with suppress(UserError):
+        todo, onto = (read_text(git_path(top, f"sequencer/{one}")).strip() for one in ("todo", "head"))
+        if "\n" in todo:
+            return None
+    # Git does not keep which commits it picked, but a copy has the authorship of its original.
+    pending = git_line(top, "rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD").split()
+    others = authored(top, *(pending or ["--all"]), "--not", "HEAD")
+    originals = {one.authorship: one.id for one in sorted(others, key=lambda one: not one.is_recommitted)}
+    picked = [
+        originals[one.authorship] for one in authored(top, f"{onto}..HEAD") if one.authorship in originals
+    ]
+    return Meeting(f"{picked[-1]}^", onto, picked[0], replayed=True, picked=True) if picked else None
+
+
 def pending_squash(top: str) -> Meeting | None:
     """Return the squash merge that waits in git's index. Only its prepared message names their commit."""
     with suppress(UserError):
@@ -100,22 +138,26 @@ def running_rebase(top: str) -> Meeting | None:
 
 
 def latest_meeting(top: str) -> Meeting | None:
-    """Return the rebase that is ending, or else the merge that is under way or that HEAD is."""
+    """Return the rebase that is ending, or else the merge under way, or the merge or pick that HEAD is."""
     if git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD") and not just_committed(top):
         return _meeting(top, "HEAD", "MERGE_HEAD")
     if rebase := running_rebase(top):
         return rebase
     parents = git_line(top, "rev-parse", "HEAD^@").split()
-    return _meeting(top, *parents) if len(parents) == 2 else None
+    return _meeting(top, *parents) if len(parents) == 2 else latest_pick(top)
 
 
 def just_committed(top: str) -> bool:
-    """Say whether git has just made HEAD by a merge or a rebase here, so that nobody else has it yet."""
-    last = git_line(top, "log", *LOG_OPTIONS, "--walk-reflogs", "-1", "--format=%gs", "HEAD")
+    """Say whether git has just made HEAD by a merge, a rebase or a pick, so that nobody else has it."""
     pending = git_line(top, "rev-parse", "-q", "--verify", "MERGE_HEAD")
     if pending and pending not in git_line(top, "rev-parse", "HEAD^@"):
         return False
-    return bool(re.match(r"commit \(merge\): |(?!commit)[^:]*(?:: Merge made by | \(finish\): )", last))
+    made = rf"{_PICKED}|commit \(merge\): |(?!commit)[^:]*(?:: Merge made by | \(finish\): )"
+    return bool(re.match(made, _last_move(top)))
+
+
+def _last_move(top: str) -> str:
+    return git_line(top, "log", *LOG_OPTIONS, "--walk-reflogs", "-1", "--format=%gs", "HEAD")
 
 
 def changed_files(top: str, since: str, commit: str) -> list[str]:

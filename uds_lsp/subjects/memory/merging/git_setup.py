@@ -26,10 +26,11 @@ _DRIVER = "uds-memory"
 _ATTRIBUTES = [f"**/{MEMORY_FOLDER}/**/*.{ending} merge={_DRIVER}" for ending in STORE_ENDINGS]
 _MARK = "# Added by `uds-lsp setup git`."
 _SHEBANG = "#!/bin/sh\n"
-# Each hook with the test for the runs that end a merge. After other commits, no Python starts.
+# Each hook with the test for the runs that end a merge or a pick. After others, no Python starts.
 _HOOKS = {
     "post-merge": 'test "$1" = 1 || git rev-parse -q --verify HEAD^2 >/dev/null',  # 1 is a squash.
-    "post-commit": "git rev-parse -q --verify HEAD^2 >/dev/null",
+    "post-commit": "git rev-parse -q --verify HEAD^2 >/dev/null || "
+    "git reflog -1 --format=%gs | grep -Eq '^(commit .)?cherry-pick'",
     "post-rewrite": 'test "$1" = rebase',
 }
 

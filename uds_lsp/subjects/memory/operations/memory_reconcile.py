@@ -12,6 +12,7 @@ from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operati
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.merging import commits
 from uds_lsp.subjects.memory.merging.commits import Meeting
+from uds_lsp.subjects.memory.merging.picks import with_shared_verdicts
 from uds_lsp.subjects.memory.merging.reconciling import Reconciler, with_new_ids
 from uds_lsp.subjects.memory.reading.read import read_memory
 from uds_lsp.subjects.memory.store.stores import Store
@@ -28,7 +29,7 @@ from uds_lsp.workspace.roots import Root
 
 class Ending(Arguments, frozen=True):
     amend: Annotated[
-        bool, argument("Act only on a merge or a rebase that git has just made, and amend its commit.")
+        bool, argument("Act only on a merge, rebase or cherry-pick that git has just made, and amend it.")
     ] = False
 
 
@@ -53,7 +54,8 @@ def reconcile(call: Call, asked: Ending) -> Outcome[Reconciled]:
         raise UserError("No merge of two branches is under way, and the last commit is none.")
     project, change, notes = call.project_at(Root(top)), Change(), list[str]()
     sides = [commits.changed_files(top, meeting.base, commit) for commit in (meeting.ours, meeting.theirs)]
-    for folder in sorted(_stores(top, sides[0]) & _stores(top, sides[1])):
+    # A picked commit may only name a lesson that an earlier pick has renumbered.
+    for folder in sorted(_stores(top, sides[0]) & _stores(top, sides[0 if meeting.picked else 1])):
         try:
             change += _reconciled(project, folder, meeting, sides, notes)
         except UserError as error:
@@ -89,8 +91,9 @@ def _reconciled(
     if broken := [name for name in before if result.doc(name).data.problems]:
         raise UserError(f"{broken[0]} has a syntax error or a conflict.")
     versions = [commits.version_at(project.root, commit, folder) for commit in meeting.commits]
-    if before == versions[1].texts != versions[2].texts:  # The merge was told to take nothing of theirs.
-        return []
+    if before == versions[1].texts != versions[2].texts and not meeting.picked:
+        return []  # The merge was told to take nothing of theirs.
+    versions[0] = with_shared_verdicts(project.root, meeting, versions[0])
     reconciler = Reconciler(versions, result, replayed=meeting.replayed)
     reconciler.run()
     notes += reconciler.notes

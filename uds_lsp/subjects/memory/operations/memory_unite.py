@@ -11,6 +11,7 @@ from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operati
 from uds_lsp.subjects.memory.merging import commits
 from uds_lsp.subjects.memory.merging.driver import Merge
 from uds_lsp.subjects.memory.merging.git_setup import CONFLICT_STATUS
+from uds_lsp.subjects.memory.merging.picks import with_shared_verdicts
 from uds_lsp.subjects.memory.merging.versions import Version, lessons_of, separate
 from uds_lsp.workspace.disk import has_bom, read_text, relative
 from uds_lsp.workspace.roles import Role, place_of, store_folder
@@ -53,10 +54,10 @@ def unite(call: Call, asked: Sides) -> Outcome[Unification]:
     here = [(one.theirs, one.id) for one in lessons if one.theirs and one.provenance]
     ids = {copy.id: id for copy, id in here if copy.name == name}
     lines = [f"{old} in {asked.path} is now {new}." for old, new in ids.items()]
-    if (
-        ids and not whole and not commits.running_rebase(call.path)
-    ):  # No hook follows a cherry-pick or a stash.
-        lines.append(f"Where the incoming change names {', '.join(ids)} in another file, put in the new id.")
+    if ids and not whole and not commits.running_rebase(call.path):  # No hook follows a stash.
+        lines.append(
+            f"Unless git commits this now, put in the new id where other files name {', '.join(ids)}."
+        )
     if conflicts := list(dict.fromkeys(united.conflicts)):
         lines.append(f"Both sides changed `{'`, `'.join(conflicts)}` in {asked.path}. Choose at the markers.")
     return Outcome(
@@ -72,7 +73,7 @@ def _versions(top: str, asked: Sides, folder: str, name: str) -> tuple[list[Vers
     for meeting in commits.candidates(top, asked.path, asked.theirs):
         versions = [commits.version_at(top, commit, folder) for commit in meeting.commits]
         if [one.texts.get(name, "") for one in versions] == texts:
-            return versions, not meeting.replayed
+            return [with_shared_verdicts(top, meeting, versions[0]), *versions[1:]], not meeting.replayed
     base, ours, theirs = ({name: text} for text in texts)
     others = commits.version_on_disk(folder).texts
     return [Version(folder, base), Version(folder, others | ours), Version(folder, theirs)], False
