@@ -19,7 +19,6 @@ from uds_lsp.workspace.disk import (
     names_in,
     read_bytes,
     signature,
-    signature_from,
 )
 
 _SECOND = 10**9
@@ -64,7 +63,8 @@ def code_version() -> str:
     while folders:
         for entry in os.scandir(folders.pop()):
             if not entry.is_dir():
-                files[entry.path] = signature_from(entry.path, entry.stat())
+                info = entry.stat()  # On Windows this costs nothing, and an install makes new files.
+                files[entry.path] = info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
             elif entry.name != "__pycache__":
                 folders.append(entry.path)
     installed = (name.lower() for folder in sys.path for name in names_in(folder) if name.endswith("-info"))
