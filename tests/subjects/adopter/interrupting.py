@@ -9,13 +9,14 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 _WRITES = ("os.rename", "os.remove", "os.mkdir", "os.chmod")
 # Each run forks from a process that has imported the program, since there are hundreds.
-_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
 _PROCESSES.set_forkserver_preload(
     [
         __name__,
-        "pytest",  # Each run imports the main module again.
         "difflib",
         "hashlib",
         "platformdirs",
@@ -49,6 +50,8 @@ def save(path, text):
 
 def restarts(tree):
     """Yield 0, 1, 2 and so on, each with the project as it is now."""
+    if os.name == "nt":
+        pytest.skip("needs fork for its hundreds of runs, and SIGKILL")
     start = shutil.copytree(tree.root, tree.root.parent / "start")
     for number in count():
         shutil.rmtree(tree.root)
