@@ -87,7 +87,7 @@ export class Server {
 
   /** The server tells of the files that it reads, but a spec may name any file. */
   saved(document: vscode.TextDocument): void {
-    if (!isServed(document)) this.changed();
+    if (document.uri.scheme === "file" && !isServed(document)) this.changed();
   }
 
   changed(typing = false): void {

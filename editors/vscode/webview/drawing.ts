@@ -132,7 +132,9 @@ export class Drawing {
   }
 
   private openWhatFits(): void {
-    const groups = this.folding.boxes.filter(({ members }) => members.length > 1);
+    const { boxes, lines } = this.folding;
+    const joined = (box: Box) => !lines.length || lines.some(({ from, to }) => from === box || to === box);
+    const groups = boxes.filter((box) => box.members.length > 1 && joined(box));
     if (groups.length > FEW_GROUPS) return;
     for (const { key } of groups.sort((a, b) => a.hops - b.hops || a.members.length - b.members.length)) {
       this.rows.set(key, FIRST_ROWS);

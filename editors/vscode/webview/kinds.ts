@@ -74,8 +74,8 @@ export class Kinds {
 
 /** So many of a kind. A prefix has no plural. */
 export function amount(number: number, kind: string): string {
-  const plural = kind === "memory" ? "memories" : /^[a-z]/.test(kind) && kind !== "code" ? `${kind}s` : kind;
-  return `${number} ${number === 1 ? kind : plural}`;
+  const plural = kind === "memory" ? "memories" : /^[a-z]/.test(kind) ? `${kind}s` : kind;
+  return `${number} ${kind === "code" ? "in code" : number === 1 ? kind : plural}`;
 }
 
 export function names(node: Vertex): [string, string] {

@@ -57,8 +57,8 @@ export function plan({ boxes, lines }: Folding, sizeOf: SizeOf, bearing: Bearing
 
 function inLayers({ boxes, lines }: Folding, sizeOf: SizeOf, bearing: Bearing): Plan {
   const graph = new Graph({ multigraph: true });
-  const rankdir = bearing.across ? "LR" : "TB";
-  graph.setGraph({ rankdir, nodesep: 10, edgesep: 8, ranksep: 44, marginx: MARGIN, marginy: MARGIN });
+  const [rankdir, ranksep] = bearing.across ? (["LR", 64] as const) : (["TB", 44] as const);
+  graph.setGraph({ rankdir, nodesep: 10, edgesep: 8, ranksep, marginx: MARGIN, marginy: MARGIN });
   // By number, since dagre keeps names as the keys of plain objects, and ids are the user's.
   const name = (box: Box) => `n${boxes.indexOf(box)}`;
   const turned = turnedLines(lines, bearing);

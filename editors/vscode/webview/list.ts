@@ -103,7 +103,10 @@ export class List {
 
   private button(action: Action, node: Vertex, label: string): HTMLElement {
     const button = make("button", action, label);
-    button.addEventListener("click", ({ shiftKey }) => this.act(shiftKey ? "centre" : action, node));
+    button.addEventListener("click", ({ shiftKey, detail }) => {
+      // The second click of a double click would fall on the next node's list.
+      if (detail < 2) this.act(shiftKey ? "centre" : action, node);
+    });
     return button;
   }
 }

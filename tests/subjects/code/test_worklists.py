@@ -70,7 +70,7 @@ async def test_the_changes_with_what_each_row_rests_on(editor):
     assert "git knows no commit `trunk`" in (await changes(since="trunk"))["summary"]
 
     tree.write("notes.txt", "Buy tea.\n")
-    assert "Looked at 1 file, the paths and names in 5 documents" in (await changes())["notes"][0]
+    assert "Looked at 1 file, the paths and names in 5 documents" in (await changes())["summary"]
     (tree.root / "notes.txt").unlink()
 
     tree.git("switch", "-qc", "work")

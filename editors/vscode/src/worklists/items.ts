@@ -13,7 +13,7 @@ const ICONS: Record<Row["kind"], string> = {
 };
 // Up to so many rows, a section or what its rows rest on is open from the start.
 const OPEN_ROWS = 40;
-const OPEN_REASONS = 8;
+const OPEN_REASONS = 3;
 
 export class Item extends vscode.TreeItem {
   /** The file of a document, on which a graph can centre. */
@@ -82,8 +82,9 @@ function item(root: string, id: string, row: Row, open: boolean): Item {
     command: uri && { title: "Open", command: "vscode.open", arguments: [uri, { selection }] },
     document: kind === "document" ? uri : undefined,
   };
-  // A side bar has no room for both a title and a reason on one line.
-  const why = title && reason ? [aside(reason, "arrow-small-right")] : [];
+  // A side bar has no room for both a title and a reason on one line, nor for more than a clause.
+  const clauses = title && reason && kind !== "requirement" ? reason.split(/ · |, (?=which )/) : [];
+  const why = clauses.map((clause) => aside(clause, "arrow-small-right"));
   return new Item(label, fields, [...why, ...listed(root, id, row.rows, false)], open);
 }
 

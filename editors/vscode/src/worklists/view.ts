@@ -47,11 +47,9 @@ export class WorklistView implements vscode.TreeDataProvider<Item>, vscode.Dispo
     this.asking = true;
     while (this.stale && this.view.visible) {
       this.stale = false;
-      await vscode.window.withProgress({ location: { viewId: this.id } }, () =>
-        this.ask().then(
-          (lists) => this.draw(lists, message(lists)),
-          (error: unknown) => this.draw([], reason(error)),
-        ),
+      await this.ask().then(
+        (lists) => this.draw(lists, message(lists)),
+        (error: unknown) => this.draw([], reason(error)),
       );
     }
     this.asking = false;

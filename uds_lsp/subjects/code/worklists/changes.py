@@ -38,9 +38,11 @@ def changes_list(analysis: Analysis, since: str) -> Worklist:
         f"Since {since}, changes to {count(len(files), 'file')} may affect "
         f"{count(len(documents), 'document')} and {count(len(tests), 'test file')}."
     )
-    return Worklist(
-        summary, filled(sections), notes if analysis.rows else [what_was_looked_at(analysis), *notes]
-    )
+    if not documents:
+        summary += f" {what_was_looked_at(analysis)}"
+    elif not analysis.rows:
+        notes.insert(0, what_was_looked_at(analysis))
+    return Worklist(summary, filled(sections), notes)
 
 
 def _reached(project: Project, node: Node, step: Reached | None) -> Row:

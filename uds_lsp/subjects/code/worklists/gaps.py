@@ -76,7 +76,7 @@ def _spec_row(spec: TracedSpec, untested: list[Row]) -> Row:
     return Row(
         kind="document",
         label=spec.id,
-        title=spec.title,
+        title="" if spec.title == spec.id else spec.title,
         reason=in_brief(replace(spec, stale=[])) + lacking,
         path=spec.path,
         rows=[*untested, *files],
