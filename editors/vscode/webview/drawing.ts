@@ -187,7 +187,7 @@ export class Drawing {
       1.6 * Math.sqrt(name.length + title.length),
       Math.min(18, name.length * 0.7 + 2),
     );
-    card.style.maxWidth = `${Math.min(24, width)}em`;
+    card.style.maxWidth = `min(${Math.min(24, width)}em, 100vw - 32px)`;
     return card;
   }
 

@@ -51,7 +51,7 @@ function sections({ root, sections, notes }: Worklist): Item[] {
   const groups = sections.map(({ label, rows }) => {
     const id = `${root} ${label}`;
     // Requirements are many, and would push the next spec out of sight.
-    const brief = rows.length <= OPEN_REASONS && rows.every((row) => row.rows.every(isEvidence));
+    const brief = rows.length <= OPEN_REASONS && rows.some((row) => row.rows.some(isEvidence));
     const fields = { id, description: String(rows.length) };
     return new Item(label, fields, listed(root, id, rows, brief), total <= OPEN_ROWS);
   });
