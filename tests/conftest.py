@@ -2,7 +2,9 @@ import compileall
 import json
 import os
 import shutil
+import sys
 import tarfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -11,11 +13,15 @@ pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.capabilities import EVERYTHING  # noqa: E402
 from tests.harness.editor import Editor  # noqa: E402
+from tests.harness.forking import preloaded  # noqa: E402
 from tests.harness.tree import EXAMPLES, Tree  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--profile", help="a JSON file of client capabilities; runs the server's tests under it")
+    parser.addoption(
+        "--fresh-processes", action="store_true", help="start the installed command anew each time"
+    )
 
 
 def pytest_sessionstart():
@@ -26,6 +32,13 @@ def pytest_sessionstart():
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--profile"):
         items[:] = [item for item in items if "capabilities" in item.fixturenames]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _forking(request):
+    is_wanted = sys.platform == "linux" and not request.config.getoption("--fresh-processes")
+    with preloaded() if is_wanted else nullcontext():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,7 @@ from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, LanguageClient
 from pytest_lsp.protocol import LanguageClientProtocol
 
 from tests.harness.capabilities import has, unadvertised
+from tests.harness.forking import command_for
 from tests.harness.tree import EXECUTABLE
 
 CONVERTER = default_converter()
@@ -70,7 +71,7 @@ class Editor:
             self.client.feature(method)((lambda handle: lambda params: handle(params))(handler))
 
     async def start(self, folders=(".",), **options):
-        await self.client.start_io(EXECUTABLE, **options)
+        await self.client.start_io(*command_for(EXECUTABLE, **options), **options)
         params = {
             "capabilities": self.capabilities,
             "workspaceFolders": [{"uri": self.uri(name), "name": name} for name in folders] or None,

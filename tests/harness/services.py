@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 import msgspec
 from mcp import Client, StdioServerParameters
 
+from tests.harness.forking import command_for
 from tests.harness.tree import EXECUTABLE
 from uds_lsp.engine.engine import Engine
 from uds_lsp.engine.parameters import read_arguments
@@ -53,8 +54,9 @@ class Assistant:
 
 
 @asynccontextmanager
-async def assistant(tree, program=(EXECUTABLE,), arguments=(), **options):
+async def assistant(tree, program=(), arguments=(), **options):
     environment = {**os.environ, "UDS_LSP_TODAY": "2026-06-15"}
+    program = program or command_for(EXECUTABLE)
     server = StdioServerParameters(
         command=program[0], args=[*program[1:], "mcp", *arguments, str(tree.root)], env=environment
     )

@@ -17,6 +17,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.forking import command_for
+
 EXECUTABLE = shutil.which("uds-lsp", path=sysconfig.get_path("scripts"))
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions, signals or a shell")
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -57,7 +59,7 @@ class Tree:
 
     def run(self, *arguments, status=None, cwd=".", **options):
         done = subprocess.run(
-            [EXECUTABLE, *map(str, arguments)],
+            command_for(EXECUTABLE, list(map(str, arguments)), **options),
             cwd=self.root / cwd,
             capture_output=True,
             timeout=120,

@@ -1,0 +1,142 @@
+"""The real command, forked from a process that has done its imports, which are most of a short run.
+
+A test still gets a process of its own, with its own arguments, folder, environment, streams and exit status.
+`pytest --fresh-processes` starts the installed command each time instead, as every system but Linux does.
+"""
+
+import marshal
+import os
+import selectors
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, suppress
+
+# It stands in for the command: it hands over its streams, and ends as the forked process does.
+_STAND_IN = """
+import _socket, marshal, posix, sys
+link = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+link.connect(sys.argv[1])
+streams = b"".join(number.to_bytes(4, sys.byteorder) for number in range(3))
+call = marshal.dumps((sys.argv[2:], posix.getcwd(), posix.environ))
+link.sendmsg([call], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+status = int(link.recv(9))
+posix._exit(status) if status >= 0 else posix.kill(posix.getpid(), -status)
+"""
+_LIBRARIES = (
+    "concurrent.futures.process filelock frontmatter hashlib platformdirs rapidfuzz.process ruamel.yaml"
+)
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
+_MOST_WORDS = 10_000  # In characters. A longer call would not fit one message.
+_running = {}
+
+
+def command_for(executable, words=(), env=None, **options):
+    """Return what to start. It is the executable itself where a test sets what only a new process would see."""
+    is_plain = options.keys() <= {"input", "cwd"} and sum(map(len, words)) < _MOST_WORDS
+    if _running and is_plain and _start_of(os.environ if env is None else env) == _running["start"]:
+        return [sys.executable, "-IS", "-c", _STAND_IN, _running["address"], executable, *words]
+    return [executable, *words]
+
+
+def _start_of(environment):
+    return {name: value for name, value in environment.items() if name.startswith(_READ_AT_START)}
+
+
+@contextmanager
+def preloaded():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as door,
+    ):
+        door.bind(address := os.path.join(folder, "door"))
+        door.listen(100)
+        command = [sys.executable, "-P", __file__, str(door.fileno())]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[door.fileno()]):
+            door.close()
+            _running.update(address=address, start=_start_of(os.environ))
+            try:
+                yield
+            finally:
+                _running.clear()
+
+
+def _import_all():
+    import gc
+    import importlib
+    import pkgutil
+
+    import uds_lsp
+
+    ours = (one.name for one in pkgutil.walk_packages(uds_lsp.__path__, "uds_lsp."))
+    for name in (*_LIBRARIES.split(), *ours):
+        with suppress(ImportError):  # It is for another system.
+            if not name.endswith(("__main__", "search.model")):  # ONNX starts threads, which no fork has.
+                importlib.import_module(name)
+    gc.freeze()
+
+
+def _serve(door):
+    """Fork for each call. Return the call in the forked process, and None once the tests have ended."""
+    selector, links = selectors.DefaultSelector(), {}
+    for source in (door, sys.stdin):
+        selector.register(source, selectors.EVENT_READ)
+    while True:
+        key = selector.select()[0][0]
+        if key.fileobj is sys.stdin:
+            return None
+        if key.fileobj is door:
+            link = door.accept()[0]
+            call, streams, _, _ = socket.recv_fds(link, 2**18, 3)
+            if not call:
+                continue
+            if (process := os.fork()) == 0:
+                for one in (selector, door, link, *links.values()):
+                    one.close()
+                for number, stream in enumerate(streams):
+                    os.dup2(stream, number)
+                os.closerange(3, 1024)
+                return marshal.loads(call)
+            for stream in streams:
+                os.close(stream)
+            links[process] = link
+            for source in (link, os.pidfd_open(process)):
+                selector.register(source, selectors.EVENT_READ, process)
+        elif (link := links[key.data]) is key.fileobj:  # The stand-in was killed.
+            selector.unregister(link)
+            link.close()
+            os.kill(key.data, signal.SIGKILL)
+        else:
+            selector.unregister(key.fd)
+            os.close(key.fd)
+            status = os.waitstatus_to_exitcode(os.waitpid(key.data, 0)[1])
+            if links.pop(key.data).fileno() >= 0:
+                selector.unregister(link)
+                with link, suppress(OSError):
+                    link.send(b"%d" % status)
+
+
+def _become(words, folder, environment):
+    from uds_lsp.cli.main import main
+
+    os.chdir(folder)
+    os.environb.clear()
+    os.environb.update(environment)
+    sys.argv = words
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        old = getattr(sys, name)  # It remembers what kind of file it had.
+        new = open(number, old.mode, -1 if number < 2 else 1, old.encoding, old.errors, "\n", False)  # noqa: SIM115
+        vars(sys).update({name: new, f"__{name}__": new})
+    try:
+        main()
+    except SystemExit as ended:  # Python would first free all that was imported.
+        sys.stdout.flush()
+        os._exit(ended.code)
+
+
+if __name__ == "__main__":
+    _import_all()
+    if call := _serve(socket.socket(fileno=int(sys.argv[1]))):
+        _become(*call)
