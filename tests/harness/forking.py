@@ -72,9 +72,8 @@ def _import_all():
 
     ours = (one.name for one in pkgutil.walk_packages(uds_lsp.__path__, "uds_lsp."))
     for name in (*_LIBRARIES.split(), *ours):
-        with suppress(ImportError):  # It is for another system.
-            if not name.endswith(("__main__", "search.model")):  # ONNX starts threads, which no fork has.
-                importlib.import_module(name)
+        if not name.endswith(("__main__", ".windows", "search.model")):  # The last starts ONNX's threads.
+            importlib.import_module(name)
     gc.freeze()
 
 

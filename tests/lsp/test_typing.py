@@ -11,11 +11,11 @@ LEFT_OUT = ("README", "core/", "locales/zh-TW/core/", "tests/", "uds-lsp-report.
 FILES = [name for name in FILES if not name.startswith(LEFT_OUT)]
 
 
-@pytest.mark.parametrize("half", [0, 1])
-def test_every_request_is_answered_without_an_error(examples, half):
+@pytest.mark.parametrize("part", [0, *(pytest.param(part, marks=pytest.mark.slow) for part in range(1, 5))])
+def test_every_request_is_answered_without_an_error(examples, part):
     with Raw() as server:
         server.start(examples.root)
-        for name in FILES[half::2]:
+        for name in FILES[part::5]:
             uri, text = (examples.root / name).as_uri(), examples.read(name)
             server.open(uri, "")
             for length in range(1, len(text) + 1):
