@@ -18,6 +18,15 @@ from tests.harness.tree import EXECUTABLE
 
 _ROUNDS = 11
 _CHANGED = "locales/zh-TW/skills/ac-coverage/SKILL.md"
+_UPSTREAMS_RULES = (
+    "canonical:description-must-be-ascii",
+    "canonical:l3-language-consistency",
+    "locale:must-have-source-frontmatter",
+    "locale:description-must-match-language",
+    "translation-drift-warn",
+    "translation-content-drift-warn",
+    "translation-hash-missing",
+)
 
 
 def output(command: list[str], root: Path, environment: dict[str, str]) -> str:
@@ -42,15 +51,18 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
     warm = new_cache(scratch)
     expected = json.loads(output([EXECUTABLE, "check", "--json"], root, warm))["findings"]
 
-    def ours(*paths: str, cold: bool = False) -> float:
-        with (root / _CHANGED).open("a") as file:
-            file.write("\n")
+    def ours(*paths: str, cold: bool = False, rules: tuple[str, ...] = ()) -> float:
+        with (root / _CHANGED).open("a", encoding="utf-8") as file:
+            file.write("\n多一段。\n")
+        words = [*paths, *(("--select", ",".join(rules)) if rules else ())]
         environment, outputs = new_cache(scratch) if cold else warm, []
         took = timed(
-            lambda: outputs.append(output([EXECUTABLE, "check", "--json", *paths], root, environment))
+            lambda: outputs.append(output([EXECUTABLE, "check", "--json", *words], root, environment))
         )
         assert json.loads(outputs[0])["findings"] == [
-            one for one in expected if not paths or one["file"] in paths
+            one
+            for one in expected
+            if (not paths or one["file"] in paths) and (not rules or one["rule"] in rules)
         ]
         return took
 
@@ -63,7 +75,10 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
     works = {
         "`check` of one changed file": lambda: ours(_CHANGED),
         "`check` of all, after one file changed": ours,
-        "First `check` of all, no cache": lambda: ours(cold=True),
+        "First `check` with upstream's seven rules, no cache": lambda: ours(
+            cold=True, rules=_UPSTREAMS_RULES
+        ),
+        "First `check` with all rules, no cache": lambda: ours(cold=True),
     }
     peers: dict[str, Callable[[], float]] = {}
     if upstream:
@@ -87,7 +102,7 @@ def against_peers(root: Path, upstream: Path | None, agnix: str | None, scratch:
         )
     if agnix:
         ratios = ", ".join(f"{number(times['agnix'] / times[name])}×" for name in works)
-        print(f"\nagnix, with other rules, takes {number(times['agnix'])} ms: {ratios} our three times.")
+        print(f"\nagnix, with other rules, takes {number(times['agnix'])} ms: {ratios} our four times.")
 
 
 def restored(corpora: list[Path], scratch: Path) -> None:

@@ -35,7 +35,8 @@ def cpu_time(pid: int) -> float:
 
 def new_cache(scratch: Path) -> dict[str, str]:
     """An environment in which uds-lsp has nothing cached."""
-    return {**os.environ, "XDG_CACHE_HOME": tempfile.mkdtemp(dir=scratch), "UDS_NO_UPDATE_CHECK": "1"}
+    folders = {name: tempfile.mkdtemp(dir=scratch) for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME")}
+    return {**os.environ, **folders, "UDS_NO_UPDATE_CHECK": "1", "UDS_LSP_PERSONAL": "off"}
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from benchmarks.projects import Generated, add_memories, generate
 from tests.harness.raw import Raw
 from tests.harness.tree import EXECUTABLE
 
-_ENTRIES = 5000
+_ENTRIES = (50, 5000)
 
 
 def _over_http(project: Generated, targets: list[str], environment: dict[str, str]) -> list[float]:
@@ -74,10 +74,10 @@ def _edit(root: Path, environment: dict[str, str], hints: int) -> float:
         return statistics.median(timed(lambda turn=turn: edit(turn)) for turn in range(50))
 
 
-def _memory(scratch: Path) -> list[list[str]]:
-    project, environment = generate(scratch / "remembering", 200), new_cache(scratch)
+def _memory(scratch: Path, entries: int) -> dict[str, float]:
+    project, environment = generate(scratch / f"remembering-{entries}", 200), new_cache(scratch)
     without = _edit(project.root, environment, 0)
-    add_memories(project, _ENTRIES)
+    add_memories(project, entries)
     times = {"Added by hints to an edit of 2,000 lines": _edit(project.root, environment, 1) - without}
     commands = {
         "query": (["query", "cache token"], "MEM-"),
@@ -113,7 +113,24 @@ def _memory(scratch: Path) -> list[list[str]]:
     }
     times |= medians(hooks, 7)
     times |= medians({f"`memory {name}`": lambda one=one: took(*one) for name, one in commands.items()}, 3)
-    return [[name, f"{number(value)} ms"] for name, value in times.items()]
+    return times | asyncio.run(_memory_over_mcp(project.root, environment))
+
+
+async def _memory_over_mcp(root: Path, environment: dict[str, str]) -> dict[str, float]:
+    calls = {
+        "memory_query": lambda _: {"text": "call_7_twice"},
+        "memory_edit": lambda turn: {"id": "MEM-2026-0007", "context": f"Seen in job {turn}"},
+    }
+    times: dict[str, list[float]] = {tool: [] for tool in calls}
+    server = StdioServerParameters(command=EXECUTABLE, args=["mcp"], cwd=root, env=environment)
+    async with Client(server) as client:
+        for turn in range(5):
+            for tool, arguments in calls.items():
+                started = time.perf_counter()
+                result = await client.call_tool(tool, arguments(turn))
+                times[tool].append((time.perf_counter() - started) * 1000)
+                assert "MEM-2026-0007" in json.dumps(result.structured_content), result.content
+    return {f"`{tool}` over MCP": statistics.median(times[tool]) for tool in calls}
 
 
 def run(projects: dict[int, Generated], scratch: Path) -> None:
@@ -128,4 +145,9 @@ def run(projects: dict[int, Generated], scratch: Path) -> None:
         rows.append([f"{size:,}", *(f"{number(value)} ms" for value in figures)])
     header = ["Documents", "HTTP, median", "HTTP, 95th", "MCP, median", "MCP, 95th"]
     table("Impact over three hops in service mode", header, rows)
-    table(f"Developer memory, {_ENTRIES:,} entries (medians)", ["Work", "Time"], _memory(scratch))
+    columns = [_memory(scratch, entries) for entries in _ENTRIES]
+    table(
+        "Developer memory (medians)",
+        ["Work", *(f"{entries:,} entries" for entries in _ENTRIES)],
+        [[work, *(f"{number(times[work])} ms" for times in columns)] for work in columns[0]],
+    )
