@@ -156,7 +156,7 @@ class CodeText:
             end = max(span.end, self._closed(opening.end()))
         else:
             end = span.end + len(re.split(r"[^\w.]", bare[span.end : span.end + 80], maxsplit=1)[0])
-        return bare[max(0, start - 200) : start].rstrip(), bare[end : end + 200].lstrip(" \t")
+        return bare[max(0, start - 100) : start].rstrip(), bare[end : end + 200].lstrip(" \t")
 
     def _closed(self, start: int) -> int:
         """Return where the bracket that is open at a place ends."""

@@ -39,6 +39,8 @@ class Company:
         # "Checking before unlink" blames the call that the example has beside its trigger.
         blamed = set(re.findall(r"\w+", insight.lower())) - own - _COMMON
         self._calls = blamed if blamed & _calls(bad.bare) else set()
+        above = bad.bare[: bad.statement(shown).start]
+        self._reach_above = _REACH if blamed & _calls(above) else 0
         signs = ((one, bool(one.search(statement))) for one in _SIGNS) if good.text else ()
         self._signs = [(one, has) for one, has in signs if has != bool(one.search(good.bare))]
         is_open = bool(re.search(r"(?:[=!]=|\braise|\bthrow)\s*$", trigger))
@@ -67,8 +69,10 @@ class Company:
             return False
         if self._words and self._words.isdisjoint(_words(statement)):
             return False
-        start = code.bare.rfind("\n", 0, span.start) + 1
-        return not self._calls or not self._calls.isdisjoint(_calls(code.bare[start : span.end + _REACH]))
+        if not self._calls:
+            return True
+        start = max(0, code.bare.rfind("\n", 0, span.start) + 1 - self._reach_above)
+        return not self._calls.isdisjoint(_calls(code.bare[start : span.end + _REACH]))
 
 
 def _calls(code: str) -> set[str]:

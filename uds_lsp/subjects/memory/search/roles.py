@@ -5,6 +5,7 @@ comparing a count, and not about every count.
 """
 
 import re
+from collections.abc import Iterable
 
 from uds_lsp.subjects.memory.search.code_text import CodeText
 from uds_lsp.syntax.text import Span
@@ -42,7 +43,7 @@ class Roles:
 
     def fit(self, code: CodeText, span: Span) -> bool:
         """Say whether a match is used as the bad example's trigger is."""
-        if self._roles and self._roles.isdisjoint(_roles(code, span)):
+        if self._roles and self._roles.isdisjoint(_roles(code, span, {"compared", *self._roles})):
             return False
         if self._needs_use and not _is_used_unchecked(code, span):
             return False
@@ -59,13 +60,11 @@ def _is_operator(code: CodeText, span: Span) -> bool:
     return bool(re.fullmatch(r"[^\w\])}]+|and|or", code.text[span.start : span.end]))
 
 
-def _roles(code: CodeText, span: Span) -> set[str]:
+def _roles(code: CodeText, span: Span, among: Iterable[str] = _ROLES) -> set[str]:
     if _is_operator(code, span):
         return set()  # An operator has operands.
     before, after = code.around(span)
-    found = {
-        role for role, (one, other) in _ROLES.items() if re.search(one, before) or re.match(other, after)
-    }
+    found = {one for one in among if re.match(_ROLES[one][1], after) or re.search(_ROLES[one][0], before)}
     if "compared" in found:  # A comparison with 0 or 1 asks whether there is any, as a bare test does.
         return {"compared", "tested"} if re.match(r"[=!<>]+\s*[01]\b", after) else {"compared"}
     return found
