@@ -153,3 +153,13 @@ def test_the_changed_words_turn_the_old_text_into_the_new():
             done = max(done, was.end)
         assert "".join((rebuilt + old[done:]).split()) == "".join(new.split()), seed
     assert not list(changed_words("one two\nthree", Span(0, 13), "one\r\n  two three", Span(0, 16)))
+
+
+def test_a_marked_copy_that_is_out_of_place_is_not_copied_again(tree):
+    steps = "".join(f"## Step {number}\n\nRun `step{number}`.\n\n" for number in range(4))
+    tree.write(SOURCE, f"# A\n\n{steps}## Last\n\n- One\n- Two\n")
+    own = steps.replace("Step", "手順").replace("Run", "実行")
+    tree.write(JA, f"{KEYS}# あ\n\n#### Last\n{MARK}\n\n> あとで\n\n{own}")
+    before = tree.snapshot()
+    assert 'Nothing to copy: "Last"' in tree.run("translation", "sync", JA, status=2).stderr
+    assert tree.snapshot() == before

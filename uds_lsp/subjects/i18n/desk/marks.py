@@ -82,7 +82,9 @@ def _on_section(job: Job, index: int, state: Look, earlier: Earlier | None) -> M
     elif earlier and index not in earlier.counterparts and state in ("changed", "review"):
         theirs = f"New since {earlier.date}"
     if state == "changed":
-        ours = "Its source has changed"
+        ours = "Its source has changed" + ", and a command or a number differs" * (
+            index in job.verdict.differing
+        )
     elif state == "untranslated" and not (target.pending or job.verdict.untranslated):
         ours = theirs = "Has a template still to translate"
     step = None

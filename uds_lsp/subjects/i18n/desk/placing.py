@@ -10,6 +10,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.i18n.desk.copying import after_heading, comment, has_prose, marks_of, relinking
 from uds_lsp.subjects.i18n.desk.definitions import definitions_in, labels_in, still_needed
 from uds_lsp.subjects.i18n.desk.job import Job
+from uds_lsp.subjects.i18n.judging import listed
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline, Section
 from uds_lsp.subjects.i18n.read_outline import outline_of
 from uds_lsp.syntax.markdown.anchors import anchors_in
@@ -94,12 +95,25 @@ def level_for(job: Job, index: int) -> int:
 
 def with_missing_sections(job: Job) -> tuple[Change, list[int]]:
     """Return the change that copies in the missing sections with their marks, and those that it copies."""
-    texts = marked_copies(job, job.verdict.missing)
+    wanted = [at for at in job.verdict.missing if not _has_stray_copy(job, at)]
+    if job.verdict.missing and not wanted:
+        raise UserError(
+            f"Nothing to copy: {listed(job.sources, job.verdict.missing)} came into {job.name} before, but "
+            "out of place. Give the headings there the order and the levels of the canonical file's."
+        )
+    texts = marked_copies(job, wanted)
     if not _fit(job, texts):  # As where the variant has plain text in place of a list.
         texts = {index: text for index, text in texts.items() if _fit(job, {index: text})}
         if not (texts and _fit(job, texts)):
             raise UserError(f"Copy the sections by hand: a plain copy would change others in {job.name}.")
     return edited(job.doc, placing(job, texts)), list(texts)
+
+
+def _has_stray_copy(job: Job, index: int) -> bool:
+    """Say whether a marked copy of a missing section is there, though it is not taken for that section."""
+    title = job.sources[index].title
+    own = {target for source, target in job.alignment.pairs.items() if job.sources[source].title == title}
+    return any(one.pending and one.title == title and at not in own for at, one in enumerate(job.targets))
 
 
 def marked_copies(job: Job, indexes: Sequence[int]) -> dict[int, str]:

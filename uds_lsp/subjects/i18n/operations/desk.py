@@ -41,7 +41,8 @@ def desk(call: Call, asked: Arguments) -> Outcome[Desk]:
     marks = marks_for(job, states, earlier)
     missing = len(verdict.missing)
     steps = [Step(f"Insert {count(missing, f'missing {job.part}')}", "insert")] if missing else []
-    if (marks or verdict.reasons) and not obstacle_of(job):
+    is_recorded = is_stamped_current(job.project, job.file, job.canonical)
+    if (verdict.reasons or (marks and not is_recorded)) and not obstacle_of(job):
         steps.append(Step(f"Mark as done{_unedited(job)}", "done"))
     return Outcome(
         Desk(
