@@ -31,7 +31,7 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.until(lambda: code.shows(".codelens-decoration", "Awaits review"))
     code.until(lambda: code.shows(f"{ROW}[aria-label^='skills/pour/SKILL.md, ja, awaits review']"))
     code.saved(new, "source: ../../../../skills/pour/SKILL.md")
-    assert code.shows(".activitybar [aria-label^='UDS - 2 drifted']")
+    code.until(lambda: code.shows(".activitybar [aria-label^='UDS - 2 drifted']"))
 
     code.open(DRIFTED_VARIANT, before="1.0.0")
     code.act("Show what changed")
