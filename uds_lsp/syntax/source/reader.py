@@ -103,7 +103,8 @@ class Reader:
         nodes.sort(key=lambda node: (node.start_byte << 32) - node.end_byte)
         scope = self.top
         for node in nodes:
-            while node.start_byte >= scope.end and scope.parent:
+            start = node.start_byte
+            while start >= scope.end and scope.parent:
                 scope = scope.parent
             try:
                 scope = visitors[node.type](self, node, scope) or scope
@@ -179,7 +180,7 @@ class Reader:
     def lookup(self, name: str, scope: Scope | None, byte: int) -> int:
         """Return the term of a name that is used at a place."""
         candidates: list[int] = []
-        while scope:
+        while scope is not None:
             if name in scope.names and (found := reaching(scope.names[name], byte)):
                 last = (
                     found[0].term()

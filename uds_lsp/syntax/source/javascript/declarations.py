@@ -1,5 +1,6 @@
 """JavaScript's and TypeScript's functions, classes and variables."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -12,6 +13,7 @@ from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, STATIC, TYPE, UNK
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
 
+_VAR = re.compile(rb"var\b")
 _VALUES = ("arrow_function", "function_expression", "generator_function")
 _DECLARED = ("function_declaration", "generator_function_declaration", "function_signature")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
@@ -30,6 +32,7 @@ class Declarations(Modules):
     def __init__(self, source: Parsed) -> None:
         super().__init__(source)
         self._added: dict[tuple[Scope, str], int] = {}  # The shape of what is assigned to a name's members.
+        self._has_var = _VAR.search(source.data) is not None  # Finding a node's parent is slow.
 
     @visits("statement_block", "for_statement", "switch_body")
     def _block(self, node: Node, scope: Scope) -> Scope | None:
@@ -57,15 +60,15 @@ class Declarations(Modules):
             return self.value(field(node, "value"), scope) or self.documented(node, scope, "type")
 
         home = scope
-        if scope is not scope.function and (parent := node.parent) and parent.type == "variable_declaration":
+        parent = node.parent if self._has_var and scope is not scope.function else None
+        if parent and parent.type == "variable_declaration":
             home = scope.function
         value = node.child_by_field_name("value")
-        if value and value.type == "object":
+        kind = value.type if value else "undefined"
+        if kind == "object":
             self.later(self._implement, value, scope)
-        settled = field(node, "type") is not None or (
-            value is not None and value.type not in ("null", "undefined")
-        )
-        self.take_apart(field(node, "name"), scope, whole, partial(home.bind, declared=settled))
+        settled = kind not in ("null", "undefined") or field(node, "type") is not None
+        self.take_apart(node.child_by_field_name("name"), scope, whole, partial(home.bind, declared=settled))
 
     @visits("assignment_expression")
     def _assignment(self, node: Node, scope: Scope) -> None:
@@ -139,14 +142,14 @@ class Declarations(Modules):
             signature.returns = self._returned(node, inner)
 
         inner, term = self.open_function(node, scope, definition, fill)
-        variables += self.bind_variables(node, inner)
+        variables += () if self.is_javascript else self.bind_variables(node, inner)
         expected = Binding(partial(self.expected, node, scope)).term
         self.declared_results[inner] = lambda: (
             self.type(field(node, "return_type"), inner) or self.of(Op.RESULT, expected())
         )
         listed = children(field(node, "parameters")) or filter(None, [field(node, "parameter")])
         for one in listed:
-            if text(field(one, "pattern")) == "this":
+            if not self.is_javascript and text(field(one, "pattern")) == "this":
                 inner.this = partial(self.type, field(one, "type"), inner)
             else:
                 parameters.append(self._parameter(node, one, len(parameters), inner, expected))

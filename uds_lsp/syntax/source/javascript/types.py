@@ -125,7 +125,7 @@ class Types(Reader):
 
     def documented(self, node: Node, scope: Scope, tag: str, name: str = "") -> int:
         """Return the term of the type that a tag gives in the JSDoc comment above a declaration."""
-        if not self._has_typed_comments:
+        if tag not in self._typed_tags:
             return UNKNOWN
         while (parent := node.parent) and parent.type in _DOCUMENTED:
             node = parent
@@ -138,8 +138,10 @@ class Types(Reader):
         return UNKNOWN
 
     @cached_property
-    def _has_typed_comments(self) -> bool:
-        return self.is_javascript and re.search(rb"@\w+\s+\{", self.source.data) is not None
+    def _typed_tags(self) -> set[str]:
+        """The tags that give a type anywhere in the file. It spares most searches for a comment."""
+        tags = re.findall(rb"@(\w+)\s+\{", self.source.data) if self.is_javascript else ()
+        return {tag.decode().removesuffix("s") for tag in tags}
 
     def _doc_type(self, written: str, scope: Scope, byte: int) -> int:
         found = _DOC_TYPE.fullmatch(re.sub(r"\s|\|\s*(?:null|undefined)\b", "", written))

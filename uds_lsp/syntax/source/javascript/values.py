@@ -40,7 +40,8 @@ class Values(Types):
             return UNKNOWN
         match node.type:
             case "identifier" | "shorthand_property_identifier":
-                return self.lookup(text(node), scope, node.start_byte)
+                start = node.start_byte
+                return self.lookup(self.source.data[start : node.end_byte].decode(), scope, start)
             case "member_expression":
                 whole = self.value(node.child_by_field_name("object"), scope)
                 return whole and self.member(whole, text(node.child_by_field_name("property")))
