@@ -128,6 +128,7 @@ def test_the_impact_graph(project, launch):
     renamed = SPEC.replace("001", "007")
     code.saved(CODE, "SPEC-007")
     code.saved(renamed, "SPEC-007")
+    code.until(lambda: not code.shows(".tab.dirty"), code.save)
     code.click(".tab:has-text('SPEC-007-brewing')", button="middle")
     code.open(CODE, before="return")
     project.write(SPEC.replace("001", "009"), project.read(renamed).replace("007", "009"))
