@@ -103,7 +103,11 @@ def test_no_secret_no_personal_lesson_and_no_path_of_the_machine_is_shown(tree, 
         "skills/a/SKILL.md",
         f"---\nname: a\ndescription: Does.\n---\n[x]({secret}.md) [y]({'a' * 40}/{secret}.md)\n",
     )
-    environment = os.environ | {"HOME": str(home.root), "UDS_LSP_PERSONAL": str(tree.root / "mine/.memory")}
+    environment = os.environ | {
+        "HOME": str(home.root),
+        "USERPROFILE": str(home.root),
+        "UDS_LSP_PERSONAL": str(tree.root / "mine/.memory"),
+    }
     page = tree.run("report", "--output", "-", env=environment, status=0).stdout
     assert "memory:secret" in page
     assert any(row.startswith(f"retire {mem(1)} Clone with ******** again") for row in rows(page, "memory"))

@@ -123,6 +123,7 @@ async def test_an_untitled_buffer_sees_the_workspace(editor):
 async def test_the_home_folder_is_never_indexed(editor, tree, monkeypatch):
     monkeypatch.setenv("HOME", str(tree.root))
     monkeypatch.setenv("USERPROFILE", str(tree.root))
+    monkeypatch.setenv("USERPROFILE", str(tree.root))
     ed = await editor(
         "== .git/HEAD\n== private/SPEC-009.md\n== SPEC-008.md\n== SKILL.md\n---\ndescription: a — b\n---\n"
     )
