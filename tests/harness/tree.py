@@ -20,7 +20,9 @@ import pytest
 from tests.harness.forking import command_for
 
 EXECUTABLE = shutil.which("uds-lsp", path=sysconfig.get_path("scripts"))
-needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions, signals or a shell")
+_LACKS_GIT = os.name == "nt" and not shutil.which("git")
+needs_git = pytest.mark.skipif(_LACKS_GIT, reason="needs git, which Wine lacks")
+needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions, file names or a shell")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
@@ -106,7 +108,7 @@ class Tree:
         return left
 
     def git(self, *arguments, date="2026-01-10"):
-        if os.name == "nt" and not shutil.which("git"):
+        if _LACKS_GIT:
             pytest.skip("needs git, which Wine lacks")
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
         dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{date}T12:00:00")

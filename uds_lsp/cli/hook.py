@@ -22,7 +22,8 @@ def run_hook(words: list[str]) -> NoReturn:
         if {"-h", "--help"} & set(words):
             print(_USAGE, flush=True)
         else:
-            print(json.dumps(_answer(words)), flush=True)
+            sys.stdout.buffer.write(f"{json.dumps(_answer(words))}\n".encode())
+            sys.stdout.flush()
         sys.stderr.flush()
     finally:
         os._exit(0)

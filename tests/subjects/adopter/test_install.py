@@ -6,6 +6,7 @@ import os
 import frontmatter
 import pytest
 
+from tests.harness.tree import needs_posix
 from tests.subjects.adopter.scenarios import (
     BREW,
     ENGLISH,
@@ -204,6 +205,7 @@ def test_a_file_that_the_tree_dropped_is_named_and_kept(tree, source, install):
     assert tree.read(".claude/skills/brew/guide.md")
 
 
+@needs_posix
 def test_faults_in_the_tree_are_named_and_block_nothing_else(tree, source, install):
     source.write(VARIANT, JAPANESE.encode("shift_jis"))
     source.write("skills/stir/skill.md", ENGLISH)

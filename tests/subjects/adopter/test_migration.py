@@ -5,6 +5,7 @@ import shutil
 import pyromark
 import pytest
 
+from tests.harness.tree import needs_posix
 from tests.subjects.adopter.scenarios import (
     BREW,
     ENGLISH,
@@ -167,6 +168,7 @@ def test_spacing_is_an_edit_wherever_it_has_a_meaning(tree, source, install):
     assert changed_lines(tree) == ["+", "+", "+"]
 
 
+@needs_posix
 def test_a_scripts_mode_follows_the_tree_but_one_that_the_user_gave_stays(tree, source, install):
     files = {"boil.sh": b"#!/bin/sh\n", "kettle": b"\x7fELF\xff", "ours.sh": b"#!/bin/sh\n"}
     write_all(source, files, under="skills/brew/")

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from tests.harness.tree import needs_git
 from tests.subjects.adopter.scenarios import BREW, ENGLISH, LOG, RECORD, RULE, append, edited_files
 
 OVERLAY = ".uds/overlays/claude/skills/brew/SKILL.md.overlay"
@@ -11,6 +12,7 @@ NOT_APPLIED = "adopter:overlay-not-applied"
 LEMON = "\nServe with lemon.\n"
 
 
+@needs_git
 def test_an_edit_is_merged_into_each_new_text(tree, source, install, tmp_path, monkeypatch):
     install()
     tree.write(BREW, (ENGLISH + LEMON).replace("\n", "\r\n"))
@@ -42,6 +44,7 @@ def test_an_edit_is_merged_into_each_new_text(tree, source, install, tmp_path, m
     assert edited_files(tree) == [BREW]
 
 
+@needs_git
 def test_a_conflict_loses_nothing_and_leaves_no_marker(tree, source, install):
     install()
     tree.write(BREW, ENGLISH.replace("three", "five"))

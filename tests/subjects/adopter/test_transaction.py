@@ -6,6 +6,7 @@ from itertools import product
 
 import pytest
 
+from tests.harness.tree import needs_posix
 from tests.subjects.adopter.interrupting import fill_disk, kill, restarts, run, save
 from tests.subjects.adopter.scenarios import (
     BREW,
@@ -146,8 +147,9 @@ def test_what_a_release_with_no_journal_left_is_completed(tree, install):
     assert {BREW, MINE} < tree.snapshot().keys()
 
 
+@needs_posix
 def test_any_write_clears_the_litter_beside_it(tree, source, install, tmp_path, monkeypatch):
-    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "fresh"))
+    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "fresh/uds-lsp"))
     litter = ["skills/a/.uds-lsp-0123456789ab.tmp", "../fresh/uds-lsp/originals/.uds-lsp-0123456789ab.tmp"]
     write_all(tree, dict.fromkeys([*litter, "skills/a/mine.tmp"], "x"))
     tree.write("skills/a/SKILL.md", "---\nname: a\ndescription: Use when: asked\n---\n")

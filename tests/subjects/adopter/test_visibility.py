@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from tests.harness.tree import Tree
+from tests.harness.tree import Tree, needs_posix
 from tests.subjects.adopter.interrupting import kill, restarts, run
 from tests.subjects.adopter.scenarios import BREW, ENGLISH, LOG, PRIVATE_LOG, SOURCES, append, write_all
 
@@ -63,7 +63,8 @@ def in_a_closed_folder(tree):
 def holders(folder):
     """Return each file that holds the secret, with the permissions of those who are not its owner."""
     files = (path for path in folder.rglob("*") if path.is_file() and SECRET.encode() in path.read_bytes())
-    return {path.relative_to(folder).as_posix(): path.stat().st_mode & 0o077 for path in files}
+    others = 0 if os.name == "nt" else 0o077  # Windows has no such bits.
+    return {path.relative_to(folder).as_posix(): path.stat().st_mode & others for path in files}
 
 
 def seen_by_git(tree):
@@ -81,9 +82,7 @@ def seen_by_git(tree):
         skipped_in_the_work_tree,
         in_a_repository_of_its_own,
         encrypted_by_a_filter,
-        for_its_owner,
-        for_its_group,
-        in_a_closed_folder,
+        *(pytest.param(one, marks=needs_posix) for one in (for_its_owner, for_its_group, in_a_closed_folder)),
     ],
 )
 def test_a_hidden_edit_goes_to_the_private_log_and_another_to_the_shared_one(tree, source, hide):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.tree import needs_git
 from tests.subjects.memory.store import ago, entry, files, fill, found, log, mem, surfaced
 
 
@@ -126,6 +127,7 @@ def test_three_invalid_in_a_week_drop_to_a_count(code, times, days, level):
     assert surfaced(code, "app.py", "--level", "3") == [1]
 
 
+@needs_git
 def test_staged_text_is_read_and_nothing_is_written(code):
     fill(code, lesson(1), entry(2, triggers=["unstaged"])).write("old.py", "os.fork()")
     assert "needs a git repository" in code.run("memory", "surface", "--staged", status=2).stderr

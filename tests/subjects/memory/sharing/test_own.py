@@ -34,7 +34,9 @@ def test_a_push_rests_for_its_reader_alone_and_is_counted_once_at_the_next_write
             "last_surfaced": ago(0),
             "last_counted": ago(0),
         }
-    teammate = os.environ | {"XDG_STATE_HOME": str(tmp_path / "teammate")}
+    teammate = os.environ | dict.fromkeys(
+        ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(tmp_path / "teammate")
+    )
     theirs = tree.json("memory", "surface", "app.py", env=teammate)
     assert ([one["entry"]["id"] for one in theirs["lessons"]], theirs["resting"]) == ([mem(1)], [mem(3)])
 
