@@ -63,6 +63,26 @@ def test_a_change_reaches_each_file_whose_findings_rest_on_it(tree):
     assert kept == [tree.run("check", *words).stdout for words in reports]
 
 
+def test_findings_follow_the_history_however_git_keeps_it(examples, tmp_path):
+    def behind(**variables):
+        time.sleep(0.03)
+        found = examples.json("check", env=os.environ | variables)["findings"]
+        return [one["file"].split("/")[1] for one in found if one["rule"] == "locale:behind-canonical"]
+
+    examples.commit()
+    examples.git("pack-refs", "--all")
+    examples.write("core/refunds.md", examples.read("core/refunds.md") + "\nSay when it will arrive.\n")
+    examples.write(name := "locales/ja/core/refunds.md", examples.read(name).replace("答え方", "答えかた"))
+    (tmp_path / "config").write_text("[broken")  # Git then refuses, as it does in another user's checkout.
+    assert behind(GIT_CONFIG_GLOBAL=str(tmp_path / "config")) == []
+    assert behind() == ["ja", "zh-TW"]
+    # What that run has added to the cache is no change.
+    assert "uds_lsp.subjects.i18n.judging" not in imported_by(examples, "check")
+    examples.commit()
+    examples.git("pack-refs", "--all")  # The branch has no file of its own, just as before.
+    assert behind() == ["zh-TW"]
+
+
 def _edited(text, texts, choose):
     lines = text.splitlines(keepends=True) or [""]
     at = choose.randrange(len(lines))

@@ -112,7 +112,7 @@ class Remembered:
         variables = sorted(pair for pair in os.environ.items() if pair[0].startswith("UDS_"))
         rules = [subject.rules for subject in project.subjects.all]
         parts = crc32(os.fsencode(names)), crc32(places), today(), variables, rules
-        return repr((project.root, project.workspace.settings, *parts))
+        return repr((project.workspace.extent, project.workspace.settings, *parts))
 
     def _still_true(self, last: _Last | None) -> _Last | None:
         """Drop the findings that a change may have reached, or return None if that is all of them."""

@@ -15,6 +15,7 @@ from uds_lsp.index.cache_folders import folder_of, short_name
 from uds_lsp.index.facts import File
 from uds_lsp.index.moving import Move
 from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class CacheFile(Generic[T]):
         self._kind = kind
         self._version = short_name(f"{code_version()} {name} {version}")
 
+    @unconsulted()  # What is kept changes no answer.
     def load(self) -> T | None:
         if signature(self._path):
             with suppress(OSError, msgspec.DecodeError), open(self._path, "rb") as stream:

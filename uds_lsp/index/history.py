@@ -11,6 +11,7 @@ from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.store import Store
 from uds_lsp.workspace.commits import MAX_COMMITS, Commit, Head, Touch, head_of, is_ancestor, read_commits
+from uds_lsp.workspace.consulting import UNWATCHED, consult
 
 if TYPE_CHECKING:
     from uds_lsp.index.project import Project
@@ -80,6 +81,8 @@ class History(Store):
                 except UserError:
                     self._head = Head("", "", (), {})
             self._trusted_until = now + _TRUSTED_SECONDS
+        if self._head and not self._head.marks:  # Git failed, and no file shows when it will work again.
+            consult(UNWATCHED)
         return self._head if self._head and self._head.commit else None
 
     def log(self) -> Log:

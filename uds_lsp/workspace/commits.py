@@ -65,7 +65,7 @@ def head_of(root: str) -> Head | None:
     if not in_repository(root):
         return None
     branch = os.fsdecode(run_git(root, "symbolic-ref", "--quiet", "HEAD")).strip()
-    names = ("shallow", "HEAD", branch or "HEAD", "reftable/tables.list", "objects/pack")
+    names = ("shallow", "HEAD", branch or "HEAD", "packed-refs", "reftable/tables.list", "objects/pack")
     asked = (word for name in names for word in ("--git-path", name))
     lines = os.fsdecode(run_git(root, "rev-parse", *asked, "--show-prefix")).split("\n")
     if len(lines) != len(names) + 2:

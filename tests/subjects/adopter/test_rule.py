@@ -1,5 +1,7 @@
 """Deciding that an installed file was edited, and whose it is."""
 
+import time
+
 import pytest
 
 from tests.harness.tree import Tree
@@ -208,3 +210,14 @@ def test_an_edit_is_marked_where_it_is_with_whatever_shows_that(tree, evidence, 
         tree.commit()
     tree.write(BREW, "\ufeff" + ENGLISH.replace(old, new).replace("\n", "\r\n"))
     assert [found["line"] for found in tree.findings(BREW)] == [line]
+
+
+def test_the_place_of_an_edit_follows_the_last_commit_in_a_whole_check(tree):
+    project_manifest(tree, recorded={BREW: ENGLISH}, skills={"names": ["brew"]})
+    tree.write(BREW, ENGLISH)
+    tree.commit()
+    tree.write(BREW, ENGLISH.replace("the water", "the milk"))
+    time.sleep(0.03)  # Nothing is kept of a file that was written within one tick of the clock.
+    assert [found["line"] for found in tree.findings()] == [12]
+    tree.commit()
+    assert tree.findings() == tree.findings(BREW)

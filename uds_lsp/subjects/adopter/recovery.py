@@ -11,6 +11,7 @@ from uds_lsp.subjects.adopter.evidence import Evidence
 from uds_lsp.subjects.adopter.hashes import fingerprint, lines_of
 from uds_lsp.subjects.adopter.originals import Original, Originals, at_hand, closest
 from uds_lsp.subjects.i18n.locales import subtags
+from uds_lsp.workspace.consulting import UNWATCHED, consult
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import in_repository, object_texts, revisions_of
 
@@ -49,6 +50,7 @@ def as_base(known: Evidence, original: Original) -> Base:
 def last_committed(known: Evidence, doc: Document) -> str | None:
     """Return the file's text in git's last commit, if it is untouched there. No history is searched."""
     folder, name = os.path.split(doc.path)
+    consult(UNWATCHED)  # The file may lie in a repository of its own, whose head is not the project's.
     with suppress(UserError):  # git may be missing.
         if in_repository(folder) and (text := next(object_texts(folder, [f"HEAD:./{name}"]), None)):
             old = doc.with_text(text)

@@ -6,6 +6,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Related, Severity, rule
 from uds_lsp.subjects.memory.entries.schema import HINT_RULE
 from uds_lsp.subjects.memory.store.stores import Stores
+from uds_lsp.workspace.consulting import UNWATCHED, consult
 from uds_lsp.workspace.document import Location
 
 
@@ -28,6 +29,7 @@ def hint(project: Project, file: File, text: TextFacts) -> Iterator[Finding]:
         return
     from uds_lsp.subjects.memory.search import surface
 
+    consult(UNWATCHED)  # A lesson's cooldown is kept outside the project.
     level, matches = surface.hints(project, doc)
     if level == surface.SUMMARY and matches:
         message = f"{count(len(matches), 'relevant memory', 'relevant memories')} for this file."
