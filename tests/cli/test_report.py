@@ -92,6 +92,9 @@ def test_no_secret_no_personal_lesson_and_no_path_of_the_machine_is_shown(tree, 
     home = Tree(tmp_path / "home")
     doubted = {"confidence": 0.1, "feedback": log("invalid", "invalid", "invalid")}
     fill(home, entry(1, insight="My own diary", category="diary", **doubted))
+    fill(tree, entry(4, insight="My diary's tip", triggers=["Read"]), name="mine/.memory/b.yaml")
+    fill(tree, entry(5, insight="Our tip", triggers=["Read"]), name=".memory/tips.yaml")
+    tree.write(".uds/lsp.yaml", "rules: {memory:hint: info}\n")
     fill(tree, entry(1, insight=f"Clone with {secret} again", **doubted), entry(2, category=secret))
     fill(tree, entry(3, insight="My other diary", category="diary", **doubted), name="mine/.memory/a.yaml")
     tree.write(
@@ -109,7 +112,7 @@ def test_no_secret_no_personal_lesson_and_no_path_of_the_machine_is_shown(tree, 
         "UDS_LSP_PERSONAL": str(tree.root / "mine/.memory"),
     }
     page = tree.run("report", "--output", "-", env=environment, status=0).stdout
-    assert "memory:secret" in page
+    assert ("memory:secret" in page, "Our tip" in page) == (True, True)
     assert any(row.startswith(f"retire {mem(1)} Clone with ******** again") for row in rows(page, "memory"))
     assert [row.removesuffix(" no code no tests") for row in rows(page, "trace")[1:]] == [
         "AC-1 Read ./a",

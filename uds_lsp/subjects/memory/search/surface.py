@@ -47,10 +47,10 @@ def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
     return min(level, SUMMARY) if invalid >= _TOO_MANY_INVALID else level
 
 
-def in_file(project: Project, doc: Document) -> Iterator[Match]:
+def in_file(project: Project, doc: Document, *, personal: bool = True) -> Iterator[Match]:
     """Yield the entries that apply to a file and do not rest: the project's best, then the personal ones."""
     yield from (match for match in _of_the_project(project, doc) if not match.rests)
-    for matches in with_personal(project, partial(triggered_in, project, doc))[0]:
+    for matches in with_personal(project, partial(triggered_in, project, doc))[0] if personal else ():
         yield from (match for match in matches if not match.rests)
 
 
@@ -96,10 +96,12 @@ def at_places(
 def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
     """Return the push level and the matches that it shows in a file or, for a summary, counts."""
     store = store_for(project, doc.path)
-    level = push_level(project, store.invalid_by_day) if store.entries or is_readable() else SILENT
+    # The settings can make hints findings of `check`, which end up in reports and logs that others read.
+    personal = doc.path in project.workspace.buffers and is_readable()
+    level = push_level(project, store.invalid_by_day) if store.entries or personal else SILENT
     if level == SILENT:
         return level, []
-    return level, list(islice(in_file(project, doc), SHOWN[level] or None))
+    return level, list(islice(in_file(project, doc, personal=personal), SHOWN[level] or None))
 
 
 def due(project: Project, entries: Iterable[Entry], folder: str, text: str) -> Iterator[Entry]:
