@@ -305,3 +305,11 @@ def test_a_skill_is_done_once_its_description_is_translated(tree):
     assert "Translate the description" in tree.run("translation", "done", name, status=2).stderr
     tree.write(name, tree.read(name).replace("Plans a journey", "鉄道の旅を計画します"))
     assert tree.json("translation", "done", name)["state"] == "current"
+
+
+def test_a_history_that_begins_after_the_translation_clears_no_section(examples):
+    command = ("translation", "diff", "locales/ja/core/refunds.md")
+    without = examples.run(*command).stdout.splitlines()[1:]
+    assert 'locales/ja/core/refunds.md:16: "After a delay" may need an update' in without
+    examples.commit()
+    assert examples.run(*command).stdout.splitlines()[1:] == without

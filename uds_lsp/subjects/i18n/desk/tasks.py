@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.versions import release_of
+from uds_lsp.index.history import History
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.behind import Earlier, earlier_canonical
 from uds_lsp.subjects.i18n.desk.copying import has_prose
@@ -76,6 +77,8 @@ def doubts_of(job: Job) -> tuple[dict[int, State], Earlier | None]:
     if _labels_say_behind(job):
         # The translation may have been edited since without following, so its keys say where it started.
         earlier = _labelled(job) or earlier
+        if earlier and _predates_history(job, earlier):
+            earlier = None
         doubtful = (at for at in job.alignment.pairs if _may_have_changed(job, at, earlier))
         states = {at: states.get(at, "review") for at in sorted({*doubtful, *states})}
     return states, earlier
@@ -154,6 +157,16 @@ def _labelled(job: Job) -> Earlier | None:
             found.commit, found.date, doc, outline, pair_versions(job.alignment.canonical, outline)
         )
     return None
+
+
+def _predates_history(job: Job, earlier: Earlier) -> bool:
+    """Say whether the hash shows a change though git has only the present text, as after a squash."""
+    project = job.project
+    if not drift.content_drift(drift.tracing(project, job.file), project.facts(Stamp, job.canonical)):
+        return False
+    steps = History.of(project).log().lineage(project.workspace.relative(job.canonical.path))
+    is_as_then = with_line_ending(earlier.doc.text) == with_line_ending(job.source.text)
+    return is_as_then and len({touch.blob for _, touch in steps}) == 1
 
 
 def _may_have_changed(job: Job, index: int, earlier: Earlier | None) -> bool:
