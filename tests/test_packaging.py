@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.raw import Raw
+from tests.harness.tree import Tree
 
 pytestmark = pytest.mark.packaging
 CHECKOUT = Path(__file__).parents[1]
@@ -17,8 +18,14 @@ CHECKOUT = Path(__file__).parents[1]
 def test_a_fresh_environment_runs_the_main_job(examples, tmp_path, way):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     pip, command = tmp_path / "env/bin/pip", tmp_path / "env/bin/uds-lsp"
-    source = f"git+{CHECKOUT.as_uri()}"
-    if way == "wheel":
+    if way == "git":  # The checkout may be a copy that has no history.
+        origin = Tree(tmp_path / "origin")
+        origin.root.mkdir(exist_ok=True)
+        origin.git("init", "-q")
+        origin.git("--work-tree", str(CHECKOUT), "add", "-A")
+        origin.git("commit", "-qm", "All")
+        source = f"git+{origin.root.as_uri()}"
+    else:
         subprocess.run([pip, "wheel", "-q", "--no-deps", "-w", tmp_path / "dist", CHECKOUT], check=True)
         [source] = (tmp_path / "dist").glob("*.whl")
     subprocess.run([pip, "install", "-q", source], check=True)
