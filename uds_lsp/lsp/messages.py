@@ -45,7 +45,8 @@ def reported(project: Project, path: str, change: Change, headline: str, details
     parts = [f"{headline.removesuffix('.')}."] if headline else []
     if unsaved and (parts or paths != [path]):
         parts.append(f"Save {_listed(_short_names(project, unsaved), _NAMED_IN_MESSAGE)}.")
-    written = [relative(one) for one in paths if one not in unsaved and relative(one) not in details]
+    said = f"{headline} {details}"
+    written = [relative(one) for one in paths if one not in unsaved and relative(one) not in said]
     parts += [details, f"Wrote {_listed(written, _NAMED_IN_MESSAGE)}." if written else ""]
     return " ".join(filter(None, parts))
 
