@@ -26,6 +26,11 @@ needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permission
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+def skip_without_git():
+    if _LACKS_GIT:
+        pytest.skip("needs git, which Wine lacks")
+
+
 def split_lines(text):
     return re.split(r"\r\n|\r|\n", text)
 
@@ -108,8 +113,7 @@ class Tree:
         return left
 
     def git(self, *arguments, date="2026-01-10"):
-        if _LACKS_GIT:
-            pytest.skip("needs git, which Wine lacks")
+        skip_without_git()
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
         dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{date}T12:00:00")
         command = ["git", *identity, *arguments]

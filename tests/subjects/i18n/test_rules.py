@@ -7,6 +7,8 @@ import frontmatter
 import pytest
 from ruamel.yaml import YAML
 
+from tests.harness.tree import skip_without_git
+
 ASCII = "canonical:description-must-be-ascii"
 LANGUAGE = "locale:description-must-match-language"
 SOURCE_KEYS = "locale:must-have-source-frontmatter"
@@ -29,6 +31,7 @@ def pair(tree, canonical, translated, locale="zh-TW"):
 
 
 def blob_hash(text):
+    skip_without_git()
     return subprocess.check_output(["git", "hash-object", "--stdin"], input=text.encode()).decode()[:12]
 
 

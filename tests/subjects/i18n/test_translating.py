@@ -7,6 +7,8 @@ import os
 import frontmatter
 import pytest
 
+from tests.harness.tree import needs_posix
+
 CANONICAL, JA, RU = "core/a.md", "locales/ja/core/a.md", "locales/ru/core/a.md"
 OLD = "# A\n\n**Version**: 1.0.0\n\nFirst rule.\n"
 NEW = "# A\n\n**Version**: 1.4.0\n\nFirst rule.\nSecond rule. [b](b.md) [c](../c.md)\n"
@@ -210,6 +212,7 @@ def test_coverage_in_each_format(tree):
     assert [CANONICAL, "missing", "drifted", "current", "2"] in lines
 
 
+@needs_posix
 def test_coverage_check_fails_while_the_committed_file_is_stale(tree):
     tree.add(TREE + "== core/a|<b>.md\n").run("coverage", "--check", status=1)
     markdown = tree.run("coverage", "--format", "markdown").stdout
