@@ -54,8 +54,9 @@ def test_links_are_judged_as_on_linux_and_no_document_leads_to_a_share(tree):
     share = f"\\\\?\\{tree.root}"  # This very folder, spelled as a network path is.
     tree.write(".uds/lsp.yaml", f"roots: ['{share}\\docs']\n")
     tree.add("== docs/SPEC-001.md\n# SPEC-001: A\n[a](../Notes/n.md) [b](../notes/n.md)\n== notes/n.md\n")
-    root, link = (one["message"] for one in tree.findings())
-    assert ("docs" in root, "This is spelled `../notes/n.md`" in link) == (True, True)
+    root, link = tree.findings()
+    assert tree.text_of(root).endswith(("docs", "docs'")), root
+    assert "This is spelled `../notes/n.md`" in link["message"]
 
 
 async def test_a_lesson_from_the_command_line_reaches_an_assistant_and_back(tree):

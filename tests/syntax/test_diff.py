@@ -3,9 +3,11 @@
 import random
 import subprocess
 
+from tests.harness.tree import needs_git
 from uds_lsp.syntax.diff import unified_diff
 
 
+@needs_git
 def test_git_applies_any_patch_to_give_the_new_text(tree):
     chance, patches, expected = random.Random(0), [], {}
     for number in range(300):

@@ -1,6 +1,7 @@
 """The YAML writer and editor, judged by other loaders. These call them directly, as they need many texts."""
 
 import json
+import os
 
 import pytest
 import yaml
@@ -27,7 +28,7 @@ quick = settings(max_examples=150, derandomize=True, deadline=None, database=Non
 
 
 def document(text, name="x.yaml"):
-    return Document(f"/project/{name}", text, "/project")
+    return Document(os.path.normpath(f"/project/{name}"), text, os.path.normpath("/project"))
 
 
 @quick

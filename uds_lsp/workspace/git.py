@@ -100,7 +100,10 @@ def deleted_texts(root: str, path: str) -> dict[str, str] | None:
         return None
     known: dict[str, str] = {}
     for command in (("ls-tree", "-r", "HEAD"), ("ls-files", "--stage")):
-        listed = run_git(root, *command, "-z", "--", os.path.relpath(path, root))
+        try:
+            listed = run_git(root, *command, "-z", "--", os.path.relpath(path, root))
+        except UserError:  # Without git, a missing file is just missing.
+            return None
         for blob, name in _LISTED_OBJECT.findall(os.fsdecode(listed)):
             known[os.path.normpath(os.path.join(root, name))] = blob
     blobs = {gone: blob for gone, blob in known.items() if is_indexed(gone)}
