@@ -1,5 +1,7 @@
 """The translator's desk."""
 
+from contextlib import suppress
+
 import pytest
 
 from tests.editors.scenario import GUIDE, GUIDE_JA, write_guide
@@ -10,9 +12,8 @@ ROW, LENS = ".sidebar .monaco-list-row", ".codelens-decoration"
 
 
 def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
-    tree.write(".uds/lsp.yaml", "language: en\n")  # A reason for the extension to start.
     write_guide(tree)
-    code = launch(VSCode).start()
+    code = launch(VSCode).start(wait=False)  # Translations alone do not start the server.
     left, right = (f".monaco-editor[data-uri$='{tree.root.name}/{name}']" for name in (GUIDE, GUIDE_JA))
 
     def shows(selector, text):
@@ -21,10 +22,18 @@ def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
     def says(text):
         shows(".statusbar-item", text)
 
-    def use(title):
-        code.click(f"{right} {LENS} a:has-text('{title}')")
+    def use(title, selector, outcome):
+        """Lenses move as others come and go, so a click may fall beside one."""
+        link = f"{right} {LENS} a:has-text('{title}')"
+        shows(link, title)
 
-    code.click(".activitybar [aria-label^='UDS - 1 drifted']", force=True)
+        def click():
+            with suppress(AssertionError):  # It is gone, since an earlier click has worked.
+                code.click(link, timeout=5000)
+
+        code.until(lambda: code.shows(selector, outcome), click, every=10)
+
+    code.command("UDS: Show Translations")
     shows(ROW, "Drifted1 file · 2 sections to do")
     code.click(f"{ROW}:has-text('2 to do')")
     code.arrive(GUIDE_JA)
@@ -37,14 +46,15 @@ def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
     code.press("F7")
     shows(f"{left} {LENS}", "Missing in ja")
     shows(f"{right} {LENS}", 'Missing here: "Serve"')
+    code.until(lambda: not code.shows(f"{right} .view-lines", "九十度"))
     code.command("UDS: Mark Translation as Done")
     code.toast('Not marked as done. Finish "Serve"')
     code.command("Notifications: Clear All Notifications")
     code.call("workbench", f"{left} .view-lines", "hover", {"force": True})
-    assert not code.shows(f"{right} .view-line", "手順 17")
+    # To the very top, since a busy editor may skip any place on the way.
     code.until(
-        lambda: code.shows(f"{right} .view-line", "手順 17"),
-        lambda: [code.call("mouse", "", "wheel", 0, -120) for _ in range(4)],
+        lambda: code.shows(f"{right} .view-lines", "九十度"),
+        lambda: [code.call("mouse", "", "wheel", 0, -120) for _ in range(20)],
         every=0.3,
     )
 
@@ -54,18 +64,15 @@ def test_the_desk_takes_a_drifted_file_to_current(tree, launch):
     code.insert("八")
     says("1 section to do")
     shows(f"{right} {LENS}", "Edited")
-    assert code.shows(f"{left} {LENS}", "Was “ninety”")
+    shows(f"{left} {LENS}", "Was “ninety”")
 
     code.press("F7")
-    use("Insert it")
-    shows(f"{right} {LENS}", "Still to translate")
+    use("Insert it", f"{right} {LENS}", "Still to translate")
     code.press("Control+End", "ArrowUp", "Shift+End")
     code.insert("- 笑う。")
     shows(f"{right} .view-line", "笑う")
-    use("Mark as translated")
-    says("Ready to mark as done")
-    use("Mark as done")
-    code.toast(f"Marked as done. Save {GUIDE_JA}.")
+    use("Mark as translated", ".statusbar-item", "Ready to mark as done")
+    use("Mark as done", ".notification-toast", f"Marked as done. Save {GUIDE_JA}.")
     says("Current · by hash")
     shows(ROW, "ja100% current")
     code.saved(GUIDE_JA, "status: current")

@@ -21,7 +21,7 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
 
     use(f"{SKILL}, ja, drifted", "Show What Changed")
     code.until(lambda: code.shows(".monaco-diff-editor .original", "Steep for three minutes."))
-    assert code.shows(".monaco-diff-editor .modified", "Steep for four minutes.")
+    code.until(lambda: code.shows(".monaco-diff-editor .modified", "Steep for four minutes."))
     code.command("View: Close All Editors")
 
     code.click(f"{ROW}:has-text('Missing')")
@@ -31,6 +31,7 @@ def test_the_translations_view_and_the_drift_diff(project, launch):
     code.until(lambda: code.shows(".codelens-decoration", "Awaits review"))
     code.until(lambda: code.shows(f"{ROW}[aria-label^='skills/pour/SKILL.md, ja, awaits review']"))
     code.saved(new, "source: ../../../../skills/pour/SKILL.md")
+    # While rows take over 300 ms to load, VS Code has a clock in place of the badge.
     code.until(lambda: code.shows(".activitybar [aria-label^='UDS - 2 drifted']"))
 
     code.open(DRIFTED_VARIANT, before="1.0.0")

@@ -93,6 +93,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "uds.showOutput": () => output.show(true),
     "uds.openSettings": () => openSettings(`@ext:${context.extension.id}`),
     "uds.openPathSetting": () => openSettings("@id:uds.server.path"),
+    "uds.translations.show": needsServer(() => translations.show()),
     "uds.translations.byFile": () => translations.group(true),
     "uds.translations.byLocale": () => translations.group(false),
     "uds.translations.openCanonical": (entry?: Entry) =>

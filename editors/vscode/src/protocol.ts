@@ -66,7 +66,6 @@ export interface Band {
   last: number;
   note: string;
   gap: boolean;
-  stop: boolean;
   step: Step | null;
 }
 
@@ -81,6 +80,7 @@ export interface Sheet {
   uri: string;
   facing: number[];
   bands: Band[];
+  stops: number[];
   words: Words[];
 }
 

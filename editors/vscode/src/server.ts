@@ -12,6 +12,7 @@ import {
 import { besideBuiltins } from "./builtins";
 import { findExecutable, NotFound } from "./executable";
 import { isServed, SELECTOR } from "./files";
+import { lasting } from "./lasting";
 import { reason, tell, warn } from "./messages";
 import { Outage } from "./outage";
 import type { Requests } from "./protocol";
@@ -125,6 +126,11 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
           ...besideBuiltins(),
+          provideCodeLenses: async (document, token, next) => {
+            const lenses = await next(document, token);
+            for (const lens of lenses ?? []) lens.command &&= lasting(lens.command);
+            return lenses;
+          },
           executeCommand: (name, args: string[], next): unknown => {
             const [view, [uri, ...rest]] = [this.views[name], args];
             return view && uri ? view(vscode.Uri.parse(uri), ...rest) : next(name, args);

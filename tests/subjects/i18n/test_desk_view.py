@@ -1,6 +1,7 @@
 """What `uds/desk` gives an editor to draw, and the steps that lead from there to a current translation."""
 
 import random
+import re
 
 import pytest
 from lsprotocol import types
@@ -110,6 +111,20 @@ async def test_from_drifted_to_current_with_crlf_emoji_and_unsaved_edits(tree, e
     assert (desk.bands("variant"), desk.steps(), desk.seen["evidence"][0]) == ([], [], "hash")
     assert "\n" not in ed.text(JA).replace("\r\n", "")
     assert not [text for text in (MARK, "旧方式") if text in ed.text(JA)]
+
+
+async def test_the_keys_lead_to_each_change_that_is_far_down_a_section(tree, editor):
+    def page(title, words):
+        return f"# {title}\n\n" + "".join(f"{words} {number}.\n\n" for number in range(40))
+
+    tree.write(SOURCE, page("Tea", "Pour cup"))
+    tree.write(JA, page("お茶", "注ぐ"))
+    tree.commit("2026-01-10")
+    tree.write(SOURCE, re.sub(r"cup (1|20|21|39)\.", r"mug \1.", page("Tea", "Pour cup")))
+    desk = Desk(await editor(), JA)
+    await desk.look()
+    stops = [[desk.lines(side)[at] for at in desk.seen[side]["stops"]] for side in ("canonical", "variant")]
+    assert stops == [["# Tea", "Pour mug 20.", "Pour mug 39."], ["# お茶", "注ぐ 20.", "注ぐ 39."]]
 
 
 async def test_yaml_keys_before_and_after_there_is_history(tree, editor):

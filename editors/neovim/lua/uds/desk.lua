@@ -100,8 +100,8 @@ end
 local function move(direction)
   local window = vim.api.nvim_get_current_win()
   local side, here = side_of(window) or 'variant', vim.fn.line('.')
-  local stops = vim.iter(desk.answer[side].bands):map(function(band)
-    return band.stop and math.min(band.first + 1, vim.api.nvim_buf_line_count(desk.buffers[side])) or nil
+  local stops = vim.iter(desk.answer[side].stops):map(function(line)
+    return math.min(line + 1, vim.api.nvim_buf_line_count(desk.buffers[side]))
   end)
   stops = (direction < 0 and stops:rev() or stops):totable()
   local line = vim.iter(stops):find(function(one)

@@ -1,7 +1,7 @@
 // The translator's desk: a translation beside its canonical file. The server says what to draw and to offer.
 import * as vscode from "vscode";
 import { reason, tell } from "../messages";
-import type { Desk, Sheet, Step } from "../protocol";
+import type { Desk, Step } from "../protocol";
 import type { Server } from "../server";
 import { lensesOf, lineAt, Painter } from "./painter";
 import { Scrolling } from "./scrolling";
@@ -53,7 +53,7 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
     if (turn !== this.asking) return;
     this.editors = { canonical, variant: editor };
     this.take(desk, this.versionsNow());
-    this.goTo("variant", stops(desk.variant)[0] ?? 0);
+    this.goTo("variant", desk.variant.stops[0] ?? 0);
   }
 
   close(): void {
@@ -66,7 +66,7 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
   async move(forwards: boolean): Promise<void> {
     if (this.versions !== this.versionsNow()) await this.refresh();
     const side = this.sideOf(vscode.window.activeTextEditor?.document) ?? "variant";
-    const [all, here] = [stops(this.current()[side]), this.editor(side)?.selection.active.line ?? 0];
+    const [all, here] = [[...this.current()[side].stops], this.editor(side)?.selection.active.line ?? 0];
     if (!forwards) all.reverse();
     const line = all.find((one) => (forwards ? one > here : one < here)) ?? all[0];
     if (line === undefined) tell(`No mark is left. ${this.current().summary}.`);
@@ -217,8 +217,4 @@ export class TranslatorsDesk implements vscode.CodeLensProvider, vscode.Disposab
       !wanted || inputs.some((one) => one instanceof vscode.TabInputText && one.uri.toString() === wanted)
     );
   }
-}
-
-function stops(sheet: Sheet): number[] {
-  return sheet.bands.filter(({ stop }) => stop).map(({ first }) => first);
 }

@@ -75,7 +75,7 @@ function locales(project: Coverage): Entry[] {
       description: `${Math.floor((100 * current) / total)}% current · ${current} of ${total}`,
       iconPath: new vscode.ThemeIcon("globe"),
     };
-    return new Entry(locale, { ...fields, ...expanded(true) }, groups);
+    return new Entry(locale, { ...fields, ...expanded(project.locales.length <= 3) }, groups);
   });
 }
 

@@ -1,5 +1,6 @@
 // Draws one side of the desk, as the server has laid it out.
 import * as vscode from "vscode";
+import { lasting } from "../lasting";
 import type { Band, Look, Sheet, Step, Words } from "../protocol";
 
 // Each has an icon and words as well as a colour.
@@ -35,7 +36,11 @@ export class Painter implements vscode.Disposable {
     overviewRulerLane: vscode.OverviewRulerLane.Left,
   });
   private readonly words: Record<Words["kind"], vscode.TextEditorDecorationType> = {
-    added: decoration({ backgroundColor: themed("uds.deskAddedBackground") }),
+    added: decoration({
+      backgroundColor: themed("uds.deskAddedBackground"),
+      overviewRulerColor: themed("editorOverviewRuler.addedForeground"),
+      overviewRulerLane: vscode.OverviewRulerLane.Center,
+    }),
     differs: decoration({ border: "1px solid", borderColor: themed(LOOKS.differs.colour) }),
     // The words themselves go in a lens. Put into the line, they would push its end out of a wrapped editor.
     deleted: decoration({
@@ -80,7 +85,7 @@ export function lineAt(line: number): vscode.Range {
 /** The notes, the steps and the deleted words, each above its line. `steps` go with the last band. */
 export function lensesOf(sheet: Sheet, explanation: string, steps: Step[]): vscode.CodeLens[] {
   const lens = (line: number, title: string, command: string, tooltip?: string, ...rest: unknown[]) =>
-    new vscode.CodeLens(lineAt(line), { title, command, tooltip, arguments: rest });
+    new vscode.CodeLens(lineAt(line), lasting({ title, command, tooltip, arguments: rest }));
   const button = (line: number, step: Step) => lens(line, step.title, "uds.desk.step", undefined, step);
   return [
     ...sheet.bands.flatMap(({ first, state, note, step }) => [

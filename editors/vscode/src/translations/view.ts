@@ -1,6 +1,8 @@
 // The translations view: keeps the tree, its badge and the drift button in step with the server.
 import * as vscode from "vscode";
+import { lasting } from "../lasting";
 import type { Coverage } from "../protocol";
+import { tell } from "../messages";
 import type { Server } from "../server";
 import { entries, type Entry, stateOf, uriIn } from "./entries";
 
@@ -15,6 +17,9 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
   });
   private projects: Coverage[] = [];
   private roots: Entry[] = [];
+  private asking = 0;
+  private answered = 0;
+  private isRead = false; // Whether VS Code has ever asked for rows.
 
   constructor(
     private readonly server: Server,
@@ -26,10 +31,12 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
   }
 
   getTreeItem(entry: Entry): Entry {
+    entry.command &&= lasting(entry.command);
     return entry;
   }
 
   getChildren(entry?: Entry): Entry[] {
+    this.isRead = true;
     return entry?.children ?? this.roots;
   }
 
@@ -40,6 +47,14 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
   async group(byFile: boolean): Promise<void> {
     await this.state.update(BY_FILE, byFile);
     this.draw();
+  }
+
+  async show(): Promise<void> {
+    await this.server.ready();
+    await this.refresh();
+    if (this.roots.length) await vscode.commands.executeCommand("uds.translations.focus");
+    else if (this.server.running)
+      tell("No translation was found. Name your layout under `translations` in .uds/lsp.yaml.");
   }
 
   /** Show one canonical file with its locales. */
@@ -56,8 +71,11 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
   }
 
   private async refresh(): Promise<void> {
+    const turn = ++this.asking;
     // Without a server there is nothing to show, and the status item says why.
     const projects = await this.server.ask("uds/coverage", {}).catch(() => []);
+    if (turn < this.answered) return; // The server may answer a later question first.
+    this.answered = turn;
     if (JSON.stringify(projects) === JSON.stringify(this.projects)) return;
     this.projects = projects;
     this.draw();
@@ -73,7 +91,8 @@ export class TranslationsView implements vscode.TreeDataProvider<Entry>, vscode.
     );
     this.roots = entries(this.projects, byFile);
     this.view.badge = { value: drifted.length, tooltip: `${drifted.length} drifted` };
-    this.changes.fire(undefined);
+    // A refresh during its first reading makes VS Code lose the rows of all locales but the first.
+    if (this.isRead) this.changes.fire(undefined);
     const context = {
       [BY_FILE]: byFile,
       "uds.drifted": drifted,

@@ -1,5 +1,6 @@
 // A view of one of the server's worklists. It asks only while it can be seen.
 import * as vscode from "vscode";
+import { lasting } from "../lasting";
 import { reason } from "../messages";
 import type { Worklist } from "../protocol";
 import type { Server } from "../server";
@@ -28,6 +29,7 @@ export class WorklistView implements vscode.TreeDataProvider<Item>, vscode.Dispo
   }
 
   getTreeItem(item: Item): Item {
+    item.command &&= lasting(item.command);
     return item;
   }
 
