@@ -168,7 +168,10 @@ def _register_renames(server: LanguageServer, session: Session) -> None:
             return None
         with messages.refusing(view.project, view.doc.path, "Nothing was renamed"):
             change = view.features.rename(found, params.new_name, move_files=session.client.renames_files)
-            return workspace_edit(session, {view.project: change})
+            edit = workspace_edit(session, {view.project: change})
+        if others := messages.paths_of([file for file in change if file.path != view.doc.path]):
+            session.say(messages.renamed(view.project, others))
+        return edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, ALL_FILES)
     async def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.workspace.changes import Change
 
@@ -56,6 +57,12 @@ def also_changed(project: Project, paths: Sequence[str]) -> str:
     names = _listed([project.workspace.relative(one) for one in paths], _NAMED_IN_MESSAGE)
     what = "Another file" if len(paths) == 1 else f"{len(paths):,} other files"
     return f"{what} changed too. Save all: {names}."
+
+
+def renamed(project: Project, paths: Sequence[str]) -> str:
+    """Return which other files a rename reaches. No editor tells us whether it has applied that edit."""
+    names = _listed([project.workspace.relative(one) for one in paths], _NAMED_IN_MESSAGE)
+    return f"The rename changes {count(len(paths), 'other file')}. Save all: {names}."
 
 
 def titled(project: Project, title: str, paths: Collection[str], *, new: bool) -> str:

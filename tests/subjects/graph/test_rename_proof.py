@@ -12,7 +12,7 @@ async def notices(ed):
     ed.open("last.md")
     await ed.rename("LAST-2", "last.md", "LAST")
     await ed.until(lambda: any("LAST-1" in one for one in ed.messages()))
-    return ed.messages()[:-1]
+    return [one for one in ed.messages()[:-1] if not one.startswith("The rename changes")]
 
 
 async def test_longer_ids_and_names_stay_and_are_named(editor):

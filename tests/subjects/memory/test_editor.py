@@ -179,6 +179,9 @@ async def test_ids_lead_everywhere_and_are_renamed_everywhere(editor, tree):
     assert "related to" in hover
     assert [name for name, _ in await ed.references(jsonl, "MEM")] == [INDEX, archive, FILE, "a.py"]
     await ed.rename(mem(9), "a.py", "MEM")
+    [said] = ed.messages()
+    assert said.startswith("The rename changes 4 other files. Save all: ")
+    assert [name for name in (INDEX, archive, FILE, jsonl, "a.py") if name not in said] == ["a.py"]
     ed.save_all()
     assert b"".join(tree.snapshot().values()).count(mem(9).encode()) == 5
     assert tree.findings() == []
