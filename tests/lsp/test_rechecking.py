@@ -1,5 +1,6 @@
 """An edit checks again only the open files that depend on it, and misses none of them."""
 
+import os
 import random
 import shutil
 
@@ -47,7 +48,7 @@ def test_prose_rechecks_one_file_and_a_new_id_the_files_that_may_name_it(tree):
             server.change(uris[0], text)
             for _ in range(20):
                 server.ask("workspace/symbol", {"query": ""})
-            return {line.rpartition("/")[2] for line in server.log()[seen:].splitlines()}
+            return {os.path.basename(line) for line in server.log()[seen:].splitlines()}
 
         assert checked_after("[[SPEC-001]] and [[SPEC-009]]") == {"a.md"}
         assert checked_after("# SPEC-002: Now it exists") == {"a.md", "b.md"}

@@ -1,6 +1,7 @@
 """Whose process is at the other end of a connection over loopback."""
 
 import os
+import sys
 from contextlib import suppress
 
 _TABLES = ("/proc/net/tcp", "/proc/net/tcp6")  # A client's socket may be of either family.
@@ -8,6 +9,8 @@ _TABLES = ("/proc/net/tcp", "/proc/net/tcp6")  # A client's socket may be of eit
 
 def is_another_user(client_port: int, server_port: int) -> bool:
     """Say whether the client's socket is that of neither this user nor root. Only Linux tells."""
+    if sys.platform != "linux":  # On Windows the tables' paths would name a folder that anyone can make.
+        return False
     client, server = f":{client_port:04X}", f":{server_port:04X}"
     rows: list[list[str]] = []
     for table in _TABLES:
