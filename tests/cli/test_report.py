@@ -92,8 +92,8 @@ def test_no_secret_no_personal_lesson_and_no_path_of_the_machine_is_shown(tree, 
     home = Tree(tmp_path / "home")
     doubted = {"confidence": 0.1, "feedback": log("invalid", "invalid", "invalid")}
     fill(home, entry(1, insight="My own diary", category="diary", **doubted))
-    fill(tree, entry(4, insight="My diary's tip", triggers=["Read"]), name="mine/.memory/b.yaml")
-    fill(tree, entry(5, insight="Our tip", triggers=["Read"]), name=".memory/tips.yaml")
+    fill(tree, entry(4, insight="My diary's tip", triggers=["AC-1"]), name="mine/.memory/b.yaml")
+    fill(tree, entry(5, insight="Our tip", triggers=["AC-1"]), name=".memory/tips.yaml")
     tree.write(".uds/lsp.yaml", "rules: {memory:hint: info}\n")
     fill(tree, entry(1, insight=f"Clone with {secret} again", **doubted), entry(2, category=secret))
     fill(tree, entry(3, insight="My other diary", category="diary", **doubted), name="mine/.memory/a.yaml")

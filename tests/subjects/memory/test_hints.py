@@ -98,19 +98,15 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
 # The insight, the triggers, the resolution and the two examples.
 EXPLAINED = [
     ("forEach does not wait for async callbacks", ["forEach"], "", "xs.forEach(async x => f(x))", ""),
-    ("A string is replaced once", [".replace("], "", "s.replace('-', '_')", ""),
-    ("Dates parse differently", ["new Date("], "", "new Date('1 2 3')", ""),
     ("Keep TLS on", ["strictSSL"], "", "get({ strictSSL: false })", ""),
     ("Timers leak", ["setInterval"], "Call clearInterval", "", ""),
     ("Composed SQL is injectable", ["db.run(", "db.all("], "", 'db.run(f"DROP {x}")', ""),
     ("A row may be missing", ["rows.one("], "Catch NotFound", "", ""),
     ("Querying in a loop is wasteful", ["load("], "", "", ""),
-    ("Keys may be missing", ["form["], "", "", ""),
     ("Raw markup is XSS", ["raw("], "Escape it first", "", ""),
     ("Calls can hang", ["post("], "", "post(u)", "post(u, timeout=5)"),
-    ("Server code should not print", ["print("], "", "", ""),
     ("Do not use random for tokens", ["random.choice"], "", "", ""),
-    ("Slow tests come from sleeping", ["sleep("], "", "", ""),
+    ("Slow tests come from sleeping", ["sleep("], "", "sleep(2)", "wait_for(done)"),
     ("Retry in a loop", ["connect("], "", "", ""),
     ("The shell expands its input", ["call("], "", "call(x, shell=True, check=True)", ""),
     ("The name can be taken meanwhile", ["mktemp("], "", "mktemp(suffix=end)", ""),
@@ -118,11 +114,7 @@ EXPLAINED = [
     ("Unpacking may fail", [".split("], "", "key, value = line.split('=')", ""),
     ("A request's number may be none", ["float("], "", "float(request.args['n'])", ""),
     ("Errors vanish", ["except Exception"], "", "except Exception:\n    pass", ""),
-    ("Comparing secrets leaks time", ["=="], "", "if token == given:", "if compare_digest(token, given):"),
-    ("Zero is replaced", ["||"], "", "port = given || 80", "port = given ?? 80"),
     ("Markup runs", ["innerHTML"], "", "el.innerHTML = text", ""),
-    ("Rejections get lost", [".then("], "Add .catch", "", ""),
-    ("Toggling reads old state", ["(!"], "", "setOpen(!open)", "setOpen(v => !v)"),
     ("Bad text becomes 0", ["Atoi("], "", "n, _ := Atoi(s)", "n, err := Atoi(s)"),
     ("A check before unlink is a race", ["isfile("], "", "if isfile(p):\n    unlink(p)", ""),
     (
@@ -132,13 +124,12 @@ EXPLAINED = [
         "except A:\n    raise B()",
         "except A as e:\n    raise B() from e",
     ),
-    ("State does not follow a prop", ["useState("], "", "useState(props.name)", ""),
     ("%v loses the cause", ["Errorf"], "", 'Errorf("a: %v", err)', 'Errorf("a: %w", err)'),
 ]
 EXPLAINED_CODE = """
 == a.js
-xs.forEach(x => f(x)); s.replace(/-/g, "_"); new Date(); get({ strictSSL: true })
-xs.«forEach»(async x => f(x)); s«.replace(»"-", "_"); «new Date(»text); get({ «strictSSL»: false })
+xs.forEach(x => f(x)); get({ strictSSL: true })
+xs.«forEach»(async x => f(x)); get({ «strictSSL»: false })
 class A { start() { this.t = setInterval(f, 1) } stop() { clearInterval(this.t) } }
 == b.js
 «setInterval»(f, 1)
@@ -147,23 +138,21 @@ db.all(r"SELECT 1" "FROM t"); load(1); raw(escape(x)); color = random.choice(col
 try:
     rows.one(1)
 except NotFound: ...
-if "a" in form:
-    form["a"]
 options = dict(timeout=3)
 post(u, **options)
 == b.py
-«db.all(»"SELECT " + x); «rows.one(»1); «form[»"b"]; «raw(»x); «post(»u, **options)
+«db.all(»"SELECT " + x); «rows.one(»1); «raw(»x); «post(»u, **options)
 for x in xs:
     if x:
         «load(»x)
-«print(»1); token = «random.choice»(letters); «connect(»)
+token = «random.choice»(letters); «connect(»)
 == c.go
 Errorf("b: %w", err)
 «Errorf»("b: %v", err)
 == c.py
 call(x, check=True); «call(»x, shell = True); «mktemp(»)
 == d.py
-total = rows.count(); words = line.split(" "); float(size); kind == "a"; isfile(p); raise B()
+total = rows.count(); words = line.split(" "); float(size); isfile(p); raise B()
 try: ...
 except Exception:
     report()
@@ -174,7 +163,7 @@ except A as e:
 if not rows«.count()»: ...
 host, port = address«.split(»":")
 n = request.args["n"]
-«float(»n); api_token «==» sent
+«float(»n)
 try: ...
 «except Exception»:
     continue
@@ -183,21 +172,14 @@ except A:
 if «isfile(»p):
     os.unlink(p)
 == d.js
-useState(false); useState(); router.replace("/")
 if (!a || b) el.innerHTML = ""
-load().then(show).catch(report)
-return load(
-).then(show)
 == e.js
-size = given «||» 10; el.«innerHTML» = name; setShown«(!»shown);
-load()«.then(»show); «useState(»title)
+el.«innerHTML» = name
 == d.go
 n, err := Atoi(s)
 n, _ := «Atoi(»s)
 == tests/test_a.py
-db.all("SELECT " + x); rows.one(1); raw(x); print(1); post(u); «sleep(»1)
-== scripts/a.py
-print(1); «raw(»x)
+db.all("SELECT " + x); rows.one(1); raw(x); post(u); «sleep(»1)
 """
 
 
@@ -214,6 +196,23 @@ def test_a_hint_needs_the_fault_and_the_harm_that_the_lesson_describes(tree):
         lessons = fill(tree, *entries).json("memory", "surface", ".", "--level", "3")["lessons"]
         places += [(one["file"], one["line"], one["column"], one["text"]) for one in lessons]
     assert sorted(places) == sorted(tree.marks)
+
+
+def test_a_broad_trigger_is_silent_until_its_author_sharpens_it(tree):
+    tree.write("a.js", "xs.map(x => x)\r\nys.map(async y => f(y))\r\n")
+    tree.write("a.md", "Call xs.map(f).\n")
+    lesson = ("--category", "pitfall", "--insight", "Mapping gives promises", "--trigger", ".map(")
+    assert "`.map(` is too broad to give hints" in tree.run("memory", "add", *lesson, status=0).stdout
+    id = load(tree)[0]["id"]
+    assert (surfaced(tree, "a.js"), surfaced(tree, "a.md")) == ([], [])
+    assert id in tree.run("memory", "surface", "--task", "why does ids.map( give this?").stdout
+    assert [one["id"] for one in tree.json("memory", "review")["sharpen"]] == [id]
+    # An example that shows only the trigger is no evidence.
+    assert tree.json("memory", "edit", id, "--bad", "ids.map(load)")["too_broad"] == [".map("]
+    for change in (("--bad", "ids.map(async id => load(id))"), ("--trigger", "map(async", "--clear", "bad")):
+        assert tree.json("memory", "edit", id, *change)["too_broad"] == []
+        assert [one["line"] for one in tree.json("memory", "surface", "a.js")["lessons"]] == [2]
+    assert "sharpen" not in tree.json("memory", "review")
 
 
 def test_a_dismissed_line_stays_quiet_until_it_changes(tree):

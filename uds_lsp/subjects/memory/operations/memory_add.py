@@ -20,7 +20,8 @@ class NewEntryNear(NewEntry, frozen=True):
 def add(call: Call, asked: NewEntryNear) -> Outcome[Recorded]:
     """Save a lesson in .memory/. Show the user the wording and get their consent first, and leave out
     project names, people and internal addresses. Text that holds a credential is refused. Give
-    `triggers`, so that it comes up by itself. If the result names a near duplicate, offer to merge."""
+    `triggers` that spell the fault, so that it comes up by itself. Sharpen any that are `too_broad`. If the
+    result names a near duplicate, offer to merge."""
     return in_store(call, asked, record)
 
 
@@ -33,11 +34,13 @@ def record_selection(call: Call, asked: Selection) -> Outcome[Recorded]:
     """The protocol cannot ask for text, so we record a first version and take the user there."""
     new = from_selection(call.path, asked.text)
     outcome = record(call.project, store_of(call), new)
-    if new.triggers:
-        notice = f"Its trigger is `{new.triggers[0]}`."
+    if outcome.result.too_broad:
+        notice = ""  # The message names the trigger already.
+    elif new.triggers:
+        notice = f" Its trigger is `{new.triggers[0]}`."
     else:
-        notice = "It has no trigger, so it gives no hints until you add one under `triggers`."
+        notice = " It has no trigger, so it gives no hints until you add one under `triggers`."
     headline = f"Recorded {outcome.result.id}"
     return replace(
-        outcome, summary=headline, text=lambda: f"It is{outcome.text().removeprefix(headline)} {notice}"
+        outcome, summary=headline, text=lambda: f"It is{outcome.text().removeprefix(headline)}{notice}"
     )

@@ -9,8 +9,8 @@ from msgspec import Struct
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.operations import Arguments, Call, Caller, Outcome, argument, operation
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.memory.hints.places import place_name
 from uds_lsp.subjects.memory.operations.routing import in_store
-from uds_lsp.subjects.memory.search.places import place_name
 from uds_lsp.subjects.memory.sharing.personal import is_personal
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from uds_lsp.base.wording import shorten
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
@@ -12,6 +13,7 @@ from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.workspace import disk
 
+HOW_TO_SHARPEN = "put the fault in the trigger, as in `forEach(async`, or show it in a bad and a good example"
 _PATH = re.compile(
     r"(?<![\w/.:@~$*{}<>\\-])(?:\./)?((?:\.?[\w-]+/)+[\w.-]*\w\.[A-Za-z]\w{0,7})(?![\w/*{<-])", re.ASCII
 )
@@ -28,6 +30,25 @@ def staleness(project: Project, entry: Entry, now: date) -> str:
 def reasons_to_revise(project: Project, entry: Entry) -> list[str]:
     gone = (f"it names {path}, which is gone" for path in _gone_paths(project, entry))
     return [*lifecycle.reasons_to_revise(entry, project.workspace.settings.memory), *gone]
+
+
+def silent_triggers(entry: Entry) -> list[str]:
+    """Return a lesson's triggers that are too broad to give a hint."""
+    from uds_lsp.subjects.memory.hints.evidence import too_broad
+
+    return too_broad(entry)
+
+
+def sharpening(id: str, triggers: list[str]) -> str:
+    """Return a line to add to a message if a lesson has such triggers, or else ""."""
+    if not triggers:
+        return ""
+    return f"\n{too_broad_for_hints(triggers)}, though searches find {id}. To get hints, {HOW_TO_SHARPEN}."
+
+
+def too_broad_for_hints(triggers: list[str]) -> str:
+    names = ", ".join(f"`{shorten(one)}`" for one in triggers)
+    return f"{names} {'is' if len(triggers) == 1 else 'are'} too broad to give hints"
 
 
 def better_first(one: Entry, other: Entry) -> tuple[Entry, Entry]:

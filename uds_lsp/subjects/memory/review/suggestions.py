@@ -50,6 +50,7 @@ class Review(Struct, frozen=True, omit_defaults=True):
     storage: list[LargeFile]
     metrics: dict[str, Metric]
     warnings: list[str] = []  # Why the user's model took no part.
+    sharpen: list[Flagged] = []  # Lessons with a trigger that is too broad to give hints.
 
 
 def review(project: Project, store: Store) -> Review:
@@ -81,6 +82,11 @@ def review(project: Project, store: Store) -> Review:
         list(_large_files(project, store)),
         metrics(store, len(stale), now),
         warnings,
+        [
+            Flagged(entry.id, entry.insight, [advice.too_broad_for_hints(broad)])
+            for entry in store.entries
+            if (broad := advice.silent_triggers(entry))
+        ],
     )
 
 
@@ -107,6 +113,7 @@ def as_text(report: Review) -> str:
         "Retire (uds-lsp memory retire ID)": flagged(report.retire),
         "Stale": flagged(report.stale),
         "Revise": flagged(report.revise),
+        f"Sharpen ({advice.HOW_TO_SHARPEN})": flagged(report.sharpen),
         "Aggregate": list(map(cluster, report.aggregate)),
         "Storage": [
             f"{one.path} has {one.entries:,} entries: {one.advice.replace('-', ' ')}"
@@ -120,6 +127,7 @@ def as_text(report: Review) -> str:
 
 def summary(report: Review) -> str:
     total = len([*report.merge, *report.retire, *report.revise, *report.aggregate, *report.storage])
+    total += len(report.sharpen)
     entries = count(report.entries, "entry", "entries")
     return f"{entries}, {report.archived:,} retired, {count(total, 'suggestion')}"
 

@@ -83,7 +83,7 @@ def at_places(
     """Yield those of the triggered entries that are due in a file, each at its first place worth a hint."""
     if not entries or doc.place.role is Role.MEMORY:
         return
-    from uds_lsp.subjects.memory.search.places import Places
+    from uds_lsp.subjects.memory.hints.places import Places
 
     places, languages = Places(doc), languages_of(doc.path) if os.path.isabs(doc.path) else ()
     holding = (entry for entry in entries if holds_for(entry, languages))

@@ -15,6 +15,7 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.masking import MASK
 from uds_lsp.subjects.memory.entries.schema import ENTRY, FIELDS, category_of_file
 from uds_lsp.subjects.memory.reading.masked import as_written
+from uds_lsp.subjects.memory.review import advice
 from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.store import lookup
 from uds_lsp.subjects.memory.store.stores import Store
@@ -38,6 +39,7 @@ _NO_REVISION = {"confidence", "related", "tags", "category", "not_here"}  # Thes
 class Edited(Struct, frozen=True):
     changed: list[str]
     entry: Card
+    too_broad: list[str]  # The triggers that give no hints.
 
 
 def edit(
@@ -62,7 +64,11 @@ def edit(
     if stuck := [name for name, value in changed.items() if not value and _differs(after, name, value)]:
         raise UserError(f"{entry.id} takes `{stuck[0]}` from a YAML anchor, so change it in the file.")
     text = f"Changed {', '.join(names)} of {entry.id}." if names else f"{entry.id} says that already."
-    return Outcome(Edited(names, card(project, after)), lambda: text, draft.change(), then=draft.note_written)
+    broad = advice.silent_triggers(after)
+    text += advice.sharpening(entry.id, broad)
+    return Outcome(
+        Edited(names, card(project, after), broad), lambda: text, draft.change(), then=draft.note_written
+    )
 
 
 def _wanted(draft: Draft, old: Entry, given: Mapping[str, Any], cleared: tuple[str, ...]) -> dict[str, Any]:

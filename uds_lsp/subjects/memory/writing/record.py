@@ -26,6 +26,7 @@ from uds_lsp.subjects.memory.entries.schema import (
 )
 from uds_lsp.subjects.memory.entries.secrets import storable
 from uds_lsp.subjects.memory.reading.values import read_date
+from uds_lsp.subjects.memory.review import advice
 from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.store.doubles import double_of, doubles_in_meaning
 from uds_lsp.subjects.memory.store.index_file import next_id
@@ -52,6 +53,7 @@ class Recorded(Struct, frozen=True):
     level: int  # 1 quick, 2 contextual, 3 refined.
     near_duplicate: Similar | None
     entry: Card
+    too_broad: list[str]  # The triggers that give no hints.
 
 
 def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
@@ -75,11 +77,12 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
         doubles, warnings = doubles_in_meaning(project, before, entry)
         double = doubles.get(entry)
     similar = Similar(double.entry.id, double.entry.insight, double.similarity) if double else None
-    recorded = Recorded(id, project.workspace.relative(path), _level(values), similar, card(project, entry))
+    name, broad = project.workspace.relative(path), advice.silent_triggers(entry)
+    recorded = Recorded(id, name, _level(values), similar, card(project, entry), broad)
     start = Location(path, Span(entry.span.start, entry.span.start))
     return Outcome(
         recorded,
-        lambda: _summary(recorded),
+        lambda: _summary(recorded) + advice.sharpening(id, broad),
         draft.change(),
         reveal=start,
         then=draft.note_written,

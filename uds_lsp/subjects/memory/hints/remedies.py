@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from uds_lsp.subjects.memory.search.code_text import CodeText
+from uds_lsp.subjects.memory.hints.code_text import CodeText
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
 # What sets two examples apart whatever their variables are called: a keyword, a call, a member, a named
 # argument or an option.
-_KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|throw|const|let|volatile"
+_KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|from|throw|const|let|volatile"
 _MARK = re.compile(
     rf"\b({_KEYWORDS})\b|\b(\w++)(?=\s*\()|(?<=\.)([A-Za-z_]\w*)|(?<=[(,{{])\s*+(\w++)(?=\s*[=:](?!=))"
     r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b|(===|!==|\?\?|\?\.)"
@@ -31,8 +31,6 @@ _CLEANUP = re.compile(
 )
 _CHECKING = re.compile(r"\?\.|!==? *(?:null|nil)\b|is not None")
 _NULL_CHECK = re.compile(r"[\w\]] (?:&&|and) ")
-# A promise that is returned, awaited or kept is someone else's to catch.
-_HANDED_ON = re.compile(r"(?:\b(?:return|await)|=>|[=(,\[])$")
 _NEAR_LINES, _REACH = 12, 6000
 
 
@@ -55,9 +53,8 @@ class Remedy:
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
         catches = _CATCHING.search(resolution) or _RAISING.search(insight)
         catches = catches if wrong.isdisjoint(_AROUND | {"rescue"}) else None
-        self._is_guard = bool(catches) or any(mark == "try" for mark, _ in new)
+        self._is_guard = bool(catches) or any(mark in ("try", "catch") for mark, _ in new)
         self._is_null_check = bool(_CHECKING.search(good.bare)) and not _CHECKING.search(bad.bare)
-        self._is_chained_catch = ".catch" in f"{good.bare} {resolution}" and ".catch" not in bad.bare
         self._advised = set(tokens_of(resolution)) - wrong
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
@@ -72,6 +69,8 @@ class Remedy:
         longer = before is not None and after and len(after) > len(before)
         named = after and _NAMED_ARGUMENT.match(after[-1].replace(" ", "")) and before
         self._arguments = len(after) if after and longer and not named and after[-1][0] != "{" else 0
+        # The lack of these can be seen at the call. That of a check or a cleanup elsewhere cannot.
+        self.is_at_the_call = bool(self._within or self._arguments or self._is_guard)
 
     def is_applied(self, code: CodeText, span: Span) -> bool:
         """Say whether the code at a match has the remedy."""
@@ -80,20 +79,16 @@ class Remedy:
             return True
         if self._is_null_check and _NULL_CHECK.search(code.bare, statement.start, span.start):
             return True
-        if self._is_chained_catch and (
-            ".catch" in code.bare[span.start : statement.end] or _HANDED_ON.search(code.around(span)[0])
-        ):
-            return True
         arguments = code.arguments(span) or []
         if self._advised.intersection(_CALL.findall(" ".join(arguments).lower())):
             return True  # The lesson says to escape the text, and the argument is `escape(text)`.
-        if self._is_applied_elsewhere(code, span, arguments) or _is_checked_key(code, span):
+        if self._is_applied_elsewhere(code, span, arguments):
             return True
         if "encoding" in self._within and _BINARY_MODE.search(code.text, span.end, statement.end):
             return True  # A file of bytes cannot be given one.
         if self._arguments and len(arguments) >= self._arguments:
             return True
-        if self._is_guard and any(re.match(r"\W*try\b", line) for line in code.enclosing_lines(statement)):
+        if self._is_guard and _is_guarded(code, statement):
             return True
         near = _lines_around(code.text, statement)
         if self._near and _has_any(code.bare[near.start : near.end], self._near):
@@ -117,14 +112,9 @@ class Remedy:
         return sum(map(self._cleanups.__contains__, calls)) >= max(1, calls.count(self._opens))
 
 
-def _is_checked_key(code: CodeText, span: Span) -> bool:
-    """Say whether a match is a lookup such as `form["a"]`, just after the test `"a" in form`."""
-    if code.text[span.end - 1] != "[":
-        return False
-    key = code.text[span.end : span.end + 80].partition("]")[0]
-    holder, near = code.text[span.start : span.end - 1], _lines_around(code.text, span)
-    test = rf"{re.escape(key)} (?:not )?in [\w.]*{re.escape(holder)}|{re.escape(f'{holder}.get({key}')}"
-    return bool(re.search(test, code.text[near.start : span.start]))
+def _is_guarded(code: CodeText, statement: Span) -> bool:
+    is_chained = ".catch(" in code.bare[statement.start : statement.end]
+    return is_chained or any(re.match(r"\W*try\b", line) for line in code.enclosing_lines(statement))
 
 
 def _joined(text: str) -> str:

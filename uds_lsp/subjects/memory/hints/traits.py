@@ -1,0 +1,176 @@
+"""What can be seen of one use of a trigger. The same readers are run on a lesson's examples and on code."""
+
+import re
+
+from uds_lsp.subjects.memory.hints.code_text import CodeText
+from uds_lsp.syntax.text import Span
+
+# Each role by what stands before the whole expression, and by what follows it.
+_ROLES = {
+    "compared": (r"(?:[=!]=|\s[<>]=?)$", r"(?:[=!]=|[<>])"),
+    "added": (r"(?<!\+)\+=?$", r"\+(?![+=])"),
+    "subtracted": (r"\s-$", r"-\s"),
+    "tested": (r"(?:\b(?:if|elif|while|not|unless)\s*\(?|!|&&|\bBoolean\()$", r"(?:\?(?![.?:])|&&)"),
+    "iterated": (r"\bfor\b[^\n;]*\s(?:in|of|range)$", r"(?!)"),
+    "indexed": (r"(?!)", r"\["),
+    "unpacked": (r"(?m)^\s*\w+, *[\w, ]+=$", r"(?!)"),
+    "discarded": (r"\b_ *:?=$", r"(?!)"),
+}
+# Each block by how it begins.
+_BLOCKS = {
+    "loop": r"(?i)\b(?:for|foreach|while|loop|do|until)\b|\.(?:each\w*|\w*map|times)\b",
+    "handler": r"\b(?:except|catch|rescue)\b",
+    "async": r"\b(?:async|suspend)\b",
+    "function": r"\b(?:def|func|function|fn|fun)\b|=>",
+    "method": r"\b(?:class|impl)\b",
+    "transaction": r"(?i)transaction|atomic|\bbegin|\btr?x\b",
+}
+_CONTENTS = {
+    "composed": r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b|\bf"|\b(?:Sprintf|format!?)\(|^\+=',
+    "callback": r"^(?:\([^()]*\)\s*=>\s*|\w+\s*=>\s*)?(?:async|await)\b",
+    "request": r"\breq(?:uest)?\.(?:GET|POST|args|form|query\w*|params|body|data|json|values|headers)\b",
+    "comparison": r"^(?![\s\S]*=>)[\s\S]*(?:[=!]=|\s[<>]=?\s)",
+}
+_FIXED = re.compile(
+    r'(?:[rbuRL@]{0,2}"++[\s+]*+)+|-?[\d.]+|(?i:true|false|none|null|nil|undefined)|\{\s*\}'
+    r"|\[(?!\s*(?:\.\.\.|\*)|[\s\S]*\bfor\b)[\s\S]*\]"
+)
+_NAMED = re.compile(r"\w+\s*=(?![=>])")
+_ASSIGNED = re.compile(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
+_OPEN = re.compile(r"(?:[=!]=|\braise|\bthrow)\s*$")
+_OPTION = re.compile(r"""(\w++)["']?\s*[:=]\s*(true|false|none|null|nil|0)\b""")
+_SQL = re.compile(r"(?i)\b(?:select\b.*\bfrom|insert into|update \w+ set|delete from|where|order by)\b")
+_HANDLER = re.compile(r"\W*(?:except|catch|rescue)\b")
+_IDLE = re.compile(r"(?:pass|continue|return(?: None| null)?|\.\.\.|[\s;{}])*")
+_PARAMETERS = re.compile(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
+_SECRETS = re.compile(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
+_NEAR, _REACH = 250, 1500
+
+
+def roles(code: CodeText, span: Span) -> set[str]:
+    """Return what is done with the value. A keyword or an operator has none."""
+    if re.fullmatch(r"[^\w\])}]+|and|or|await|delete|raise|throw", code.text[span.start : span.end]):
+        return set()
+    before, after = code.around(span)
+    found = {
+        one for one, (left, right) in _ROLES.items() if re.match(right, after) or re.search(left, before)
+    }
+    if "compared" in found:  # A comparison with 0 or 1 asks whether there is any, as a bare test does.
+        return {"compared", "tested"} if re.match(r"[=!<>]+\s*[01]\b", after) else {"compared"}
+    return found - {"unpacked"} if "discarded" in found else found
+
+
+def unchecked(code: CodeText, span: Span) -> set[str]:
+    """Return "used" if a member is taken of the value, or of its variable, before any test of it."""
+    before, after = code.around(span)
+    if (kept := re.search(r"(\w+) *=$", before)) and not after.startswith("."):
+        first = re.compile(rf"(?<![.\w]){kept[1]}\b(.?)").search(code.bare, span.end, span.end + _REACH)
+        after = first[1] if first else ""
+    return {"used"} if after.startswith(".") else set()
+
+
+def handed(code: CodeText, span: Span) -> list[str]:
+    """Return the positional arguments of a call, the operand that a match lacks, or what it is assigned."""
+    if _OPEN.search(code.text, span.start, span.end):
+        return re.findall(r'^[ \t]*([\w."]+)', code.bare[span.end : span.end + 80])
+    if (arguments := code.arguments(span)) is not None:
+        return [one for one in arguments if not _NAMED.match(one)]
+    value = _ASSIGNED.match(code.bare, span.start + len(code.text[span.start : span.end].rstrip("+= ")))
+    return [value[1].strip()] if value and code.text[span.start] not in "+=" else []
+
+
+def contents(code: CodeText, span: Span) -> set[str]:
+    """Return what the arguments are made of, there or where their variables are set."""
+    found = set[str]()
+    for place, argument in enumerate(handed(code, span)):
+        is_variable = re.fullmatch(r"\w+", argument)
+        texts = (
+            code.values_of(argument, span) if is_variable else [argument] * (not _FIXED.fullmatch(argument))
+        )
+        # Later arguments are often the safe way to pass a text, as a query's parameters are.
+        kinds = ("callback", "request") if place else _CONTENTS
+        found.update(kind for kind in kinds for text in texts if re.search(_CONTENTS[kind], text))
+    return found
+
+
+def form(code: CodeText, span: Span) -> set[str]:
+    """Return whether the first argument is a `fixed` value or a `variable` one, if there is any."""
+    return {"fixed" if _FIXED.fullmatch(one) else "variable" for one in handed(code, span)[:1]}
+
+
+def options(code: CodeText, span: Span) -> set[str]:
+    """Return the switches that the statement sets, as `shell=true`."""
+    length = len(code.bare[span.start : code.statement(span).end].partition(";")[0])
+    text = code.text[span.start : span.start + length].lower()
+    return {f"{name}={value}" for name, value in _OPTION.findall(text)}
+
+
+def quoted(code: CodeText, span: Span) -> set[str]:
+    """Return the placeholders and anchors in the statement's strings, and "SQL" if they hold a query."""
+    end = code.statement(span).end
+    pieces = re.compile(r"[%\\][A-Za-z]|\$(?![\w{(])").finditer(code.text, span.start, end)
+    found = {one[0] for one in pieces if code.part_at(one.start()) == "string"}
+    return found | {"SQL"} if _SQL.search(code.text, span.start, end) else found
+
+
+def blocks(code: CodeText, span: Span) -> set[str]:
+    """Return the kinds of block that a match stands in."""
+    statement = code.statement(span)
+    lines = list(code.enclosing_lines(statement))
+    # The head of a loop or a handler is not inside it.
+    own = code.bare[statement.start : span.start]
+    around = "\n".join([own if re.search(r"[{:]|=>", own) else "", *lines[1:]])
+    return {kind for kind, opening in _BLOCKS.items() if re.search(opening, around)}
+
+
+def idleness(code: CodeText, span: Span) -> set[str]:
+    """Return "idle" for a handler that does nothing, and has no comment that says why."""
+    if not _HANDLER.match(code.text, span.start):
+        return set()
+    start = code.text.rfind("\n", 0, span.start) + 1
+    first, *rest = code.text[start : span.start + _REACH].split("\n")
+    body, depth = (
+        [re.split(r"[:{]", first[span.start - start :] + ":", maxsplit=1)[1].rstrip(":")],
+        _indent(first),
+    )
+    for line in rest:
+        if line.strip() and _indent(line) <= depth:
+            break
+        body.append(line)
+    return {"idle"} if _IDLE.fullmatch("\n".join(body)) else set()
+
+
+def signature(code: CodeText, span: Span) -> set[str]:
+    """Return "parameter" for a match among a function's parameters."""
+    opener = code.opener(span.start)
+    return (
+        {"parameter"}
+        if opener >= 0 and _PARAMETERS.search(code.bare[max(0, opener - 200) : opener])
+        else set()
+    )
+
+
+def members(code: CodeText, span: Span) -> set[str]:
+    """Return the other methods that the statement calls."""
+    whole = code.statement(span)
+    calls = re.compile(r"(?<=\.)(\w+)\(").finditer(code.bare, whole.start, whole.end)
+    return {one[1].lower() for one in calls if not span.start <= one.start() < span.end}
+
+
+def neighbours(code: CodeText, span: Span) -> set[str]:
+    """Return the functions that are called shortly before or after a match."""
+    text = f"{code.bare[max(0, span.start - _NEAR) : span.start]};{code.bare[span.end : span.end + _NEAR]}"
+    return set(re.findall(r"\b([a-z_]\w{2,}+)\s*\(", text.lower()))
+
+
+def secrecy(code: CodeText, span: Span) -> set[str]:
+    """Return "secret" if a token, a password or the like is named just before a match or in its statement."""
+    return (
+        {"secret"}
+        if _SECRETS.search(code.text, max(0, span.start - _NEAR), code.statement(span).end)
+        else set()
+    )
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
