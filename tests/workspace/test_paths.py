@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness.raw import Raw, patched
 from tests.harness.services import assistant
-from tests.harness.tree import EXAMPLES, Tree
+from tests.harness.tree import EXAMPLES, Tree, moves_a_watched_folder
 
 DASH = "---\nname: x\ndescription: Plans trips — fast\n---\n"
 ASCII = "canonical:description-must-be-ascii"
@@ -163,6 +163,7 @@ async def test_an_assistant_sees_at_once_what_it_has_just_written(tree):
         assert (await call("check_files"))["total"] == 0
 
 
+@moves_a_watched_folder
 async def test_folders_that_come_go_and_come_again_are_followed(editor, tree):
     ed = await editor("== old/deep/SPEC-001.md\n== n.md\n[[SPEC-001]] [[SPEC-002]] [[SPEC-003]]\n")
 

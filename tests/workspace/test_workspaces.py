@@ -7,6 +7,7 @@ import time
 from lsprotocol import types
 
 from tests.harness.raw import Raw, patched
+from tests.harness.tree import moves_a_watched_folder
 
 STUB = [("graph:unresolved-reference", "SPEC-001")]
 LINK = "== n.md\n[[SPEC-001]]\n"
@@ -22,6 +23,7 @@ async def test_files_that_come_and_go(editor, tree):
         await ed.settles("n.md", STUB)
 
 
+@moves_a_watched_folder
 async def test_a_folder_that_moves_out_and_back(editor, tree):
     ed = await editor(LINK + "== docs/SPEC-001.md\n")
     await ed.settles("n.md", [])
