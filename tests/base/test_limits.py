@@ -58,6 +58,7 @@ def capped():
 
 
 @pytest.mark.parametrize("case", INPUTS)
+@pytest.mark.slow
 def test_size_costs_time_in_proportion(tree, case):
     name, text = INPUTS[case]
     tree.write(name, text)
