@@ -22,8 +22,10 @@ from tests.harness.forking import command_for
 EXECUTABLE = shutil.which("uds-lsp", path=sysconfig.get_path("scripts"))
 _LACKS_GIT = os.name == "nt" and not shutil.which("git")
 needs_git = pytest.mark.skipif(_LACKS_GIT, reason="needs git, which Wine lacks")
+_IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
+needs_parent_id = pytest.mark.skipif(_IS_WINE, reason="Wine 8 crashes on os.getppid")
 moves_a_watched_folder = pytest.mark.skipif(
-    os.name == "nt" and "WINEPREFIX" in os.environ,
+    _IS_WINE,
     reason="Wine reports a moved folder's files by their old paths",
 )
 needs_posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions, file names or a shell")

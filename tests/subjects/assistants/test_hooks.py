@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.tree import needs_parent_id
 from tests.subjects.assistants.clients import Claude, Cursor, Gemini
 
 PROJECT = """
@@ -139,6 +140,7 @@ def test_the_signals_to_record(tree):
     assert NUDGE in client.prompt("原來是時區的問題")
 
 
+@needs_parent_id
 def test_no_input_and_no_call_can_fail_the_assistant(tree):
     tree.add(PROJECT).write(".memory/pattern.yaml", "- id: [\n")
     event = {"hook_event_name": "PreToolUse", "tool_name": "Edit", "cwd": str(tree.root)}

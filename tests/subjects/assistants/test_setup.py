@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.tree import EXECUTABLE
+from tests.harness.tree import EXECUTABLE, needs_posix
 
 COMMENTED = (
     "\ufeff// Ours\r\n{\r\n"
@@ -26,6 +26,7 @@ COMMENTED = (
         ("gemini", ".gemini/settings.json", ".gemini/settings.json"),
     ],
 )
+@needs_posix
 def test_twice_is_once_and_a_teammate_can_undo_it(tree, client, hooks, servers):
     assert tree.json("setup", client)["files"] == {hooks: "created", servers: "created"}
     once = tree.snapshot()
