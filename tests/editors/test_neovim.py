@@ -82,8 +82,8 @@ def test_the_desk_takes_a_drifted_file_to_current(nvim):
         call = f"function(w) return vim.api.nvim_win_call(w, function() return {expression} end) end"
         return nvim.value(f"vim.tbl_map({call}, vim.api.nvim_tabpage_list_wins(0))")
 
-    def at(*lines):
-        nvim.until(lambda: each("vim.fn.getline('.')") == list(lines))
+    def at(*lines, retry=None):
+        nvim.until(lambda: each("vim.fn.getline('.')") == list(lines), retry)
 
     def says(summary):
         nvim.until(lambda: summary in nvim.value("vim.wo.winbar"))
@@ -113,8 +113,9 @@ def test_the_desk_takes_a_drifted_file_to_current(nvim):
     nvim.keys("/手順 15<CR>")
     at("## Step 15", "## 手順 15")
     assert len(set(each("vim.fn.winline()"))) == 1
-    nvim.value("vim.api.nvim_win_call(vim.fn.win_getid(1), function() vim.cmd('normal! 31Gzt') end)")
-    at("## Step 5", "## 手順 5")  # As when the mouse scrolls the other window.
+    # As when the mouse scrolls the other window. An answer that comes in the same instant puts it back.
+    scroll = "vim.api.nvim_win_call(vim.fn.win_getid(1), function() vim.cmd('normal! 31Gzt') end)"
+    at("## Step 5", "## 手順 5", retry=lambda: nvim.value(scroll))
     nvim.keys("]c")
     at("## Serve", "")
     nvim.command("UdsDesk done")
