@@ -80,6 +80,8 @@ class VSCode(Browser):
 
     def _pick(self, typed, row):
         def ask():
+            if self.shows(".quick-input-box"):  # An open list does not take in a command that came late.
+                self.press("Escape")
             self.until(lambda: self.shows(".quick-input-box"), lambda: self.press("F1"))
             self.call("workbench", ".quick-input-box input", "fill", typed)
 
