@@ -126,12 +126,34 @@ def run_git(folder: str, *arguments: str, stdin: bytes = b"", failure: str = "")
     return waiting_for(lambda: _run(folder, arguments, stdin, failure), (folder, arguments, stdin))
 
 
+def run_git_on_index_copy(folder: str, *arguments: str, failure: str) -> bytes:
+    """Run a command that would lock and rewrite the index, as `git diff` does even without optional locks.
+
+    A commit or a rebase of the user's would fail while it held the lock.
+    """
+    import shutil
+    import tempfile
+
+    def run() -> bytes:
+        index = os.fsdecode(_run(folder, ("rev-parse", "--git-path", "index")).removesuffix(b"\n"))
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = os.path.join(scratch, "index")
+            with suppress(FileNotFoundError):  # To git, a missing index is an empty one.
+                shutil.copy2(os.path.join(folder, index), copy)  # Git goes by its time too.
+            unsplit = ("-c", "core.splitIndex=false", *arguments)
+            return _run(folder, unsplit, failure=failure, GIT_INDEX_FILE=copy)
+
+    return waiting_for(run, (folder, arguments))
+
+
 def listed_paths(root: str, names: Sequence[bytes]) -> list[str]:
     """Return the paths of files as git names them from a folder."""
     return [os.path.normpath(os.path.join(root, os.fsdecode(name))) for name in names]
 
 
-def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"", failure: str = "") -> bytes:
+def _run(
+    folder: str, arguments: Sequence[str], stdin: bytes = b"", failure: str = "", **variables: str
+) -> bytes:
     import shutil
     import subprocess
 
@@ -145,7 +167,7 @@ def _run(folder: str, arguments: Sequence[str], stdin: bytes = b"", failure: str
             cwd=folder,
             input=stdin,
             capture_output=True,
-            env=environment | _ENVIRONMENT,
+            env=environment | _ENVIRONMENT | variables,
             timeout=_TIMEOUT_SECONDS,
             check=False,
         )

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import shorten
-from uds_lsp.workspace.git import in_repository, listed_paths, object_texts, run_git
+from uds_lsp.workspace.git import in_repository, listed_paths, object_texts, run_git, run_git_on_index_copy
 
 
 class ChangedFile(Struct, frozen=True):
@@ -34,7 +34,7 @@ def changes_since(root: str, ref: str) -> Since:
     base = _merge_base(root, ref)
     options = ("--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative", "-z")
     command = (*_filters_off(root), "diff", *options, "--ignore-submodules=dirty", base, "--")
-    fields = run_git(root, *command, failure="git cannot compare the files").split(b"\0")[:-1]
+    fields = run_git_on_index_copy(root, *command, failure="git cannot compare the files").split(b"\0")[:-1]
     files = {}
     for record, path in zip(fields[::2], listed_paths(root, fields[1::2]), strict=True):
         _, _, blob, _, status = record.decode().split()

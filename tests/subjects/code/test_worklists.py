@@ -1,5 +1,7 @@
 """The rows behind the editors' lists of changes and of gaps."""
 
+import os
+
 PROJECT = """
 == docs/SPEC-001.md
 # SPEC-001 Cart
@@ -66,7 +68,11 @@ async def test_the_changes_with_what_each_row_rests_on(editor):
     tree.git("init", "-q", "-b", "main")
     assert "has no commit yet" in (await changes())["summary"]
     tree.commit()
+    # A view asks at any moment, so it must never lock git's index, not even to note a file's new time.
+    os.utime(tree.root / "docs/DEC-001.md", (1e9, 1e9))
+    index = (tree.root / ".git/index").read_bytes()
     assert (await changes())["summary"].startswith("No saved file differs from HEAD")
+    assert (tree.root / ".git/index").read_bytes() == index
     assert "git knows no commit `trunk`" in (await changes(since="trunk"))["summary"]
 
     tree.write("notes.txt", "Buy tea.\n")
