@@ -37,9 +37,6 @@ def test_in_vs_code(project, launch):
         code.call("workbench", f"{selector} >> nth=0", "waitFor")
         return selector
 
-    def asked():
-        return code.log().count("Sending request 'uds/changes"), code.log().count("Sending request 'uds/gaps")
-
     code.call("page", "", "setViewportSize", {"width": 1400, "height": 1400})
     code.command("Developer: Set Log Level...")
     code._pick("Trace", "Trace")
@@ -61,10 +58,16 @@ def test_in_vs_code(project, launch):
     # While they are hidden, the views ask nothing. They catch up when they are shown.
     code.command("View: Show Explorer")
     code.call("workbench", ".explorer-folders-view", "waitFor")
-    before, surveys = code.until(lambda: all(asked()) and asked()), code.log().count("request 'uds/coverage")
+    # The log lags, so a request of another kind marks the place in it from which they are hidden.
+    mark, requests = "Sending request 'textDocument/definition", ("'uds/changes", "'uds/gaps")
+    code.open(DECISION, before="SPEC-001")
+    code.definition(SPEC)
     project.write(TEST, TESTING)
-    code.until(lambda: code.log().count("request 'uds/coverage") > surveys)
-    assert asked() == before
+    code.until(lambda: "Sending request 'uds/coverage" in code.log().partition(mark)[2])
+    shown, _, hidden = code.log().partition(mark)
+    for request in requests:
+        assert f"Sending request {request}" in shown
+        assert f"Sending request {request}" not in hidden
     code.command("UDS: Show Specs Without Code or Tests")
     says(gaps, "Found gaps in 1 of 2 specs.")
     code.click(row(changes, "Documents to review"))  # Folded, so that the tests come into sight.
@@ -126,7 +129,8 @@ def test_in_neovim(project, launch):
 
     # A closed list asks nothing until it is opened again.
     nvim.command("cclose | let g:asked = 0 | let g:told = 0")
-    counting = "function(event) if event.data.request.method == 'uds/gaps' then vim.g.asked = 1 end end"
+    is_new = "event.data.request.method == 'uds/gaps' and event.data.request.type == 'pending'"
+    counting = f"function(event) if {is_new} then vim.g.asked = 1 end end"
     nvim.value(f"vim.api.nvim_create_autocmd('LspRequest', {{ callback = {counting} }})")
     nvim.command("autocmd User UdsChanged let g:told += 1")
     project.write(TEST, TESTING)
@@ -135,6 +139,16 @@ def test_in_neovim(project, launch):
     nvim.command("copen")
     begins("Found gaps in 1 of 2 specs.")
     assert nvim.value("vim.g.asked")
+
+    # The list outlives a restart of the server.
+    client = "(vim.lsp.get_clients({ name = 'uds_lsp' })[1] or {}).id"
+    first = nvim.value(client)
+    nvim.command("lsp restart uds_lsp")
+    nvim.until(lambda: nvim.value(client) not in (None, first))
+    nvim.until(
+        lambda: nvim.quickfix()[0][3].startswith("Found gaps in 2 of 2 specs."),
+        lambda: project.write(TEST, "# Nothing is tested.\n"),
+    )
 
     shutil.rmtree(project.root / ".git")
     nvim.command("UdsChanges")

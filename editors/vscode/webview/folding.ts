@@ -87,7 +87,7 @@ export function fold(net: Net, kinds: Kinds, depth: number): Folding {
     const inside = new Set(members);
     const within =
       members.flatMap((node) => net.tiesOf(node)).filter(({ other }) => inside.has(other)).length / 2;
-    const caption = hops === APART ? "without ties" : within ? `${count(within, "tie")} within` : "";
+    const caption = hops === APART ? "without declared ties" : within ? `${count(within, "tie")} within` : "";
     return [{ key, members, hops, caption }];
   });
   const leading = new Set([...reach.values()].flatMap(({ by }) => by.map((tie) => tie.arc)));

@@ -15,6 +15,8 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowRight: [1, 0],
 };
 const STEP = 1.25;
+const WHOLE_NOTE =
+  "It has the declared relations and markers. Choose a node to see all its ties, also to code.";
 
 const extension = acquireVsCodeApi();
 const [canvas, hops] = [element("canvas"), element("hops") as HTMLSelectElement];
@@ -60,7 +62,7 @@ function fillList(): void {
     const ties = full || whole.tiesOf(node);
     const kept = ties.filter(({ other, arc }) => legend.showsNode(other) && legend.showsEdge(arc.edge));
     list.ties(node, kept, ties.length - kept.length, node === shown.focus);
-  } else if (whole.nodes.size) list.nodes("Whole graph", "Choose a node to see its ties.", all, shown);
+  } else if (whole.nodes.size) list.nodes("Whole graph", WHOLE_NOTE, all, shown);
   else list.nodes("No document declares an id yet", "Try id: SPEC-001 in a file's frontmatter.", [], shown);
 }
 

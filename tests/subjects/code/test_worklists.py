@@ -95,7 +95,7 @@ async def test_the_changes_with_what_each_row_rests_on(editor):
         ],
         "Tests to run": ["test_cart.py | 2 calls from tax.py | tests/test_cart.py:1"],
         "Changed files": [
-            "SPEC-003 | no document | its file was deleted | no file",
+            "SPEC-003.md | deleted: SPEC-003 | no file",
             "tax.py | changed: rate | src/tax.py:3",
         ],
     }
@@ -107,6 +107,23 @@ async def test_the_changes_with_what_each_row_rests_on(editor):
     tree.commit()
     assert await shown() == {}
     assert await shown(since="main") == expected
+
+    # Each file of a spec's folder counts, and its row leads to it.
+    for name in ("spec", "tasks"):
+        tree.write(f"specs/005-pay/{name}.md", "# Pay\n")
+    tree.write("notes.txt", "Buy tea.\n")
+
+    async def files():
+        return (await shown())["Changed files"]
+
+    await ed.eventually(
+        files,
+        [
+            "spec.md | changed: 005-pay | specs/005-pay/spec.md:1",
+            "tasks.md | changed: 005-pay | specs/005-pay/tasks.md:1",
+            "notes.txt | changed | notes.txt:1",
+        ],
+    )
 
 
 async def test_the_gaps_and_what_was_looked_at(editor):

@@ -2,8 +2,10 @@
 local server = require('uds.server')
 local M = {}
 
--- By the id of a quickfix list: how to ask for it again, and whether that is due or under way.
+-- By the id of a quickfix list: how to ask for it again, the client that is being asked, and what
+-- `changes` was when it last did.
 local followed = {}
+local changes = 0
 
 local function text_of(row, detailed)
   local first = not detailed and row.rows[1]
@@ -44,10 +46,11 @@ end
 local function catch_up()
   local shown = vim.fn.getqflist({ id = 0, winid = 0 })
   local list = followed[shown.id]
-  if not list or not list.stale or list.asking or shown.winid == 0 then
+  local is_busy = list and list.asking and not list.asking:is_stopped()
+  if not list or list.changes == changes or is_busy or shown.winid == 0 then
     return
   end
-  list.stale = false
+  list.changes = changes
   list.asking = list.ask(function(items)
     list.asking = false
     if items and not vim.deep_equal(items, list.items) then
@@ -66,28 +69,33 @@ local function follow(title, method, params, detailed)
     return server.say('The server is not running. Open a file of the project first.', vim.log.levels.WARN)
   end
   local function ask(on_items)
-    return not client:is_stopped()
-      and client:request(method, params, function(failure, lists)
+    -- After a restart, another client has the same root.
+    local current = vim.iter(vim.lsp.get_clients({ name = 'uds_lsp' })):find(function(one)
+      return one.root_dir == client.root_dir and not one:is_stopped()
+    end)
+    local is_sent = current
+      and current:request(method, params, function(failure, lists)
         if failure then
           server.say(failure.message, vim.log.levels.WARN)
         end
         on_items(not failure and items_of(lists, detailed) or nil)
       end)
+    return is_sent and current
   end
+  local asked_at = changes
   ask(function(items)
     if items then
       vim.fn.setqflist({}, ' ', { title = title, items = items })
-      followed[vim.fn.getqflist({ id = 0 }).id] = { ask = ask, items = items }
+      followed[vim.fn.getqflist({ id = 0 }).id] = { ask = ask, items = items, changes = asked_at }
       vim.cmd('botright copen')
+      catch_up()
     end
   end)
 end
 
 local group = vim.api.nvim_create_augroup('uds.worklist', {})
 local function changed()
-  for _, list in pairs(followed) do
-    list.stale = true
-  end
+  changes = changes + 1
   catch_up()
 end
 vim.api.nvim_create_autocmd('User', { group = group, pattern = 'UdsChanged', callback = changed })

@@ -38,6 +38,7 @@ class Changed(Struct):
     files: dict[str, ChangedCode] = {}
     # The documents whose file was given. Unlike one that is asked about by id, they count as affected.
     edited: set[Node] = set()
+    document_files: dict[str, Node] = {}  # Those files. A spec that is a folder has several.
     names: list[str] = []  # What the user asked for, as answers name it.
     unknown: list[str] = []  # A message for each target that means nothing.
     notes: list[str] = []
@@ -64,6 +65,7 @@ class Changed(Struct):
     def add_file(self, project: Project, path: str) -> None:
         if node := document_of(Graph.of(project), path):
             self.add_document(node, edited=True)
+            self.document_files[path] = node
         else:
             self.add_code(path)
 
@@ -104,6 +106,7 @@ def add_deleted(project: Project, path: str, old: Document | None, changed: Chan
     id = next((node.id for node in facts.candidates if graph.is_id(node.id)), "") if facts else ""
     if id:
         named = graph.named(id, path, 1)
-        changed.add_document(graph.main_of(named[0]) if named else graph.stub(id), edited=True)
+        node = changed.document_files[path] = graph.main_of(named[0]) if named else graph.stub(id)
+        changed.add_document(node, edited=True)
     else:
         changed.add_code(path).old = read_old(old) if old and old.place.form is Form.CODE else None

@@ -24,7 +24,7 @@ def changes_list(analysis: Analysis, since: str) -> Worklist:
     others = [_reached(project, node, step) for node, step in analysis.rows if identity(node) not in ranked]
     reasons = {project.workspace.relative(path): why for path, why in analysis.test_reasons.items()}
     tests = [Row(kind="test", label=file_name(one), reason=reasons[one], path=one) for one in analysis.tests]
-    edited = [_reached(project, node, None) for node in changed.documents]
+    edited = [_changed_document(project, path, node) for path, node in changed.document_files.items()]
     files = [*edited, *(_changed_file(analysis, code) for code in changed.files.values())]
     sections = {
         "Documents to review": documents,
@@ -71,15 +71,22 @@ def _way_to(step: Reached) -> str:
     return f"{WORDING[str(step.edge)][step.direction == 'out']} {step.from_}"
 
 
+def _changed_document(project: Project, path: str, node: Node) -> Row:
+    name = project.workspace.relative(path)
+    if lexists(path):
+        return Row(kind="document", label=file_name(name), reason=f"changed: {node.id}", path=name)
+    return Row(kind="stub", label=file_name(name), reason=f"deleted: {node.id}")
+
+
 def _changed_file(analysis: Analysis, code: ChangedCode) -> Row:
     project, name = analysis.project, analysis.project.workspace.relative(code.path)
     is_there = lexists(code.path)
     first = code_node(analysis.ties, code.path, code.symbols[0]) if is_there and code.symbols else None
-    parts = ["the whole file"] * code.whole + code.symbols
+    what = "changed" if code.whole or not code.symbols else f"changed: {', '.join(code.symbols)}"
     return Row(
         kind="code",
         label=file_name(name),
-        reason=f"changed: {', '.join(parts)}" if is_there else "deleted",
+        reason=what if is_there else "deleted",
         path=name if is_there else None,
         line=_line_of(project, first) if first else 1,
     )
