@@ -3,9 +3,13 @@
 import json
 import re
 
+import pytest
+from pathspec import GitIgnoreSpec
+
 from tests.editors.driver import SHIPPED
 from uds_lsp import __version__
 from uds_lsp.engine.engine import Engine
+from uds_lsp.subjects.graph.layouts import member_of
 from uds_lsp.workspace import roles
 
 MANIFEST = json.loads((SHIPPED / "vscode" / "package.json").read_text("utf-8"))
@@ -14,6 +18,26 @@ MANIFEST = json.loads((SHIPPED / "vscode" / "package.json").read_text("utf-8"))
 def test_the_extension_sends_every_kind_of_file_that_the_server_reads():
     source = (SHIPPED / "vscode" / "src" / "files.ts").read_text("utf-8")
     assert set(re.search(r"ENDINGS = `([^`]*)`", source)[1].split()) == set(roles._FORMS)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "specs/001-login/spec.md",
+        "web/.kiro/specs/login/bugfix.md",
+        "openspec/specs/login/spec.md",
+        "openspec/changes/add-sso/proposal.md",
+    ],
+)
+def test_a_spec_that_is_a_folder_starts_the_extension(path):
+    def expanded(pattern):
+        if found := re.fullmatch(r"(.*?)\{(.*?)\}(.*)", pattern):
+            return [one for word in found[2].split(",") for one in expanded(found[1] + word + found[3])]
+        return [pattern]
+
+    events = (event.partition("workspaceContains:")[2] for event in MANIFEST["activationEvents"])
+    assert member_of(path)
+    assert GitIgnoreSpec.from_lines(one for event in events for one in expanded(event)).match_file(path)
 
 
 def test_the_extension_has_the_version_of_the_server():
