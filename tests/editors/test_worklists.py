@@ -60,8 +60,8 @@ def test_in_vs_code(project, launch):
     code.call("workbench", ".explorer-folders-view", "waitFor")
     # The log lags, so a request of another kind marks the place in it from which they are hidden.
     mark, requests = "Sending request 'textDocument/definition", ("'uds/changes", "'uds/gaps")
-    code.open(DECISION, before="SPEC-001")
-    code.definition(SPEC)
+    code.open(CODE, before="return")
+    code.until(lambda: mark in code.log(), lambda: code.press("F12"))
     project.write(TEST, TESTING)
     code.until(lambda: "Sending request 'uds/coverage" in code.log().partition(mark)[2])
     shown, _, hidden = code.log().partition(mark)
