@@ -134,7 +134,7 @@ def test_the_impact_graph(project, launch):
     project.write(SPEC.replace("001", "009"), project.read(renamed).replace("007", "009"))
     (project.root / renamed).unlink()
     graph.is_about("Impact of SPEC-009")
-    assert code.texts("#problem", "webview") == [""]
+    code.until(lambda: code.texts("#problem", "webview") == [""])
 
     # The code action leads here too, around the function that the cursor is in.
     code.act("Show the impact of brew")
@@ -172,6 +172,7 @@ def test_every_neighbour_in_a_dense_project_can_be_read(corpus, launch):
     code.until(lambda: not graph.faults(in_sight=True))
 
     # The arrow keys work with no click first.
+    code.until(lambda: graph.value("document.hasFocus()"))
     code.press("ArrowDown")
     graph.says("", ".chosen")
     code.press("Escape")
@@ -197,4 +198,4 @@ def test_every_neighbour_in_a_dense_project_can_be_read(corpus, launch):
     code.call("webview", "#find", "fill", "TASK-0144")
     graph.click("#ties .choose")
     code.until(lambda: {name for _, name, *_ in graph.ties()} == {one["id"] for one in task})
-    assert graph.value(_CHOSEN_IN_SIGHT) == ["TASK-0144", True, "1"]
+    code.until(lambda: graph.value(_CHOSEN_IN_SIGHT) == ["TASK-0144", True, "1"])
