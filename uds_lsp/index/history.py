@@ -10,7 +10,16 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.store import Store
-from uds_lsp.workspace.commits import MAX_COMMITS, Commit, Head, Touch, head_of, is_ancestor, read_commits
+from uds_lsp.workspace.commits import (
+    MAX_COMMITS,
+    Commit,
+    Head,
+    Touch,
+    extend_commits,
+    head_of,
+    is_ancestor,
+    read_commits,
+)
 from uds_lsp.workspace.consulting import UNWATCHED, consult
 
 if TYPE_CHECKING:
@@ -97,11 +106,13 @@ class History(Store):
         if (known.head, known.cut_off) != (head.commit, head.cut_off):
             try:
                 goes_on = known.commits and known.cut_off == head.cut_off
-                older = known if goes_on and is_ancestor(root, known.head, head.commit) else Log()
-                commits = read_commits(root, head, older.head) + older.commits
+                if goes_on and is_ancestor(root, known.head, head.commit):
+                    commits = extend_commits(root, head, known.head, known.commits)
+                else:
+                    commits = read_commits(root, head)
             except UserError:  # Git took too long, and would again.
                 commits = []
-            known = Log(head.commit, head.cut_off, commits[:MAX_COMMITS])
+            known = Log(head.commit, head.cut_off, commits)
             file.save(known)
         self._log = known
         return known

@@ -11,6 +11,8 @@ from uds_lsp.workspace.disk import Signature, names_in, signature
 from uds_lsp.workspace.git import LOG_OPTIONS, in_repository, run_git
 
 MAX_COMMITS = 10_000
+_ORDER = ("--date-order", f"--max-count={MAX_COMMITS}")
+_NO_HISTORY = "git cannot read the history"
 _COMMIT = re.compile(r"\x01(\w{40,}) (\S*) (.*)", re.DOTALL)
 
 
@@ -91,20 +93,31 @@ def is_ancestor(root: str, older: str, newer: str) -> bool:
     return run_git(root, "merge-base", older, newer).decode().strip() == older
 
 
+def extend_commits(root: str, head: Head, after: str, older: list[Commit]) -> list[Commit]:
+    """Return what `read_commits` would, given those up to `after`. A merged branch's go in among them."""
+    known = {commit.id: commit for commit in (*older, *read_commits(root, head, after))}
+    order = run_git(root, "rev-list", *_ORDER, *_span(head), failure=_NO_HISTORY).decode().split()
+    return [known[one] for one in order] if known.keys() >= set(order) else read_commits(root, head)
+
+
 def read_commits(root: str, head: Head, after: str = "") -> list[Commit]:
     """Return the commits that changed the project, each before its parents, back to any `after`."""
     command = (
         *("-c", "log.follow=false", "-c", "diff.relative=false", "log", *LOG_OPTIONS, "--encoding=UTF-8"),
-        *("--date-order", "--root", "--raw", "--no-abbrev", "-c", "--combined-all-paths", "-z"),
-        *("--format=%x01%H %as %s", f"--max-count={MAX_COMMITS}"),
+        *(*_ORDER, "--root", "--raw", "--no-abbrev", "-c", "--combined-all-paths", "-z"),
+        "--format=%x01%H %as %s",
     )
-    span = (head.commit, *[f"^{after}"] * bool(after), "--", *["."] * bool(head.prefix))
+    span = _span(head, after)
     try:
-        log = run_git(root, *command, "-M", *span, failure="git cannot read the history")
+        log = run_git(root, *command, "-M", *span, failure=_NO_HISTORY)
     except UserError:  # A partial clone lacks the texts by which git tells a file that was moved and edited.
         commits = _parsed(run_git(root, *command, "-M100%", *span).decode(errors="replace"), head)
         return [replace(one, hides_moves=not all(touch.blob for touch in one.touches)) for one in commits]
     return _parsed(log.decode(errors="replace"), head)
+
+
+def _span(head: Head, after: str = "") -> tuple[str, ...]:
+    return head.commit, *[f"^{after}"] * bool(after), "--", *["."] * bool(head.prefix)
 
 
 def _parsed(log: str, head: Head) -> list[Commit]:
