@@ -50,7 +50,7 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("UDS_LSP_CACHE", raising=False)
     monkeypatch.delenv("UDS_LOCALE", raising=False)
     if os.name == "nt":
-        monkeypatch.setenv("UDS_LSP_CACHE", os.path.join(os.environ["XDG_CACHE_HOME"], "uds-lsp"))
+        monkeypatch.setenv("UDS_LSP_CACHE", os.environ["XDG_CACHE_HOME"])
         monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", os.environ["XDG_STATE_HOME"])
         monkeypatch.setattr(os, "symlink", _no_link)
 

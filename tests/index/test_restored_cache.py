@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 import pytest
 
 import uds_lsp
-from tests.harness.tree import Tree
+from tests.harness.tree import EXECUTABLE, Tree
 from tests.index.test_on_demand import imported_by
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.versions import LIBRARIES
@@ -114,3 +115,41 @@ def test_the_facts_of_real_repositories_move(corpus, name, tmp_path, monkeypatch
 def test_the_libraries_that_a_cache_is_tied_to_are_found():
     installed = [path.name.lower() for path in Path(msgspec.__file__).parents[1].glob("*-info")]
     assert [start for start in LIBRARIES if not any(name.startswith(start) for name in installed)] == []
+
+
+@pytest.mark.parametrize("folder", ["", "app/"])
+def test_a_history_that_grows_by_a_merge_is_as_one_read_whole(tree, tmp_path, folder):
+    def trace(**variables):
+        command = [EXECUTABLE, "trace", "--json"]
+        return subprocess.check_output(command, cwd=tree.root / folder, env=os.environ | variables, text=True)
+
+    spec = "---\nid: SPEC-001\n---\n# Seats\n\nA trip has {} seats.\n"
+    tree.write(f"{folder}.uds/lsp.yaml", "{}\n")
+    tree.write(f"{folder}SPEC-001.md", spec.format(2))
+    tree.write(f"{folder}seats.py", "# implements SPEC-001\nSEATS = 1\n")
+    tree.commit("2026-01-01")
+    tree.git("checkout", "-qb", "side")
+    tree.write(f"{folder}seats.py", "# implements SPEC-001\nSEATS = 2\n")
+    tree.commit("2026-01-02")
+    tree.git("checkout", "-q", "main")
+    tree.write(f"{folder}SPEC-001.md", spec.format(3))
+    tree.commit("2026-01-03")
+    trace()
+    tree.git("merge", "-q", "--no-edit", "side", date="2026-01-04")
+    fresh = trace(UDS_LSP_CACHE=str(tmp_path / "empty"))
+    assert "2026-01-02" in fresh  # The day of the code, which the spec has outdated.
+    assert trace() == fresh
+
+
+def test_the_users_files_in_the_named_folder_are_left_alone(examples, tmp_path):
+    theirs = Tree(tmp_path / "theirs")
+    names = [
+        f"{folder}/{'a' * 16}/notes.txt" for folder in ("projects", "digests", "conversations", "reports")
+    ]
+    for name in names:
+        theirs.write(name, "Mine.")
+        os.utime((theirs.root / name).parent, (1e9, 1e9))
+    examples.run("check", env=os.environ | {"UDS_LSP_CACHE": str(theirs.root)})
+    found = {path.relative_to(theirs.root).as_posix() for path in theirs.root.rglob("*") if path.is_file()}
+    assert {name for name in found if not name.startswith("uds-lsp/")} == set(names)
+    assert theirs.read("uds-lsp/.gitignore") == "*\n"

@@ -16,7 +16,7 @@ from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.disk import UnreadableError, cache_folder, names_in, read_bytes, signature
 
 _OWNER_FILE = "owner"
-_OURS = r"(?:new-)?[0-9a-f]{16}"
+_OURS = r"(?:new-)?[0-9a-f]{16}(?:-[0-9a-f]{16}\.sqlite.*)?"
 _KEPT_DAYS = 30
 
 
@@ -54,7 +54,7 @@ def prune(top: str) -> None:
     for name in names_in(top):
         path = os.path.join(top, name)
         with suppress(OSError):
-            if re.match(_OURS, name) and os.lstat(path).st_mtime < time.time() - _KEPT_DAYS * 86400:
+            if re.fullmatch(_OURS, name) and os.lstat(path).st_mtime < time.time() - _KEPT_DAYS * 86400:
                 _delete(path)
 
 
@@ -76,7 +76,7 @@ def _make(folder: str, root: str) -> None:
     except OSError:
         _delete(draft)
         raise
-    with suppress(OSError), open(os.path.join(top, ".gitignore"), "xb", opener=_for_owner) as file:
+    with suppress(OSError), open(os.path.join(cache_folder(), ".gitignore"), "xb", opener=_for_owner) as file:
         file.write(b"*\n")  # Some CI systems cache only what lies inside the checkout.
     if similar and not os.path.exists(similar[1].root):
         _delete(similar[0])  # Or a cache would grow with each run whose checkout has a path of its own.

@@ -125,8 +125,9 @@ def relative(path: str, folder: str) -> str:
 
 
 def cache_folder() -> str:
+    """Return a folder that is ours alone. The one that the user names may hold other things."""
     if named := os.environ.get("UDS_LSP_CACHE"):
-        allow_share(folder := os.path.abspath(os.path.expanduser(named)))
+        allow_share(folder := os.path.abspath(os.path.join(os.path.expanduser(named), "uds-lsp")))
         return folder
     import platformdirs
 

@@ -149,7 +149,7 @@ def test_what_a_release_with_no_journal_left_is_completed(tree, install):
 
 @needs_posix
 def test_any_write_clears_the_litter_beside_it(tree, source, install, tmp_path, monkeypatch):
-    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "fresh/uds-lsp"))
+    monkeypatch.setenv("UDS_LSP_CACHE", str(tmp_path / "fresh"))
     litter = ["skills/a/.uds-lsp-0123456789ab.tmp", "../fresh/uds-lsp/originals/.uds-lsp-0123456789ab.tmp"]
     write_all(tree, dict.fromkeys([*litter, "skills/a/mine.tmp"], "x"))
     tree.write("skills/a/SKILL.md", "---\nname: a\ndescription: Use when: asked\n---\n")
