@@ -125,6 +125,21 @@ async def test_the_changes_with_what_each_row_rests_on(editor):
         ],
     )
 
+    # To delete one of them changes the spec, and to delete the spec tells what still names it.
+    tree.write("docs/SPEC-006.md", "---\ndepends_on: [005-pay]\n---\n# SPEC-006 Refund\n")
+    tree.commit()
+
+    async def documents():
+        return [
+            row.partition(" | ")[0] for row in (await shown()).get("Documents to review", ()) if row[0] != " "
+        ]
+
+    (tree.root / "specs/005-pay/tasks.md").unlink()
+    await ed.eventually(documents, ["005-pay", "SPEC-006"])
+    (tree.root / "specs/005-pay/spec.md").unlink()
+    await ed.eventually(documents, ["005-pay"])
+    assert (await changes())["notes"][-1] == "005-pay is deleted, but is still named in docs/SPEC-006.md."
+
 
 async def test_the_gaps_and_what_was_looked_at(editor):
     ed = await editor("== README.md\n# Shop\n")

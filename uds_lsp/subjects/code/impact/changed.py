@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.tie import document_of
-from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
@@ -103,10 +103,28 @@ def add_deleted(project: Project, path: str, old: Document | None, changed: Chan
 
     graph = Graph.of(project)
     facts = read_graph(old) if old and old.place.form is not Form.CODE else None
-    id = next((node.id for node in facts.candidates if graph.is_id(node.id)), "") if facts else ""
-    if id:
-        named = graph.named(id, path, 1)
-        node = changed.document_files[path] = graph.main_of(named[0]) if named else graph.stub(id)
+    node = _spoken_for(graph, path, facts) if facts else None
+    if node and node.stub and node.origin is Origin.FOLDER:
+        node = next((one for one in changed.documents if one.stub and one.id == node.id), node)
+        # A folder's name means nothing once it is gone, so no relation leads to these files.
+        naming = sorted(map(project.workspace.relative, graph.mentioned.get(node.keys[0], ())))
+        if naming and node not in changed.documents:
+            changed.notes.append(f"{node.id} is deleted, but is still named in {', '.join(naming)}.")
+    if node:
         changed.add_document(node, edited=True)
+        changed.document_files[path] = node
     else:
         changed.add_code(path).old = read_old(old) if old and old.place.form is Form.CODE else None
+
+
+def _spoken_for(graph: Graph, path: str, facts: GraphFacts) -> Node | None:
+    """Return what a deleted file declared, or else the spec in whose folder it lay."""
+    id = next((node.id for node in facts.candidates if graph.is_id(node.id)), "")
+    if not id and (head := graph.head_of(facts.folder)):
+        return document_of(graph, head)
+    name = id or next((node.id for node in facts.candidates if node.origin is Origin.FOLDER), "")
+    if not name:
+        return None
+    if named := graph.named(name, path, 1):
+        return graph.main_of(named[0])
+    return graph.stub(id) if id else graph.named_stub(name)
