@@ -53,6 +53,8 @@ def test_a_change_reaches_each_file_whose_findings_rest_on_it(tree):
     tree.write("docs/specs/keys.md", "---\nid: SPEC-009\n---\n")
     others = [("maps.md", "graph:unresolved-reference"), ("SKILL.md", "link:broken-anchor")]
     assert found() == others
+    for ignored, left in (("graph", ["link:broken-anchor"]), ("link", ["graph:unresolved-reference"])) * 2:
+        assert tree.rules("--ignore", ignored) == left
     tree.write(".gitignore", "/built/key\n")  # The map is no longer a file that a build makes.
     assert found() == [*others, ("SKILL.md", "link:broken")]
     (tree.root / "built/key/key.txt").unlink()  # It is ignored, and behind a link.

@@ -8,7 +8,7 @@ something consulted that is not listed, such as a manifest or an ignored file.
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from zlib import crc32
 
@@ -64,13 +64,16 @@ class _Last(Struct, array_like=True):
 
 
 class Remembered:
-    """A `Checker` with every rule, for a run that checks all of a project's files once."""
+    """A `Checker` for a run that checks all of a project's files once."""
 
-    def __init__(self, project: Project) -> None:
-        self._project, self._check, self._started = project, checker(project, None), time.time_ns()
+    def __init__(self, project: Project, only: Collection[str] | None) -> None:
+        self._project, self._only, self._started = project, only, time.time_ns()
+        self._check = checker(project, only)
         self._paths = sorted(project.files)
         self._numbers = {path: number for number, path in enumerate(self._paths)}
-        self._file = CacheFile(project.root, "findings", _Last, self._setting())
+        self._file = CacheFile(
+            project.root, "findings" if only is None else "some-findings", _Last, self._setting()
+        )
         self._is_unsaved = False
         self._last = self._still_true(self._file.load()) or _Last([_Entry() for _ in self._paths])
 
@@ -110,7 +113,7 @@ class Remembered:
         names = "\0".join([*self._paths, *sorted(listing.folders), *sorted(listing.unindexed)])
         places = _encode([project.known_file(path).place for path in self._paths])
         variables = sorted(pair for pair in os.environ.items() if pair[0].startswith("UDS_"))
-        rules = [subject.rules for subject in project.subjects.all]
+        rules = [subject.rules for subject in project.subjects.all], sorted(self._only or ())
         parts = crc32(os.fsencode(names)), crc32(places), today(), variables, rules
         return repr((project.workspace.extent, project.workspace.settings, *parts))
 
@@ -129,7 +132,7 @@ class Remembered:
         if any(file.place.role in _FOR_ALL for file in changed.values()):
             return None
         paths = [file.path for file in changed.values()]
-        read_for_rules(self._project, paths, None)  # Or each table would read them for itself.
+        read_for_rules(self._project, paths, self._only)  # Or each table would read them for itself.
         for name, shown in list(last.tables.items()):
             if not any(file.place.role in imported(name).roles for file in changed.values()):
                 continue

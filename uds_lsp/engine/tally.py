@@ -36,14 +36,14 @@ class Tally:
     ) -> None:
         """Check these files. With `changes`, each finding says whether it is new since their ref.
 
-        `remembering` is for a project that is as it is on disk. If all of it is checked with every rule, the
-        findings of the last such run serve where they still hold.
+        `remembering` is for a project that is as it is on disk. If all of it is checked, the findings of
+        the last such run with the same rules serve where they still hold.
         """
         remembered = None
-        if remembering and self._only is None and not changes and _is_all_of(project, paths):
+        if remembering and not changes and _is_all_of(project, paths):
             from uds_lsp.engine.remembered import Remembered
 
-            remembered = Remembered(project)
+            remembered = Remembered(project, self._only)
         read_for_rules(project, remembered.unknown_among(paths) if remembered else paths, self._only)
         judged, hidden = judge(project, self._only, baseline=self._baseline, check=remembered), 0
         for path in paths:

@@ -106,7 +106,8 @@ def check(call: Call, asked: Check) -> Outcome[Checked]:
                 refusals.append(printable_line(f"uds-lsp: in {relative(project.root, call.path)}: {error}"))
         if not asked.diff:
             notes += _record(call, project, paths, asked, only)
-            tally.add(project, paths, changes, remembering=not asked.pre_commit)
+            # A few selected rules run in less time than it takes to keep their findings.
+            tally.add(project, paths, changes, remembering=not (asked.pre_commit or asked.select))
             notes += _translations_behind(project, paths, asked)
     if asked.diff:
         return _patch(call, fixed)
