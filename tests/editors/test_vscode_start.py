@@ -66,7 +66,7 @@ def test_open_settings_leads_to_the_path_and_the_error_goes(project, launch, in_
         )
         assert not code.shows(".notification-toast")
 
-    set_path("/half/typed", "failed. The setting uds.server.path names /half/typed")
+    set_path("/half/typed", "failed. UDS did not start: correct uds.server.path. It names /half/typed")
     set_path(EXECUTABLE, "running")
 
 
