@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.harness.tree import needs_git
 from tests.subjects.adopter.scenarios import ENGLISH, SOURCES, append, write_all
 
 TOOL = Path(__file__).parents[3] / "tools" / "build_catalogue.py"
@@ -43,6 +44,7 @@ def test_it_lists_each_file_with_its_first_release_and_every_text(tree):
     assert "stale" in build(tree, "--check").stderr
 
 
+@needs_git
 def test_a_folder_that_is_no_clone_with_releases_writes_nothing(tree):
     assert "git cannot read" in build(tree).stderr
     write_all(tree, SOURCES)

@@ -107,6 +107,7 @@ def test_a_choice_of_skills_and_the_version_are_recorded(tree, source, install, 
     assert "No ko variant of 2 skills and 2 standards, falling back to English: brew, pour." in line
 
 
+@needs_git
 async def test_the_editor_keeps_an_unsaved_edit(tree, source, install, editor):
     install()
     ed = await editor()

@@ -162,6 +162,7 @@ def test_a_tree_that_git_ignores_as_a_whole_is_installed(tree):
 
 
 @pytest.mark.parametrize(("title", "hide"), [("Restore", ignored), ("Replace", for_its_owner)])
+@needs_posix
 async def test_the_editors_actions_keep_it_hidden_too(tree, editor, title, hide):
     write_all(tree, SOURCES | {BREW: ENGLISH, ".uds/install.yaml": "locale: ja\n"})
     hide(tree)

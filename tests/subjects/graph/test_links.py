@@ -3,6 +3,7 @@
 import pytest
 from lsprotocol import types
 
+from tests.harness.tree import needs_posix
 from tests.subjects.graph.test_rename import move
 
 # `@` stands for the path of a link, and `§` for the same path where it is no link.
@@ -252,6 +253,7 @@ async def test_wiki_links_follow_an_attachment_and_a_path_in_other_letter_case(e
     assert ed.text("n.md") == "![[map.png|200]] ![[b.png]] ![[twice.png]] [[docs/Memo]] [[ Memo ]]\n"
 
 
+@needs_posix
 async def test_a_new_name_does_not_break_the_frontmatter_that_holds_it(editor):
     ed = await editor("""
         == Note.md

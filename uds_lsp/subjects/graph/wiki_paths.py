@@ -13,6 +13,7 @@ from uds_lsp.workspace.disk import is_under, relative
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import PAGE_ENDINGS
 from uds_lsp.workspace.roles import Form
+from uds_lsp.workspace.spelling import is_miscased
 
 
 class WikiPath(Struct, frozen=True):
@@ -56,7 +57,7 @@ def _readings(span: Span, written: str, origin: str, root: str, known: Iterable[
     for base in above[:1] if is_relative else reversed(above):
         for ending in (*PAGE_ENDINGS, ""):
             path = os.path.normpath(os.path.join(base, written.lstrip("/") + ending))
-            if disk.isfile(path):
+            if disk.isfile(path) and not is_miscased(path):
                 yield WikiPath(span, base, path, ending)
     for ending in () if is_relative else (*PAGE_ENDINGS, ""):
         tail = os.sep + os.path.normpath(written.lstrip("/") + ending)
