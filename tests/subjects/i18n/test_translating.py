@@ -7,7 +7,7 @@ import os
 import frontmatter
 import pytest
 
-from tests.harness.tree import needs_posix
+from tests.harness.tree import needs_git, needs_posix
 
 CANONICAL, JA, RU = "core/a.md", "locales/ja/core/a.md", "locales/ru/core/a.md"
 OLD = "# A\n\n**Version**: 1.0.0\n\nFirst rule.\n"
@@ -108,6 +108,7 @@ async def test_the_change_since_the_translation_comes_from_git(editor, tree, ver
     assert (found["before"], found["after"], found["foundBy"]) == (OLD, NEW, key)
 
 
+@needs_git
 async def test_no_history_is_said_plainly(editor):
     ed = await editor(f"== {CANONICAL}\n{NEW}== {JA}\n{variant()}")
     await ed.act("Show what changed", JA, "1.0.0")

@@ -11,6 +11,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.locale_names import language_of, locale_named
 from uds_lsp.workspace.path_patterns import TAG
 from uds_lsp.workspace.roles import Place
+from uds_lsp.workspace.spelling import is_miscased
 
 PAGE_NAMES = ("GLOSSARY.md", "TERMINOLOGY.md", "glossary.md", "terminology.md")
 _SOURCE_COLUMN = re.compile(r"(?i)(?:english|en|source|original|英文|英語|英语|原文|영어)\b")
@@ -28,7 +29,7 @@ def glossary_of(project: Project, locale: str, place: Place) -> list[Term]:
     """Return the terms for a variant in this place. The settings win over a table, and `pt-BR` over `pt`."""
     workspace, terms = project.workspace, dict[str, Term]()
     for path in _pages(place):
-        if path in workspace.buffers or signature(path):
+        if path in workspace.buffers or (signature(path) and not is_miscased(path)):
             terms |= {term.source.lower(): term for term in workspace.derived(path, _tabled_terms) or ()}
     own = (locale_named(locale) or locale).lower()
     for tag, entries in sorted(workspace.settings.glossary.items(), key=lambda pair: len(pair[0])):
