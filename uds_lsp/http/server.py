@@ -12,6 +12,7 @@ import msgspec
 
 from uds_lsp import __version__
 from uds_lsp.base.errors import NotFoundError, UserError, log_failure
+from uds_lsp.base.patterns import compiled
 from uds_lsp.engine.live import LiveProject
 from uds_lsp.engine.parameters import ArgumentError, read_arguments
 from uds_lsp.http.peers import is_another_user
@@ -19,7 +20,7 @@ from uds_lsp.index.operations import Caller, Operation
 
 _HEALTH, _IMPACT = "/health", "/graph/impact-analysis"
 _METHODS = {_HEALTH: ("GET", "HEAD"), _IMPACT: ("POST",)}
-_LOOPBACK = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
+_LOOPBACK = compiled(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::\d{1,5})?", re.IGNORECASE)
 _MAX_BODY = 64 * 1024
 _FIELDS = ("nodeId", "maxHops")  # Clients of other graph engines send more, which we pass over.
 _EXAMPLE = '{"nodeId": "SPEC-001", "maxHops": 3}'

@@ -1,15 +1,16 @@
 """From a file's text to the facts that were asked for."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 
 from uds_lsp.base.errors import failure_message
 from uds_lsp.index.facts import Facts, File, Suppression, TextFacts
 from uds_lsp.index.subject import Reader, imported
-from uds_lsp.index.versions import text_digest
+from uds_lsp.index.versions import digest, text_digest
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Span, line_at, next_line
-from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, read_text, signature
+from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, decoded, read_bytes, signature
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.report_mark import is_report
 from uds_lsp.workspace.roles import Form, Place, place_of
@@ -26,12 +27,12 @@ def read_file(path: str, base: str, readers: Sequence[Reader], place: Place | No
     """
     before = signature(path)
     try:
-        doc = Document(path, read_text(path), base, place)
+        doc = Document(path, decoded(data := read_bytes(path)), base, place)
     except UnreadableError as error:
         file = File(path, place or place_of(path, base), before)
         _give_up(file, base, readers, error)
     else:
-        file = File(path, doc.place, before)
+        file = File(path, doc.place, before, digest=digest(data.removeprefix(BOM_UTF8)))
         read_into(file, doc, readers)
     return file
 
@@ -43,7 +44,7 @@ def read_into(file: File, doc: Document, readers: Sequence[Reader]) -> None:
     except UnreadableError as error:
         _give_up(file, doc.base, readers, error)
         return
-    if file.signature:
+    if file.signature and not file.digest:
         file.digest = text_digest(doc.text)
     if is_report(doc.text):  # Its ids are no mentions to list or to rename.
         doc = doc.with_text("")

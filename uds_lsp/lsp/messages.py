@@ -9,14 +9,15 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.workspace.changes import Change
 
 UNCHANGED, UNFINISHED = "Nothing was changed", "The change is not complete"
 _NAMED_IN_TITLE, _NAMED_IN_MESSAGE = 2, 10
-_OUTCOME_FIRST = re.compile(rf"Nothing |Not |Undo |{UNFINISHED}")
-_OUTCOME_LATER = re.compile(r", so (nothing was \w+)")
+_OUTCOME_FIRST = compiled(rf"Nothing |Not |Undo |{UNFINISHED}")
+_OUTCOME_LATER = compiled(r", so (nothing was \w+)")
 
 
 def refused(project: Project, path: str, reason: str, outcome: str = "") -> str:

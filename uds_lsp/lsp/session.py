@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 import threading
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterable
@@ -16,6 +15,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from uds_lsp.base.errors import log_failure
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.turns import Turns
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.facts import File
@@ -35,7 +35,7 @@ _LAST_WRITE_SECONDS = 5.0
 _FEW_FILES, _SLICES = 20, 50  # Each slice lists its folders again, so their number is bounded.
 # A version of a file, its URI, its mapper, and the spans that have been converted.
 _Places = tuple[File | None, str, Mapper, dict[Span, dict[str, Any]]]
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = compiled("[\ud800-\udfff]")
 
 
 @dataclass

@@ -7,9 +7,10 @@ import threading
 from contextlib import suppress
 
 from uds_lsp.base.limits import MAX_MESSAGE_BYTES
+from uds_lsp.base.patterns import compiled
 
 _CHUNK = 2**20
-_LENGTH = re.compile(rb"^content-length: *", re.IGNORECASE)
+_LENGTH = compiled(rb"^content-length: *", re.IGNORECASE)
 
 
 class Input(asyncio.StreamReader):

@@ -4,12 +4,13 @@ import os
 import re
 from urllib.parse import quote, unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.workspace.spelling import real_path
 
 UNTITLED = "untitled:"
-_FILE = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
-_DRIVE = re.compile(r"/[A-Za-z]:(?=/|$)")
-_SAFE = re.compile(r"[A-Za-z0-9_./~-]*")
+_FILE = compiled(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
+_DRIVE = compiled(r"/[A-Za-z]:(?=/|$)")
+_SAFE = compiled(r"[A-Za-z0-9_./~-]*")
 
 
 def to_path(uri: str, *, follow: bool = True) -> str | None:

@@ -7,12 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Edit, apply_edits
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = r"//[^\r\n]*|/\*(?s:.*?)\*/"
-_TOKEN = re.compile(rf"{_COMMENT}|({_STRING}|[][{{}}:,]|[^][{{}}:,\s/]+|\S)")
-_REST_OF_LINE = re.compile(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*[ \t]*(?=[\r\n])")
+_TOKEN = compiled(rf"{_COMMENT}|({_STRING}|[][{{}}:,]|[^][{{}}:,\s/]+|\S)")
+_REST_OF_LINE = compiled(r"(?:[ \t]*(?://[^\r\n]*|/\*.*?\*/))*[ \t]*(?=[\r\n])")
 
 
 class Node(Struct):

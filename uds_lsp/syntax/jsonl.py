@@ -1,15 +1,15 @@
 """JSON Lines as the same tree of nodes that YAML gives, so that one reader and one editor serve both."""
 
 import json
-import re
 
 from uds_lsp.base.limits import MAX_YAML_DEPTH
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.errors import conflict_in, too_dense
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
 
-_LINE = re.compile(r"\S[^\r\n]*")
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]|[^\s,:\[\]{}"]+')
+_LINE = compiled(r"\S[^\r\n]*")
+_TOKEN = compiled(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\[\]{}]|[^\s,:\[\]{}"]+')
 
 
 def parse_lines(text: str) -> Yaml:

@@ -6,7 +6,9 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-_LINE_END = re.compile(r"\r\n?|\n")
+from uds_lsp.base.patterns import compiled
+
+_LINE_END = compiled(r"\r\n?|\n")
 
 
 class Span(Struct, frozen=True, array_like=True, order=True, gc=False):

@@ -7,13 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.workspace.disk import Signature, names_in, signature
 from uds_lsp.workspace.git import LOG_OPTIONS, in_repository, run_git
 
 MAX_COMMITS = 10_000
 _ORDER = ("--date-order", f"--max-count={MAX_COMMITS}")
 _NO_HISTORY = "git cannot read the history"
-_COMMIT = re.compile(r"\x01(\w{40,}) (\S*) (.*)", re.DOTALL)
+_COMMIT = compiled(r"\x01(\w{40,}) (\S*) (.*)", re.DOTALL)
 
 
 class Version(Struct, frozen=True, array_like=True, gc=False):

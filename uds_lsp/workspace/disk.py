@@ -80,8 +80,12 @@ def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: str) -> str:
     """Return the text of a regular file without its BOM, with its line ends as they are."""
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"This file is not UTF-8 (see line {line}). Save it as UTF-8."

@@ -8,13 +8,14 @@ from contextlib import suppress
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.turns import waiting_for
 from uds_lsp.base.wording import shorten
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import is_indexed
 
-_LISTED_OBJECT = re.compile(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
-_OBJECT_HEADER = re.compile(rb"\w+ (?:\w+ (\d+)|missing)\n")
+_LISTED_OBJECT = compiled(r"\d+ (?:\w+ )?(\w{40,})(?: \d)?\t([^\0]+)\0")
+_OBJECT_HEADER = compiled(rb"\w+ (?:\w+ (\d+)|missing)\n")
 MAX_REVISIONS = 300
 _TIMEOUT_SECONDS = 20
 # The config can name programs for diffs, signatures, paging, file monitoring and fetching missing

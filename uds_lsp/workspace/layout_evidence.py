@@ -1,17 +1,17 @@
 """What the disk says about translations, and a record of what was looked at, to tell when to look again."""
 
 import os
-import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.workspace import disk
 from uds_lsp.workspace import locale_names as names
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, read_text, signature
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown", ".ai.yaml", ".ai.yml", ".MD")
-_OUR_MARK = re.compile(r"uds-lsp: (?:translate|synced)\b")  # Only a translation is given these comments.
+_OUR_MARK = compiled(r"uds-lsp: (?:translate|synced)\b")  # Only a translation is given these comments.
 _SAMPLED_PAGES, _SAMPLED_FOLDERS = 100, 200
 
 

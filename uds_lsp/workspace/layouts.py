@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.workspace import disk
 from uds_lsp.workspace import locale_names as names
 from uds_lsp.workspace.disk import is_under, relative
@@ -16,8 +17,8 @@ from uds_lsp.workspace.path_patterns import NAME, PATH, TAG, filled, parts_in
 from uds_lsp.workspace.roles import Layout, Place, Role, is_locale, place_of
 from uds_lsp.workspace.settings import Settings
 
-_SUFFIX = re.compile(r"[._-](?=([A-Za-z]{2,4}(?:[-_][A-Za-z0-9]{2,4}){0,2})$)")
-_SHORT_END = re.compile(r"[._-]\w{2,4}\.")
+_SUFFIX = compiled(r"[._-](?=([A-Za-z]{2,4}(?:[-_][A-Za-z0-9]{2,4}){0,2})$)")
+_SHORT_END = compiled(r"[._-]\w{2,4}\.")
 # Folders that gather translations of what lies above them.
 _HOLDERS = frozenset(
     re.findall(
@@ -27,7 +28,7 @@ _HOLDERS = frozenset(
     )
 )
 # Any folder may have these, so that two folders share one says little.
-_COMMON_PAGE = re.compile(r"(?i)(?:readme|_?index|skill|claude|agents|changelog|license|overview)\.\w+")
+_COMMON_PAGE = compiled(r"(?i)(?:readme|_?index|skill|claude|agents|changelog|license|overview)\.\w+")
 _READ_PAGES, _COMPARED_PAGES = 3, 25
 _OWN_ROLES = (Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
 

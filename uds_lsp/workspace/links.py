@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown import Link
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace import disk
@@ -16,9 +17,9 @@ from uds_lsp.workspace.roles import Form
 
 PAGE_ENDINGS = (".md", ".mdx", ".markdown")  # Which a link may leave out.
 FOLDER_PAGES = ("README.md", "readme.md", "Readme.md", "index.md")
-_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_WRITTEN_PATH = re.compile(r"(?:&#\w+;|\\[^#?]|[^#?\\])*+")
-_WORD = re.compile(r"""[^\s/\\()\[\]<>#?"',:]+""")
+_ELSEWHERE = compiled(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_WRITTEN_PATH = compiled(r"(?:&#\w+;|\\[^#?]|[^#?\\])*+")
+_WORD = compiled(r"""[^\s/\\()\[\]<>#?"',:]+""")
 
 
 class FileLink(Struct, frozen=True):

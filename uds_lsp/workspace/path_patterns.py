@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from uds_lsp.base.patterns import compiled
+
 TAG, PATH, NAME = "<tag>", "<path>", "<name>"
-_PLACEHOLDER = re.compile(f"({TAG}|{PATH}|{NAME})")
+_PLACEHOLDER = compiled(f"({TAG}|{PATH}|{NAME})")
 _MEANINGS = {TAG: r"[A-Za-z]{2,4}(?:[-_][A-Za-z0-9]{2,8}){0,2}", PATH: ".+?", NAME: "[^/]+?"}
 
 

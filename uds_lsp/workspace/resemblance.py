@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections import Counter
 
+from uds_lsp.base.patterns import compiled
+
 _HEAD = 6000
-_NOT_PROSE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`|<[^<>]{0,500}>|\]\([^()]{0,500}\)|https?://\S+")
-_WORD = re.compile(r"[^\W\d_]+")
-_MARK = re.compile(r"[A-Za-z0-9][\w./-]{3,}", re.ASCII)
+_NOT_PROSE = compiled(r"(?s)```.*?(?:```|\Z)|`[^`\n]*`|<[^<>]{0,500}>|\]\([^()]{0,500}\)|https?://\S+")
+_WORD = compiled(r"[^\W\d_]+")
+_MARK = compiled(r"[A-Za-z0-9][\w./-]{3,}", re.ASCII)
 _ENGLISH_WORDS = frozenset(
     re.findall(
         r"\S+",

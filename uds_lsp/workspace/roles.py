@@ -9,6 +9,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
+
 
 class Role(StrEnum):
     CANONICAL = "canonical"
@@ -111,13 +113,13 @@ _FORMS = {
     **dict.fromkeys(("yaml", "yml"), Form.YAML),
 }
 # Three letters alone would also match `src` and `lib`, so those need a subtag or a known name.
-_LOCALE = re.compile(
+_LOCALE = compiled(
     r"(?:[a-z]{2}|[a-z]{3}(?=[-_])|fil|yue|haw|ast|ckb|ceb|kok|kab|hmn)"
     r"(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{3}))?(?:[-_](?:\d[a-z\d]{3}|valencia|posix))?",
     re.IGNORECASE,
 )
 # What people keep in a folder named `core` that is not a standard: a README, a numbered document.
-_NOT_A_STANDARD = re.compile(r"(?i:readme|index|changelog)\.|[A-Z][A-Z0-9-]*-\d")
+_NOT_A_STANDARD = compiled(r"(?i:readme|index|changelog)\.|[A-Z][A-Z0-9-]*-\d")
 
 
 def is_locale(tag: str) -> bool:

@@ -4,9 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 
-import rignore
 from msgspec import Struct
 
 from uds_lsp.base.limits import MAX_FILES
@@ -93,6 +91,10 @@ def filter_for(paths: Collection[str], tops: Collection[str] = ()) -> Callable[[
 def _entries(
     top: str, overrides: list[str], depth: int | None, ignoring: bool, keep: Callable[[str], bool] | None
 ) -> Iterator[str]:
+    from pathlib import Path  # A check of one file lists nothing.
+
+    import rignore
+
     walker = rignore.walk(
         Path(top),
         ignore_hidden=False,

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import printable
 from uds_lsp.engine.reports.rows import mask_of
 from uds_lsp.syntax.diff import unified_diff
@@ -16,9 +17,9 @@ from uds_lsp.workspace.disk import has_bom, relative
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Role
 
-_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+_HUNK = compiled(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 # These only lay out text, and files as people save them have them.
-_LAYOUT = re.compile("[\v\f\x85\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LAYOUT = compiled("[\v\f\x85\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 class _Line(Struct, frozen=True):

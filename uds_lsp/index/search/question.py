@@ -1,11 +1,11 @@
 """Read a question, a task or a pasted error as the terms to look for."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.vocabulary import Vocabulary, stems, vocabulary
 from uds_lsp.index.search.words import forms, is_unspaced, runs
 
@@ -19,9 +19,9 @@ _LONGEST_CHINESE_WORD, LONGEST_PHRASE = 6, 4
 _LONGEST_BRAND = 5  # `iOS`, `NaN` and `LaTeX` have no parts.
 _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find `planet`.
 _MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 30, 4
-_FRAME = re.compile(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
-_ERROR = re.compile(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
-_FOLDERS = re.compile(r"(?<![\w/])(?:[A-Za-z]:|~|\.{1,2})?(?:[/\\][\w.@-]+){2,}[/\\]")
+_FRAME = compiled(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
+_ERROR = compiled(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
+_FOLDERS = compiled(r"(?<![\w/])(?:[A-Za-z]:|~|\.{1,2})?(?:[/\\][\w.@-]+){2,}[/\\]")
 
 
 class Term(Struct, frozen=True):

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from uds_lsp.base.patterns import compiled
+
 if TYPE_CHECKING:
     from opencc import OpenCC
 
 # Scripts that put no space between words: Thai, kana, Han and, for its particles, Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 _RANGES = list(zip(UNSPACED[::3], UNSPACED[2::3], strict=True))
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PART = compiled(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Forms that OpenCC leaves as they are, since both scripts have them in other words.
 _VARIANTS = str.maketrans("著佔妳", "着占你")
 

@@ -5,6 +5,7 @@ import re
 import tempfile
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.diff import changed_blocks
 from uds_lsp.syntax.text import split_lines
 from uds_lsp.workspace.document import Document
@@ -12,7 +13,7 @@ from uds_lsp.workspace.git import run_git
 from uds_lsp.workspace.roles import Form
 
 _MARKER_SIZE = 61  # No text has such a line by chance, whereas `=======` underlines many a heading.
-_CONFLICT = re.compile(
+_CONFLICT = compiled(
     rf"(?ms)^<{{{_MARKER_SIZE}}} \w+\n(.*?)^\|{{{_MARKER_SIZE}}} \w+\n(.*?)^={{{_MARKER_SIZE}}}\n"
     rf"(.*?)^>{{{_MARKER_SIZE}}} \w+\n"
 )

@@ -1,10 +1,9 @@
 """Read the YAML errors of the files that we may answer for."""
 
-import re
-
 from msgspec.structs import replace
 
 from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.files.run_on import run_on_description
 from uds_lsp.subjects.graph.read import declares_id
@@ -13,7 +12,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
 # The usual mistakes, which no version of YAML reads: text with a colon, and text after `[a word]`.
-_NEVER_VALID = re.compile(r"""\w[^\n#]*: |\[[^][\n"'#]*\] +[^\s#]""")
+_NEVER_VALID = compiled(r"""\w[^\n#]*: |\[[^][\n"'#]*\] +[^\s#]""")
 
 
 def read_syntax(doc: Document) -> SyntaxFacts | None:

@@ -2,12 +2,13 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.document import Document
 
-_START = re.compile(r"""(?m)^description:[ \t]+([^\s"'|>&*!#\[{][^\r\n]*)""")
-_LINE = re.compile(r"(?<=\n)[^\r\n]*\S[^\r\n]*")
-_KEY = re.compile(r"([\w-]+):(?:\s|$)")
+_START = compiled(r"""(?m)^description:[ \t]+([^\s"'|>&*!#\[{][^\r\n]*)""")
+_LINE = compiled(r"(?<=\n)[^\r\n]*\S[^\r\n]*")
+_KEY = compiled(r"([\w-]+):(?:\s|$)")
 _SPEAKERS = ("context", "user", "assistant", "example", "examples")
 
 

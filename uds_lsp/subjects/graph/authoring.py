@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
@@ -25,7 +26,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.files import Workspace
 from uds_lsp.workspace.roles import Form, Role
 
-_NEXT_ITEM = re.compile(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
+_NEXT_ITEM = compiled(r"[ \t>]*(?:[\r\n]|\Z)|(?:> ?)?(?:[-*+] |\*\*|#|[\w -]{1,30}[:：])")
 _MAX_NEIGHBOURS = 20
 _HOMES = {ids.SPEC: "docs/specs", ids.DECISION: "docs/decisions", ids.CONTEXT: ".project-context"}
 

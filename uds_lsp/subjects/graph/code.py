@@ -1,24 +1,24 @@
 """Read a source file: its mentions, and the definitions whose comments say what they implement."""
 
-import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
 from uds_lsp.subjects.graph.scan import Scanner, plain_mentions
 from uds_lsp.syntax.source import Definition, source_of
 from uds_lsp.workspace.document import Document
 
 MARKER = r"(?:(?i:\bimplements|@spec|\[source)\b:?[ \t]+|(?<![\w.])@)"
-_MARKER_BEFORE = re.compile(MARKER + r"(?:[\w./-]*/|\[\[|`)?\Z")
+_MARKER_BEFORE = compiled(MARKER + r"(?:[\w./-]*/|\[\[|`)?\Z")
 # A folder's name may be any word, so after `implements` one counts only if no sentence goes on from it.
 _FOLDER_NAME = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
 _ALONE = r"(?=:\w|\.?[ \t]*(?:\*/|[\r\n]|\Z))"
 _MARKED_NAMES = [
-    re.compile(rf"mplements(?<=\b[Ii]mplements):?[ \t]+((?=\d{{3}}-){_FOLDER_NAME}|{_FOLDER_NAME}{_ALONE})"),
-    re.compile(rf"@spec:?[ \t]+({_FOLDER_NAME})(?![\w/(]|\.\w)"),
-    re.compile(rf"\[Source: ({_FOLDER_NAME})(?=[:\]])"),
+    compiled(rf"mplements(?<=\b[Ii]mplements):?[ \t]+((?=\d{{3}}-){_FOLDER_NAME}|{_FOLDER_NAME}{_ALONE})"),
+    compiled(rf"@spec:?[ \t]+({_FOLDER_NAME})(?![\w/(]|\.\w)"),
+    compiled(rf"\[Source: ({_FOLDER_NAME})(?=[:\]])"),
 ]
-_LIST_GAP = re.compile(r"[ \t]*(?:,|&|/|、|,? ?and)[ \t]*")
+_LIST_GAP = compiled(r"[ \t]*(?:,|&|/|、|,? ?and)[ \t]*")
 
 
 def read_code(doc: Document, speaks: bool) -> GraphFacts:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.features import Completion, Completions
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
@@ -20,15 +21,15 @@ from uds_lsp.workspace.roles import Form, Genre, Role
 
 _SHOWN = 50
 _REACH = 300  # How far before the cursor a context can start.
-_WIKI = re.compile(r"\[\[([^\[\]|#]*)$")
-_KEY = re.compile(r"""( *)["']?([^\s:#"'-][^:#"']*)["']? *:(?= |$)""")
-_ITEM = re.compile(r"""(?:^ *- +(?:id: +)?|^ +|^(?!\S)|[\[,，、]|: ) *["']?([^\[\],，、"':#()]*)$""")
-_HEADER_LINE = re.compile(
+_WIKI = compiled(r"\[\[([^\[\]|#]*)$")
+_KEY = compiled(r"""( *)["']?([^\s:#"'-][^:#"']*)["']? *:(?= |$)""")
+_ITEM = compiled(r"""(?:^ *- +(?:id: +)?|^ +|^(?!\S)|[\[,，、]|: ) *["']?([^\[\],，、"':#()]*)$""")
+_HEADER_LINE = compiled(
     r"[ >|]*(?:[-*+] +)?\**([^*|:：]{2,30})\** *[:：|]\** *(?:.*[,，、] *)?([^\[\],，、|()]*)$"
 )
-_AFTER_MARKER = re.compile(rf"{MARKER}(?:[A-Z][\w-]*, *)*([\w-]*)$")
-_STARTED_ID = re.compile(r"(?<![A-Za-z0-9#-])([A-Z][A-Z0-9]*-[A-Z0-9-]*)$")
-_REST = re.compile(r"[A-Z-]*[0-9]+")  # Of an id that the cursor is in; a word after it stays.
+_AFTER_MARKER = compiled(rf"{MARKER}(?:[A-Z][\w-]*, *)*([\w-]*)$")
+_STARTED_ID = compiled(r"(?<![A-Za-z0-9#-])([A-Z][A-Z0-9]*-[A-Z0-9-]*)$")
+_REST = compiled(r"[A-Z-]*[0-9]+")  # Of an id that the cursor is in; a word after it stays.
 
 
 def complete(project: Project, doc: Document, offset: int) -> Completions | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
@@ -13,20 +14,18 @@ from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-RECORD_NAME = re.compile(r"(?:(\d{4}-\d\d-\d\d|\d{8})|(\d{3,5}))-\w")
-_ID = re.compile(rf"[\[`*]*({ids.SHAPE}){ids.END}")
-_SPACED_ID = re.compile(r"\[?(ADR|DEC|SPEC) #?(\d{1,6})\b(?=\]|\s*[:：.—–-]|$)")
-_ID_LABEL = re.compile(
-    r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I
-)
+RECORD_NAME = compiled(r"(?:(\d{4}-\d\d-\d\d|\d{8})|(\d{3,5}))-\w")
+_ID = compiled(rf"[\[`*]*({ids.SHAPE}){ids.END}")
+_SPACED_ID = compiled(r"\[?(ADR|DEC|SPEC) #?(\d{1,6})\b(?=\]|\s*[:：.—–-]|$)")
+_ID_LABEL = compiled(r"(?:(?:feature|spec|adr|decision|document|doc) )?id|(?:規格|规格)?(?:編號|编号)", re.I)
 # What must stand before an id in a heading or a header line.
-_MAYBE_DECLARED = re.compile(
+_MAYBE_DECLARED = compiled(
     r"(?:\n[ #]*|#\t+|[dD號号](?:</\w+>)?[*_ \t]*[:：|](?:</\w+>)?[_ \t|]*)[\[`*_ ]*\Z"
 )
-_MAYBE_SPACED = re.compile(r"# +\[?(?:DEC|SPEC) [0-9]")
-_TITLE_LEAD = re.compile(r"[\]`*]*\s*[:：.—–-]?\s*")
-_PLACEHOLDER = re.compile(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
-_SPEC_OF_TEMPLATES = re.compile(r"openspec/(?:changes/.+/)?specs/.+/spec\.md$")
+_MAYBE_SPACED = compiled(r"# +\[?(?:DEC|SPEC) [0-9]")
+_TITLE_LEAD = compiled(r"[\]`*]*\s*[:：.—–-]?\s*")
+_PLACEHOLDER = compiled(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
+_SPEC_OF_TEMPLATES = compiled(r"openspec/(?:changes/.+/)?specs/.+/spec\.md$")
 _TEMPLATE_FOLDERS = {"template", "templates"}
 
 

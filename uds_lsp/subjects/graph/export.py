@@ -5,6 +5,7 @@ import re
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact, with_status
@@ -14,7 +15,7 @@ from uds_lsp.subjects.graph.graph import Graph, identity
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, origins, walk
 from uds_lsp.subjects.graph.relations import RELATED, WORDING
 
-_MERMAID_MARK = re.compile(r"[^\w .,/()-]|_")
+_MERMAID_MARK = compiled(r"[^\w .,/()-]|_")
 
 
 class Arc(Struct, frozen=True, order=True, gc=False):

@@ -5,6 +5,7 @@ import re
 
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import declarations, ids
 from uds_lsp.subjects.graph.facts import DELTA, Mention, Node, Origin
@@ -14,13 +15,13 @@ from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 
 # The words that the tools' templates put around a title.
-_TEMPLATE_WORDS = re.compile(
+_TEMPLATE_WORDS = compiled(
     r"(?i)^(?:(?:feature )?specification|"
     r"(?:bugfix )?requirements(?: document)?|(?:change )?proposal|change)"
     r"(?: *[:：]| [-–—]|$) *| specification$"
 )
 _MAYBE_TITLE, _TITLE_REACH = re.compile(r"^(?:#[ \t]|===)", re.MULTILINE), 2000
-_FIRST_WORDS = re.compile(r"^[# ]*(\S[^\r\n]*)", re.MULTILINE)
+_FIRST_WORDS = compiled(r"^[# ]*(\S[^\r\n]*)", re.MULTILINE)
 
 
 def folder_of(doc: Document, member: Member) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import sentences
 from uds_lsp.subjects.graph.columns import columns
 from uds_lsp.subjects.graph.relations import STATUS_LABELS, SUPERSEDING, field_named
@@ -16,24 +17,24 @@ from uds_lsp.syntax.text import Span, line_at, next_line
 _LABEL = r"[^\s*|:：\[`][^*|:：\n]{0,30}"
 _EMOJI = r"(?:[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]{1,8}+[ \t]*+)?"
 _EMPHASIS = r"(?:\*{1,3}|_{1,3}|</?(?:b|strong)>)?"
-_LINE = re.compile(
+_LINE = compiled(
     rf"^[ \t>]*(?:[-*+][ \t]+)?{_EMOJI}{_EMPHASIS}{_EMOJI}({_LABEL}?){_EMPHASIS}"
     rf"[ \t]*[:：]{_EMPHASIS}[ \t]*([^\r\n]*)"
     rf"|^\|[ \t]*(?:\*\*)?({_LABEL}?)[:：]?(?:\*\*)?[ \t]*\|[ \t]*((?:\\\||[^|\r\n])*+)\|[ \t]*\r?$",
     re.MULTILINE,
 )
-_WRAPPED = re.compile(r"\r?\n[ \t>]*[\[`A-Z][^:：\r\n]*(?=[\r\n]|\Z)")
+_WRAPPED = compiled(r"\r?\n[ \t>]*[\[`A-Z][^:：\r\n]*(?=[\r\n]|\Z)")
 _SECTION_TITLES = (
     r"[^\w\n#]{0,8}+(?:[\d.]+ +)?(?:(?P<status>status|狀態|状态)(?:\**[:：]\** *(?P<value>\S.*))?"
     r"|(?P<metadata>metadata|meta|基本資訊|基本信息)|(?P<links>links)|relations|dependencies"
     r"|related(?: (?:specs|decisions|adrs))?|依賴|依赖|相關|相关)(?: *[|/(（].*)?[:*]{0,3}"
 )
-_HEADER_SECTION = re.compile(_SECTION_TITLES + "$", re.IGNORECASE)
-_MAYBE_SECTION = re.compile(rf"#[ \t]++(?i:{_SECTION_TITLES})[ \t#\r]*$", re.MULTILINE)
+_HEADER_SECTION = compiled(_SECTION_TITLES + "$", re.IGNORECASE)
+_MAYBE_SECTION = compiled(rf"#[ \t]++(?i:{_SECTION_TITLES})[ \t#\r]*$", re.MULTILINE)
 _MAYBE_UNDERLINED = rf"(?m)^ *(?i:{_SECTION_TITLES})[ \t\r]*\n *-"
 # No label, and nothing that could hide the heading that follows, stands above the first section.
-_BARE_TOP = re.compile(r"[^:：|`~<#]*+(?:# [^:：|`~<#]*+)?(?<=\n)#{2,6} \w")
-_FIRST_LINE = re.compile(r"\S[^\r\n]*")
+_BARE_TOP = compiled(r"[^:：|`~<#]*+(?:# [^:：|`~<#]*+)?(?<=\n)#{2,6} \w")
+_FIRST_LINE = compiled(r"\S[^\r\n]*")
 _MAX_SECTIONS = 200
 _REACH = 4000  # A header is short. This bounds the search in a file with no sections.
 

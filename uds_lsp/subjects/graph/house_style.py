@@ -12,6 +12,7 @@ from msgspec import Struct
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines
@@ -24,12 +25,12 @@ from uds_lsp.syntax.yaml.write import frontmatter_lines
 from uds_lsp.workspace.document import Document
 
 UNTITLED = "Untitled"
-_DATE_LABEL = re.compile(
+_DATE_LABEL = compiled(
     r"(?i)date|(?:created|(?:last[ _-])?(?:updated|modified))(?:[ _-](?:at|on))?|.{0,4}日期"
 )
 # Even where all neighbours agree on these, a new document has yet to earn them.
-_EARNED = re.compile(r"(?i)review|approv|verif|decide|implement|confidence|version")
-_TABLE_RULE = re.compile(r"\|[ :|-]+\|?\s*")
+_EARNED = compiled(r"(?i)review|approv|verif|decide|implement|confidence|version")
+_TABLE_RULE = compiled(r"\|[ :|-]+\|?\s*")
 _SEPARATOR = r"[\]`*]*\s*[:：.—–-]?\s*"
 
 

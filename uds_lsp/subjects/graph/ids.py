@@ -3,26 +3,28 @@
 import re
 from functools import lru_cache
 
+from uds_lsp.base.patterns import compiled
+
 # Upper-case segments that end at the first all-digit one. The bounds keep a scan linear.
 SHAPE = r"(?:(?:MEM|PRJ)-[0-9]{4}|[A-Z][A-Z0-9]{0,31}(?:-[0-9]{0,8}[A-Z][A-Z0-9]{0,31}){0,8})-[0-9]{1,20}"
 LONGEST, LONGEST_NUMBER = 360, 32  # With room to spare, before and from the hyphen of its number.
 END = r"(?![A-Za-z0-9])"
-_LEADING = re.compile(SHAPE + END, re.IGNORECASE | re.ASCII)
-ENDING = re.compile(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
-IN_SPECS_FOLDER = re.compile(r"(?i)(?:^|/)spec(?:ification)?s?/")
+_LEADING = compiled(SHAPE + END, re.IGNORECASE | re.ASCII)
+ENDING = compiled(r"\.(?:md|markdown|mdx|ai\.ya?ml|ya?ml)$", re.IGNORECASE)
+IN_SPECS_FOLDER = compiled(r"(?i)(?:^|/)spec(?:ification)?s?/")
 
 SPEC, DECISION, CONTEXT, MEMORY, STANDARD = "spec", "decision", "context", "memory", "standard"
 DOCUMENT = "document"  # Of a kind that we do not know.
 CODE_KINDS = ("function", "class", "module")
 KINDS = {"SPEC": SPEC, "XSPEC": SPEC, "DEC": DECISION, "ADR": DECISION, "XADR": DECISION, "PRJ": CONTEXT}
 # An organisation's name before one of our prefixes: `ACME-ADR-0001`.
-_QUALIFIED = re.compile(r"[A-Z][A-Z0-9]*+(?:-[A-Z][A-Z0-9]*+){0,2}?-(?:ADR|DEC|SPEC)(?=-|\Z)")
+_QUALIFIED = compiled(r"[A-Z][A-Z0-9]*+(?:-[A-Z][A-Z0-9]*+){0,2}?-(?:ADR|DEC|SPEC)(?=-|\Z)")
 # What follows a prefix in an id with no number, `SPEC-CLI-NOTIFY`, unless it is a placeholder or a guide.
 WORDS = (
     r"(?!-(?:X{2,}|N{2,}|Y{2,}|ID|NAME|README|INDEX|GUIDE|PROCESS|LOG|FORMAT|TEMPLATE)(?![A-Za-z0-9]))"
     r"(?:-[A-Z][A-Z0-9]{0,31}+(?![A-Za-z0-9])){1,8}+(?!-[0-9])"
 )
-_UNNUMBERED = re.compile(rf"(?:X?SPEC|DEC|X?ADR){WORDS}|X?SPEC-(?!x+\b|n+\b)[a-z][\w.-]*")
+_UNNUMBERED = compiled(rf"(?:X?SPEC|DEC|X?ADR){WORDS}|X?SPEC-(?!x+\b|n+\b)[a-z][\w.-]*")
 
 
 def unnumbered(stem: str) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import declarations, folders, ids
 from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
@@ -20,7 +21,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import words_in_links
 from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
 
-_YAML_ID = re.compile(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
+_YAML_ID = compiled(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
 
 
 def read_graph(doc: Document) -> GraphFacts | None:

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable, Container, Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention
 from uds_lsp.subjects.graph.relations import RELATED_STANDARDS, SUPERSEDING
@@ -13,9 +14,9 @@ from uds_lsp.workspace.links import local_path, words_of
 
 _REST = r"(?:[-_.][A-Za-z0-9]+){0,40}"
 # Not inside a longer word, and not after `name#`, which is another project's id.
-_PLAIN = re.compile(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_#]){ids.SHAPE}{ids.END}")
+_PLAIN = compiled(rf"(?<![A-Za-z0-9])(?<![A-Za-z0-9][_#]){ids.SHAPE}{ids.END}")
 # Every id has this, and a pattern that starts with a literal is found thirty times as fast.
-_NUMBER = re.compile(r"-[0-9](?<=[A-Z0-9]..)(?<![^A-Z0-9][0-9]{4}..)(?<!-[0-9]{2}..)")  # But no date.
+_NUMBER = compiled(r"-[0-9](?<=[A-Z0-9]..)(?<![^A-Z0-9][0-9]{4}..)(?<!-[0-9]{2}..)")  # But no date.
 # Ids of other shapes: `ADR 7`, `SPEC #7`, `SPEC-CLI-NOTIFY`, `ADR-Operator-0002`. `DEC 24` is a date.
 _PADDED = r"(?: ?#| (?=0[0-9]{2}))"
 _SPACED_END = r"(?P<number>[0-9]{1,6}+)(?![A-Za-z0-9]|[.-][0-9])"
@@ -25,22 +26,20 @@ _IRREGULAR = {
     "SPEC": rf"SPEC(?:{_PADDED}{_SPACED_END}|{ids.WORDS})",
     "DEC": rf"DEC(?:{_PADDED}{_SPACED_END}|{ids.WORDS})",
 }
-_IRREGULAR_PATTERNS = [(word, re.compile(pattern)) for word, pattern in _IRREGULAR.items()]
-_SPACED = re.compile(rf"(?i:(X?ADR|DEC|X?SPEC))(?: ?#|[ \xa0_])?{_SPACED_END}")
-_UNNUMBERED = re.compile(rf"(?:X?SPEC|DEC|X?ADR){ids.WORDS}(?:-[a-z][A-Za-z0-9]*+){{0,40}}+(?![/#])")
+_IRREGULAR_PATTERNS = [(word, compiled(pattern)) for word, pattern in _IRREGULAR.items()]
+_SPACED = compiled(rf"(?i:(X?ADR|DEC|X?SPEC))(?: ?#|[ \xa0_])?{_SPACED_END}")
+_UNNUMBERED = compiled(rf"(?:X?SPEC|DEC|X?ADR){ids.WORDS}(?:-[a-z][A-Za-z0-9]*+){{0,40}}+(?![/#])")
 _ID_CHARACTERS = string.ascii_uppercase + string.digits + "-"
-_STEM_REST = re.compile(r"(?:-[A-Za-z0-9]+){1,40}")
+_STEM_REST = compiled(r"(?:-[A-Za-z0-9]+){1,40}")
 # Wiki-links are no part of CommonMark. The groups are the name and the anchor.
-WIKI_LINK = re.compile(
+WIKI_LINK = compiled(
     r"\[\[[ \t]*([^\[\]\n|#\\]{0,200})(?:\\?#([^\[\]\n|]{0,300}))?(?:\\?\|[^\[\]\n]{0,300})?\]\]"
 )
-_NAME = re.compile(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
-_WORD = re.compile(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
-_PADDING = re.compile(
-    r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|(?:ADR ?|the )(?=\[)|[與与和及]|~~.*?~~|\d+[.)] "
-)
-_REMARK = re.compile(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
-_ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|excalidraw|drawio|csv)$")
+_NAME = compiled(rf"(?i:{ids.SHAPE}){ids.END}{_REST}", re.ASCII)
+_WORD = compiled(r"(\w[\w./-]{0,200})[\"'`\]]*[ \t]*(?=[,(（\r\n]|\Z)")
+_PADDING = compiled(r"[\s\"'`*_,;，、；+&/|>\]-]+|\[|and\b|(?:ADR ?|the )(?=\[)|[與与和及]|~~.*?~~|\d+[.)] ")
+_REMARK = compiled(r"(?:[^,;，、；\n(（\[]|[(（][^()（）\n]{0,300}[)）]|[(（]|\[(?!\[))*")
+_ATTACHMENT = compiled(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas|excalidraw|drawio|csv)$")
 
 
 class Scanner:

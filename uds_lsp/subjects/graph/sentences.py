@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.relations import field_named
 from uds_lsp.syntax.text import Span
 
@@ -35,7 +36,7 @@ _SENTENCE = (
     rf"|(?P<verb>[a-z]++(?:{_MARKS}(?:by|to|on|with|also)(?![a-z]))?)(?=[ \t*_]++(?:\[|(?-i:[A-Z]{{2}})))))"
     rf"{_VALUE}"
 )
-_MAYBE_SUPERSEDING = re.compile(r"ede[ds]|eplace[ds]|bsoleted|eprecated|EDE[DS]|EPLACE[DS]|取代")
+_MAYBE_SUPERSEDING = compiled(r"ede[ds]|eplace[ds]|bsoleted|eprecated|EDE[DS]|EPLACE[DS]|取代")
 
 _compiled = cache(re.compile)  # Most runs need neither of the long patterns.
 

@@ -1,17 +1,17 @@
 """Which section of a variant translates which section of its canonical file."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.workspace.document import Document
 
-_TITLE_WORD = re.compile(r"[a-z0-9]+")
-_HEADING = re.compile(r"\n(#{1,6}) ")
+_TITLE_WORD = compiled(r"[a-z0-9]+")
+_HEADING = compiled(r"\n(#{1,6}) ")
 
 
 class Alignment(Struct, frozen=True):

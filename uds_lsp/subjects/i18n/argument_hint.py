@@ -1,17 +1,14 @@
 """Whether an `argument-hint` has words for people, or only the syntax of a command."""
 
-import re
-
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n import scripts
 from uds_lsp.subjects.i18n.facts import Hint, Value
 from uds_lsp.workspace.document import Document
 
-_FLAG = re.compile(r"(?<![\w-])--?[A-Za-z][\w-]*(?:[ =](?:<[^<>]*>|\w+))?")
-_PHRASE = re.compile(
-    r"(?<![\w.<-])[A-Za-z]{2,} [A-Za-z]{2,}(?![\w.>-])|<[A-Za-z]+(?: [A-Za-z]+)+>|\(\w+ ?[:=]"
-)
-_BRACKETED = re.compile(r"[\[<(][^\[\]<>()]*[\]>)]")
-_PLACEHOLDER = re.compile(r"[\[<]([a-z]{4,}(?:[-_][a-z]+)*)(?:\.\.\.)?[\]>]")
+_FLAG = compiled(r"(?<![\w-])--?[A-Za-z][\w-]*(?:[ =](?:<[^<>]*>|\w+))?")
+_PHRASE = compiled(r"(?<![\w.<-])[A-Za-z]{2,} [A-Za-z]{2,}(?![\w.>-])|<[A-Za-z]+(?: [A-Za-z]+)+>|\(\w+ ?[:=]")
+_BRACKETED = compiled(r"[\[<(][^\[\]<>()]*[\]>)]")
+_PLACEHOLDER = compiled(r"[\[<]([a-z]{4,}(?:[-_][a-z]+)*)(?:\.\.\.)?[\]>]")
 _FORMATS = ("json", "yaml", "html", "toml", "markdown")
 
 

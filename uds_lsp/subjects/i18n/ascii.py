@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import NonAscii, Remedy, Value
 from uds_lsp.subjects.i18n.read_prevailing import has_foreign_words
 from uds_lsp.subjects.i18n.scripts import ascii_letters, first_foreign
@@ -33,17 +34,15 @@ _PLAIN = {
     "。": ".",
     "、": ",",
 }
-_NON_ASCII = re.compile(r"[^\x00-\x7f]")
-_FOREIGN_TEXT = re.compile(r"[^\x00-\x7f](?:[^A-Za-z\r\n]*[^\x00-\x7f])?")
-_WORD = re.compile(r"[A-Za-z]+")
-_FOREIGN_LETTERS = re.compile(r"[^\W\x00-\u024f]+")
-_GLOSS = re.compile(r" ?[(（][^()（）A-Za-z]*[)）]")
-_SECOND_HALF = re.compile(
+_NON_ASCII = compiled(r"[^\x00-\x7f]")
+_FOREIGN_TEXT = compiled(r"[^\x00-\x7f](?:[^A-Za-z\r\n]*[^\x00-\x7f])?")
+_WORD = compiled(r"[A-Za-z]+")
+_FOREIGN_LETTERS = compiled(r"[^\W\x00-\u024f]+")
+_GLOSS = compiled(r" ?[(（][^()（）A-Za-z]*[)）]")
+_SECOND_HALF = compiled(
     r" ?[|｜][^|｜A-Za-z]*?(?:(?P<stop>[.!?](?= |$)|[。！？])(?= *(?:[A-Za-z]|$))|(?= *$| [|｜]))"
 )
-_KEYWORDS = re.compile(
-    r"(?i)(?P<label>\b(?:keywords?|triggers?|tags) *[:：] *)(?P<items>.*?)(?=\. |。|\.? *$)"
-)
+_KEYWORDS = compiled(r"(?i)(?P<label>\b(?:keywords?|triggers?|tags) *[:：] *)(?P<items>.*?)(?=\. |。|\.? *$)")
 
 
 def inspect(doc: Document, node: Node) -> NonAscii | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import Value, WrongScript
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script, subtags
 from uds_lsp.syntax.text import Span
@@ -15,18 +16,16 @@ from uds_lsp.workspace.roles import Form
 if TYPE_CHECKING:
     from opencc import OpenCC
 
-HAN = re.compile(r"[\u3400-\u9fff][\u3400-\u9fff]*")  # With `+`, `re` does not skip ahead to a first one.
+HAN = compiled(r"[\u3400-\u9fff][\u3400-\u9fff]*")  # With `+`, `re` does not skip ahead to a first one.
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
 # So is the word for a language, where a switcher gives it in each one.
 _IN_SWITCHER = r"(?:(?<=[/|·] ..)(?= ?[/|·*]|$)|(?= [/|·] ))"
-_OWN_NAMES = re.compile(
+_OWN_NAMES = compiled(
     f"繁體中文|正體中文|简体中文|繁體|简体|日本語|簡體中文|语言{_IN_SWITCHER}|語言{_IN_SWITCHER}", re.M
 )
-_SWITCHER_LINK = re.compile(
-    r"\[[^\[\]\n]{1,20}\]\([^()\s]{0,300}zh[-_](?:tw|cn|hk|han)[^()\s]{0,300}\)", re.I
-)
-_ADDRESS = re.compile(r"://[^\s<>()（）「」，。]{1,500}|\[\[[^\[\]|\n]{1,200}")
-_FILE_ENDING = re.compile(r"[\w/-]{0,100}\.(?:md|png|jpe?g|gif|svg|pdf|html?|ya?ml|json|txt|csv)\b", re.ASCII)
+_SWITCHER_LINK = compiled(r"\[[^\[\]\n]{1,20}\]\([^()\s]{0,300}zh[-_](?:tw|cn|hk|han)[^()\s]{0,300}\)", re.I)
+_ADDRESS = compiled(r"://[^\s<>()（）「」，。]{1,500}|\[\[[^\[\]|\n]{1,200}")
+_FILE_ENDING = compiled(r"[\w/-]{0,100}\.(?:md|png|jpe?g|gif|svg|pdf|html?|ya?ml|json|txt|csv)\b", re.ASCII)
 _SHOWN = 8
 _REACH = 200
 

@@ -10,6 +10,7 @@ from itertools import islice, takewhile
 from msgspec import Struct
 from rapidfuzz.distance import Indel, Levenshtein
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.comparison import Difference
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.outline import NUMBER, Section
@@ -27,26 +28,26 @@ _PROGRAM_NAMES = (
 )
 _PROGRAMS = frozenset(_PROGRAM_NAMES.split())
 _WITH_VERBS = _PROGRAMS - {"mkdir", "node", "python", "python3", "pytest", "curl", "wget"}
-_OPENER = re.compile(r"[ \t>]*(?:`{3,}|~{3,})[ \t]*([\w+#-]*)")
+_OPENER = compiled(r"[ \t>]*(?:`{3,}|~{3,})[ \t]*([\w+#-]*)")
 _STRING = r'"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\'|`[^`\n]*`'
 _COMMENT = r"(?<![^\s;])(?:#|//).*|(?<!\S)/\*(?s:.*?)\*/|<!--(?s:.*?)-->|(?<!\S)--[ \t]+(?!-).*"
-_IN_CODE = re.compile(f"({_STRING})|{_COMMENT}")
-_IN_SHELL = re.compile(
+_IN_CODE = compiled(f"({_STRING})|{_COMMENT}")
+_IN_SHELL = compiled(
     r"""("(?:\\.|[^"\\])*"|(?<!\w)'[^']*')|(?<!\S)(?:#|//(?=\s)|REM\s).*"""
     r"""|<<-?[ \t]*["']?(\w+)["']?(?s:.*?)\n[ \t]*\2\b"""
 )
-_PLACEHOLDER = re.compile(r"<[^<>\n]*>|\[[^\[\]\n]*\]|(?<!\$)\{[^{}\n]*\}")
-_PROMPT = re.compile(r"(?:\$|PS>|>)[ \t]+")
-_PROGRAM = re.compile(r"(?:\.{0,2}/)?[a-z][\w./:-]*|[A-Z][a-z]+-[A-Z]\w+|[A-Z_]+=\S*", re.ASCII)
-_NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,_]\d+)*|(?<=\bv)\d+(?:\.\d+)*", re.ASCII)
-_PLAIN_COMMENT = re.compile(rb"(?:#(?<=\s#)|//(?<=\s//))[^\n]*")
-_MAYBE_COMMAND = re.compile(rf"(?m)^[ \t>]*(?:\$|{'|'.join(sorted(_PROGRAMS))})[ \t]")
+_PLACEHOLDER = compiled(r"<[^<>\n]*>|\[[^\[\]\n]*\]|(?<!\$)\{[^{}\n]*\}")
+_PROMPT = compiled(r"(?:\$|PS>|>)[ \t]+")
+_PROGRAM = compiled(r"(?:\.{0,2}/)?[a-z][\w./:-]*|[A-Z][a-z]+-[A-Z]\w+|[A-Z_]+=\S*", re.ASCII)
+_NUMBER = compiled(r"(?<![\w.])\d+(?:[.,_]\d+)*|(?<=\bv)\d+(?:\.\d+)*", re.ASCII)
+_PLAIN_COMMENT = compiled(rb"(?:#(?<=\s#)|//(?<=\s//))[^\n]*")
+_MAYBE_COMMAND = compiled(rf"(?m)^[ \t>]*(?:\$|{'|'.join(sorted(_PROGRAMS))})[ \t]")
 _ALL_BUT_DIGITS = bytes(byte for byte in range(128) if not chr(byte).isdigit())
-_ITEM_NUMBER = re.compile(r"\d+[.)]\s")
-_OPTION = re.compile(r"--?[A-Za-z][\w-]*", re.ASCII)
+_ITEM_NUMBER = compiled(r"\d+[.)]\s")
+_OPTION = compiled(r"--?[A-Za-z][\w-]*", re.ASCII)
 _ANY = "\0"  # Stands for what may be translated.
 # The date in an example is as good as any other.
-_TEXT = re.compile(r"\0+|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
+_TEXT = compiled(r"\0+|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?")
 _LONGEST_BLOCK = 20_000
 _MOST_LINES = 400
 

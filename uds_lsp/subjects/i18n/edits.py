@@ -3,17 +3,18 @@
 import re
 from functools import cache, lru_cache
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.scripts import ascii_letters, language_called, own_script
 from uds_lsp.syntax.text import Span
 
 # What is the same in every language: a code span, the file that a link names, a number.
-_LITERAL = re.compile(r"`([^`\n]+)`|\]\((?:[^()\s#]*/)?([^/()\s#]+)|(\d+(?:[.-]\d+)*)")
-_CODE = re.compile(r"(?ms)(^[ \t]*(?:```|~~~).*?(?:^[ \t]*(?:```|~~~)|\Z)|`[^`\n]+`)")
-_STYLE = re.compile(
+_LITERAL = compiled(r"`([^`\n]+)`|\]\((?:[^()\s#]*/)?([^/()\s#]+)|(\d+(?:[.-]\d+)*)")
+_CODE = compiled(r"(?ms)(^[ \t]*(?:```|~~~).*?(?:^[ \t]*(?:```|~~~)|\Z)|`[^`\n]+`)")
+_STYLE = compiled(
     r"(?m)<!--[ \t]*uds-lsp:[^<>]*-->|^[ \t]*[-+](?= )|[*\"'“”‘’]|(?<!\w)_+|_+(?!\w)|--+|[—–]| - |\s+"
 )
-_FIELD = re.compile(r"\*\*[^*]+\*\*: (\S{4,})")
-_LINK_TEXT = re.compile(r"\[([^\[\]]{2,30})\]\(|>([^<>]{2,30})</a>")
+_FIELD = compiled(r"\*\*[^*]+\*\*: (\S{4,})")
+_LINK_TEXT = compiled(r"\[([^\[\]]{2,30})\]\(|>([^<>]{2,30})</a>")
 
 
 @lru_cache(maxsize=128)  # An editor asks about each changed section again at every keystroke.

@@ -5,6 +5,7 @@ import re
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.workspace.disk import signature
 from uds_lsp.workspace.document import Document
@@ -14,9 +15,9 @@ from uds_lsp.workspace.roles import Place
 from uds_lsp.workspace.spelling import is_miscased
 
 PAGE_NAMES = ("GLOSSARY.md", "TERMINOLOGY.md", "glossary.md", "terminology.md")
-_SOURCE_COLUMN = re.compile(r"(?i)(?:english|en|source|original|英文|英語|英语|原文|영어)\b")
-_AVOID_COLUMN = re.compile(r"(?i)avoid|(?:do not|don't|never) use|not$|避免|禁用|勿用|避ける|使わない|금지")
-_RULER = re.compile(r"[\s|:]*-[\s|:-]*")
+_SOURCE_COLUMN = compiled(r"(?i)(?:english|en|source|original|英文|英語|英语|原文|영어)\b")
+_AVOID_COLUMN = compiled(r"(?i)avoid|(?:do not|don't|never) use|not$|避免|禁用|勿用|避ける|使わない|금지")
+_RULER = compiled(r"[\s|:]*-[\s|:-]*")
 
 
 class Term(Struct, frozen=True):

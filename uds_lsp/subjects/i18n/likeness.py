@@ -4,7 +4,6 @@ That is their heading levels, their blocks, their lengths in proportion, and the
 files have: names, code and numbers.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -12,13 +11,14 @@ from math import log
 
 from rapidfuzz.distance import Indel
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.outline import Section
 
 _WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
 _BOX = "[ ]"
 _MARKS = (f"- {_BOX}", f"{_BOX} ")  # A checklist has both, and so counts twice.
 _NUMERALS = "一二三四五六七八九"
-_NUMERAL = re.compile(f"[{_NUMERALS}](?=[：:、）).． ]|$)")
+_NUMERAL = compiled(f"[{_NUMERALS}](?=[：:、）).． ]|$)")
 
 
 def _words_of(text: str) -> set[bytes]:

@@ -1,17 +1,17 @@
 """Whether a variant has any text of its own, or is only a copy of its canonical file."""
 
-import re
 from itertools import islice
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.subjects.i18n.scripts import own_script
 
-_NOT_PROSE = re.compile(
+_NOT_PROSE = compiled(
     r"(?ms)^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)"
     r"|`[^`\n]*`|\]\([^)\n]*\)?|<[^<>\n]*>|https?://\S+"
 )
-_DESTINATION = re.compile(r"\]\([^)\n]*\)?")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_DESTINATION = compiled(r"\]\([^)\n]*\)?")
+_WORD = compiled(r"[^\W\d_]{2,}")
 _FEWEST_WORDS = 8  # With fewer, a text may be all names, which stay as they are.
 _OWN_LETTERS = 12  # As many may be a language's name in a line of links.
 _OWN_SHARE = 0.05

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Tracing
 from uds_lsp.subjects.i18n.outline import NUMBER, TRANSLATE_MARK, Outline, Section, checksum_of
 from uds_lsp.syntax.markdown.plain_headings import outline_headings
@@ -12,14 +13,14 @@ from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_OUR_COMMENT = re.compile(r"<!--[ \t]*uds-lsp:[^<>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*/\}")
-_MARK = re.compile(rf"(?m)^[ \t]*(?:<!--|#|\{{/\*)[ \t]*{TRANSLATE_MARK}\b")
-_SYNCED = re.compile(r"(?:<!--|#|\{/\*)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
-_NUMBER = re.compile(r"[<>=≤≥ ]*\d[\d.]*%?")
-_DASHES = re.compile(rb"----*")
+_OUR_COMMENT = compiled(r"<!--[ \t]*uds-lsp:[^<>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*/\}")
+_MARK = compiled(rf"(?m)^[ \t]*(?:<!--|#|\{{/\*)[ \t]*{TRANSLATE_MARK}\b")
+_SYNCED = compiled(r"(?:<!--|#|\{/\*)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
+_NUMBER = compiled(r"[<>=≤≥ ]*\d[\d.]*%?")
+_DASHES = compiled(rb"----*")
 _SPACE = b" \t\r\n\f\v"
 # The first character of a table row, of a list item, or of any other block.
-_BLOCK = re.compile(r"\n(?:[ \t]*(\||[-*+](?= )|\d(?=\d?[.)] ))|[ \t\r]*\n(?![-*+] |\d\d?[.)] |---)([^\s|]))")
+_BLOCK = compiled(r"\n(?:[ \t]*(\||[-*+](?= )|\d(?=\d?[.)] ))|[ \t\r]*\n(?![-*+] |\d\d?[.)] |---)([^\s|]))")
 _LETTERS = {"|": "t", "-": "l", "*": "l", "+": "l", **dict.fromkeys("0123456789", "n")}
 _OTHER_LETTERS = {">": "q", "\0": "CC", "<": "h"}
 # These tell of the file and not of its subject, and rightly differ in a translation.

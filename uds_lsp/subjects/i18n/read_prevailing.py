@@ -1,10 +1,10 @@
 """Tell which language other than English a text is in."""
 
-import re
 from collections import Counter
 
 import regex
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n import scripts
 from uds_lsp.subjects.i18n.facts import SkillLanguage
 from uds_lsp.workspace.document import Document
@@ -27,7 +27,7 @@ _COMMON_WORDS = {
     "id": "dan untuk yang dengan saat atau dari gunakan",
 }
 # Words that English spells with an accent too.
-_LOANWORDS = re.compile(
+_LOANWORDS = compiled(
     r"(?:café|résumé|resumé|naïve\w*|façade|déjà|cliché|rôle|décor|exposé|précis|touché|voilà|à|vis-à-vis"
     r"|coördinat\w+|über|fiancée?|soirée|entrée|sauté\w*|crème|jalapeño|piñata|doppelgänger|moiré|bézier)s?"
 )

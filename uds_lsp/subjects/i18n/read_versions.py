@@ -4,6 +4,7 @@ import hashlib
 import re
 from itertools import islice
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing, Value, VersionClash, value_of
 from uds_lsp.syntax.text import Span, first_line, with_line_ending
 from uds_lsp.workspace.document import Document
@@ -14,14 +15,14 @@ _VERSION = (
     "version|versión|versão|versione|versie|versjon|versio|versi|versiune|verze|verzia|verzió|wersja|sürüm"
     "|phiên bản|версия|версія|έκδοση|版本|バージョン|버전|เวอร์ชัน|संस्करण|الإصدار|نسخه|גרסה"
 )
-_VERSION_LINE = re.compile(
+_VERSION_LINE = compiled(
     rf"^[ \t]*(?:(?:>[ \t]*)?\*\*(?:{_VERSION})[:：]?\*\*|>[ \t]*(?:{_VERSION}))"
     r"[ \t]*[:：]?[ \t]*(v?\d+\.\d[\w.+-]*)",
     re.MULTILINE | re.IGNORECASE,
 )
 _ONLY_OF_TRANSLATIONS = ("source_version", "translation_version", "source_hash")
-_NUMBER = re.compile(r"[vV]?\d+(?:\.\d[\w.+-]*)?")
-_FIRST_LINES = re.compile(r"(?:[^\n]*+\n?){0,30}")
+_NUMBER = compiled(r"[vV]?\d+(?:\.\d[\w.+-]*)?")
+_FIRST_LINES = compiled(r"(?:[^\n]*+\n?){0,30}")
 
 
 def stamp_of(doc: Document) -> Stamp:

@@ -8,6 +8,7 @@ not in 方程式, nor 內存 in 內存在.
 import re
 from functools import cache
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script, subtags
 
 # Each entry is `before<word>after=replacement`.
@@ -31,7 +32,7 @@ _IN_TAIWAN_TEXT = """
     <互聯網>=網際網路  <硬盤>=硬碟  <磁盤>=磁碟  <哈希>=雜湊  差變<異步>驟調=非同步  傳快<遞歸>檔還屬=遞迴
     <命令行>為動程使事=命令列  <剪貼板>=剪貼簿  <雲計算>=雲端運算  <芯片>=晶片
 """
-_ENTRY = re.compile(r"(\w*)<(\w+)>(\w*)=(\w+)")
+_ENTRY = compiled(r"(\w*)<(\w+)>(\w*)=(\w+)")
 
 
 class RegionalWords:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.syntax.markdown import escape
 from uds_lsp.syntax.markdown.anchors import anchor_names
@@ -16,8 +17,8 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import anchor_of, words_in_links, words_of
 from uds_lsp.workspace.roles import Form, Role
 
-LABEL = re.compile(r"\[([^\[\]\n]{1,200})\](:)?")
-_FROM_ANCHOR_TO_LINE_END = re.compile(r"#(?<=[^\n#]#).*")
+LABEL = compiled(r"\[([^\[\]\n]{1,200})\](:)?")
+_FROM_ANCHOR_TO_LINE_END = compiled(r"#(?<=[^\n#]#).*")
 
 
 class Links(NamedTuple):

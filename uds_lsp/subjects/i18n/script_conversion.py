@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from urllib.parse import quote, unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.chinese import HAN, chinese_runs, convert, is_on_purpose, wrong_characters
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script
@@ -16,7 +17,7 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
 _LONGEST_WORD = 12
-_CHINESE_ANCHOR = re.compile(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
+_CHINESE_ANCHOR = compiled(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
 _Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
 
 

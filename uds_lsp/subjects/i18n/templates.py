@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n import scripts
 from uds_lsp.subjects.i18n.facts import EnglishTemplates, ForeignTemplates, Template
 from uds_lsp.syntax.text import Span, line_at
@@ -35,21 +36,21 @@ PROSE = frozenset(
 )
 # In a manual, a fence with one of these tags shows what a program prints, which stays as it is.
 _PROGRAM_OUTPUT = frozenset(["text", "txt", "plain", "plaintext", "output", "response", "message", "example"])
-_SHOWS_SYNTAX = re.compile(r":::|\{[{%]|</?[!A-Za-z][^<>]*[-/\"]>|</\w|\$[^$\n]+\$|\]\(|\[[!^]")
+_SHOWS_SYNTAX = compiled(r":::|\{[{%]|</?[!A-Za-z][^<>]*[-/\"]>|</\w|\$[^$\n]+\$|\]\(|\[[!^]")
 _FOR_AI = frozenset(["agents", "commands", "rules", "prompts", "instructions", "contexts", "workflows"])
-_ABOUT_ENGLISH = re.compile(r"(?i)(?:^|[-_.])(?:english|bilingual)[-_.]")
+_ABOUT_ENGLISH = compiled(r"(?i)(?:^|[-_.])(?:english|bilingual)[-_.]")
 # What stays English inside a template: its own frontmatter and fences, and a tool's messages.
-_QUOTED = re.compile(
+_QUOTED = compiled(
     r"(?m)\A\s*---[ \t]*\r?\n(?:[\w-]+:.*\n(?:[ \t].*\n)*)+---|^[ \t]*\\?```\w(?s:.*?)(?:```|\Z)"
     r"|^[ \t]*(?:\$ |(?i:error|warning|panic|fatal)(?:\[\w+\])?: (?:[A-Z]+\d|[a-z])"
     r"|(?:\w: )?\S{1,200}\.\w+:\d+:).*"
 )
-_TEMPLATE_KEY = re.compile(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
-_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*[ \t]*[#\r\n]")
-_LATIN_WORD = re.compile(r"[A-Za-z]+")
-_NOT_WORDS = re.compile(r"`[^`\n]*`|https?://\S+")
-_FUNCTION_WORD = re.compile(r"\b(?:the|an?|is|are|was|to|of|you|your|we|that|this|with|for|be|will|and|in)\b")
-_SENTENCE = re.compile(r"(?<![\w/.-])(?:[A-Za-z][a-z']*,? ){4,12}[A-Za-z][a-z']*")
+_TEMPLATE_KEY = compiled(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
+_BLOCK_HEADER = compiled(r"[|>][-+0-9]*[ \t]*[#\r\n]")
+_LATIN_WORD = compiled(r"[A-Za-z]+")
+_NOT_WORDS = compiled(r"`[^`\n]*`|https?://\S+")
+_FUNCTION_WORD = compiled(r"\b(?:the|an?|is|are|was|to|of|you|your|we|that|this|with|for|be|will|and|in)\b")
+_SENTENCE = compiled(r"(?<![\w/.-])(?:[A-Za-z][a-z']*,? ){4,12}[A-Za-z][a-z']*")
 _MOSTLY_FOREIGN_LINES = 3
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import regex
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n import chinese
 from uds_lsp.subjects.i18n.facts import RegionalTerms, WrongTerm
@@ -24,7 +25,7 @@ _KATAKANA = r"[\p{Katakana}ー]"
 _LETTER = rf"[\w--[{_UNSPACED}\p{{Hangul}}]]"
 _QUOTES = ("「」", "『』", "“”", "«»", '""')
 # The start of an HTML tag, of a heading's `{#id}` or of a link's anchor, which has not ended yet.
-_IN_MARKUP = re.compile(r"(?:<[A-Za-z][^<>]*|\{:? ?#[^{}]*|\]\(<?#[^()]*|\]: *#\S*)$")
+_IN_MARKUP = compiled(r"(?:<[A-Za-z][^<>]*|\{:? ?#[^{}]*|\]\(<?#[^()]*|\]: *#\S*)$")
 _SAMPLE = 2000
 
 

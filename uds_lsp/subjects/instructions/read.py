@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.instructions.facts import Detail, UniversalFacts
 from uds_lsp.subjects.instructions.sections import universal_sections
 from uds_lsp.syntax.markdown import Markdown
@@ -20,27 +21,27 @@ _TOOLS = (
     "pytest|tox|nox|ruff|mypy|flake8|jest|vitest|mocha|eslint|prettier|tsc"
     "|rspec|rubocop|phpunit|golangci-lint"
 )
-_COMMAND = re.compile(
+_COMMAND = compiled(
     rf"(?:\$ +)?((?:sudo +)?(?:[A-Z_]+=\S+ +)*(?:(?:{_RUNNERS}) +[-\w.]"
     rf"|(?:{_TOOLS}|make)(?![^ ])|\./[\w./-]+ +[-\w]"
     r"|\./(?:gradlew|mvnw|[\w./-]+\.sh)\b|(?:ba|z)?sh +[\w./-]+\.sh\b).*)"
 )
 # Outside code, only what cannot be English: "make sure" and "go on" are none.
-_COMMAND_IN_PROSE = re.compile(
+_COMMAND_IN_PROSE = compiled(
     r"\b(?:(?:npm|pnpm|yarn|bun) (?:run [\w:-]+|test|ci|install|start|build|lint)"
     r"|cargo (?:test|build|clippy|fmt|run)"
     r"|pip install|go (?:test|build|vet) \./\S*|mvn (?:test|verify|package|clean|install)"
     r"|dotnet (?:test|build)"
     r"|(?<=[Rr]un )(?:pytest|make (?:test|build|lint|check)))\b"
 )
-_PATH = re.compile(r"""(?<![^\s`"'(*])(?:\.{0,2}/|~/)?[\w.@-]++/(?:[\w.*@-]++/?)*+(?![<{\[$])""")
-_ON_A_MACHINE = re.compile(r"/(?:var|opt|srv|home|Users|etc|usr|mnt|app|data)/")
+_PATH = compiled(r"""(?<![^\s`"'(*])(?:\.{0,2}/|~/)?[\w.@-]++/(?:[\w.*@-]++/?)*+(?![<{\[$])""")
+_ON_A_MACHINE = compiled(r"/(?:var|opt|srv|home|Users|etc|usr|mnt|app|data)/")
 # Where UDS and the AI tools keep their files, which is the same in every project.
-_SHARED = re.compile(
+_SHARED = compiled(
     r"(?:[.~]/)?(?:\.(?:standards|uds|memory|project-context|claude|cursor|codex|agents|gemini|opencode|github|git)/"
     r"|core/[\w-]+\.md|.*\.ai\.yaml|(?:.*/)?path/to/)"
 )
-_EXAMPLE = re.compile(r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexample\W{0,4}:|例如|例えば")
+_EXAMPLE = compiled(r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|\bexample\W{0,4}:|例如|例えば")
 
 
 def read_universal(doc: Document) -> UniversalFacts | None:

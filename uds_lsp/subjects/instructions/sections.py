@@ -6,27 +6,26 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown import Heading, Markdown
 from uds_lsp.syntax.text import Span
 
 _UNIVERSAL = r"(?:universal|通用|汎用|共通)"
 _SPECIFIC = r"(?:project[- ‑]specific|專案(?:特定|專屬|特有)|项目(?:特定|专属|特有)|プロジェクト固有)"
 _LABEL = rf"(?:(?P<universal>{_UNIVERSAL})|{_SPECIFIC})"
-_IN_HEADING = re.compile(rf"(?i)^[\W\d_]*{_LABEL}")
-_AFTER_HEADING = re.compile(rf"(?i)(?:[(\[（]|[-–—:|] )[\W_]*{_LABEL}[\W_]*$")
-_COMMENT = re.compile(
-    rf"(?i)<!--\s*(?P<end>/|end\b[ :]*)?(?:begin |start )?{_LABEL}(?P<last>[ :]*end\s*-->)?"
-)
-_NOTE = re.compile(rf"(?im)^ {{0,3}}>[^\w\n]*(?:\[!\w+\][^\w]*)?_*{_LABEL}")
+_IN_HEADING = compiled(rf"(?i)^[\W\d_]*{_LABEL}")
+_AFTER_HEADING = compiled(rf"(?i)(?:[(\[（]|[-–—:|] )[\W_]*{_LABEL}[\W_]*$")
+_COMMENT = compiled(rf"(?i)<!--\s*(?P<end>/|end\b[ :]*)?(?:begin |start )?{_LABEL}(?P<last>[ :]*end\s*-->)?")
+_NOTE = compiled(rf"(?im)^ {{0,3}}>[^\w\n]*(?:\[!\w+\][^\w]*)?_*{_LABEL}")
 # "Universal links" and "Universal rendering" are features of a product, and one title is the name of UDS.
-_ABOUT_RULES = re.compile(
+_ABOUT_RULES = compiled(
     r"(?i)(?! dev\w* standards)(?:(?: (?:[\w-]+ )?(?:standards?|rules?|guidelines?|conventions?|principles?"
     r"|practices?|instructions?|sections?|content|policies|guidance|requirements|behaviou?r|workflows?)"
     r"| ?(?:標準|标准|規則|规则|規範|规范|準則|准则|原則|原则|ルール|規約))?"
     r"[*_]*(?:[\W_]*$|\s*[:：(（/|&]| [–—-] | for | and ))"
 )
-_LABEL_ALONE = re.compile(r"(?:<!--(?:(?!-->)[\s\S])*-->|(?: {0,3}>.*\n)++)\s*")
-_GENERATED = re.compile(r"(?s)<!--\s*UDS:[\w:-]*START\s*-->.*?<!--\s*UDS:[\w:-]*END\s*-->")
+_LABEL_ALONE = compiled(r"(?:<!--(?:(?!-->)[\s\S])*-->|(?: {0,3}>.*\n)++)\s*")
+_GENERATED = compiled(r"(?s)<!--\s*UDS:[\w:-]*START\s*-->.*?<!--\s*UDS:[\w:-]*END\s*-->")
 
 
 class _Marked(Struct, frozen=True):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.links.facts import Reference
 from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.text import Span
@@ -13,25 +14,25 @@ FOLDERS = ("references", "scripts", "assets")
 # How authors write the skill's folder before a path, as `${CLAUDE_SKILL_DIR}/`, `{baseDir}/` or `<skill>/`.
 SKILL_FOLDER = r"(?i:(?:\$\{?|\{+|<)[\w -]*(?:skill|base_?dir)[\w -]*(?:\}+|>)?/)"
 _PATH = rf"(?:{'|'.join(FOLDERS)})/[^\s`'\"|;,:#()]*"
-_IN_CODE = re.compile(rf"(?<![^\s`'\"=(@])(?:({SKILL_FOLDER})|\./)?({_PATH})")
-_MAYBE = {f"{folder}/": re.compile(rf"{folder}/[^\s`'\"|;,:#()]*") for folder in FOLDERS}
-_FILE = re.compile(r".*/[^/]*\w\.[A-Za-z][\w-]{0,11}")
+_IN_CODE = compiled(rf"(?<![^\s`'\"=(@])(?:({SKILL_FOLDER})|\./)?({_PATH})")
+_MAYBE = {f"{folder}/": compiled(rf"{folder}/[^\s`'\"|;,:#()]*") for folder in FOLDERS}
+_FILE = compiled(r".*/[^/]*\w\.[A-Za-z][\w-]{0,11}")
 # Words by which a sentence gives a path as an example, or as a file that is yet to be made.
-_NOT_THERE_YET = re.compile(
+_NOT_THERE_YET = compiled(
     r"(?i)\b(?:e\.g\b|for (?:example|instance)|examples?\W{0,4}:|such as\b|like `"
     r"|would\b|if (?:it )?(?:exists|present)"
     r"|(?:creat|generat|sav|writ|stor|mov|plac)(?:e|es|ed|ing|ten)\b|(?:add|put|output|emit)s?\b|into `)"
     r"|例如|比如|例えば|例[:：]|예[:：]|예를|创建|建立|生成|保存|作成|생성"
 )
-_OF_THE_SKILL = re.compile(
+_OF_THE_SKILL = compiled(
     r"(?i)\bbundled|\bthis skill|\bincluded\b|\b(?:see|refer to|reference:|template:)[\s*:]*`$"
 )
-_LISTS_FILES = re.compile(
+_LISTS_FILES = compiled(
     r"(?i)\W*(?:(?:bundled|additional|available|included|skill|supporting|helper) )?"
     r"(?:resources|assets|scripts|references?|(?:reference )?files)\W*"
 )
-_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+\.) ")
-_NAME = re.compile(r"`[\w-]+`|\b\w++(?:-\w++)+|\b\w++(?=['’]s\b|\** skill)")
+_ITEM = compiled(r"[ \t]*(?:[-*+]|\d+\.) ")
+_NAME = compiled(r"`[\w-]+`|\b\w++(?:-\w++)+|\b\w++(?=['’]s\b|\** skill)")
 _NEAR = 200
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.features import Completion, Completions, DocumentLink, Features
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.graph import Graph
@@ -21,12 +22,12 @@ from uds_lsp.workspace.roles import Form
 
 _REACH = 500  # How far before the cursor a destination can start.
 _SHOWN = 500
-_IN_LINK = re.compile(
+_IN_LINK = compiled(
     r"""(?:\]\(<|\b(?:href|src)=["'])(?P<quoted>[^<>"']*)$"""
     r"""|(?:\]\(|^ {0,3}\[[^\]^][^\]]*\]: +)(?P<bare>[^\s()<>]*)$"""
 )
-_IN_CODE = re.compile(rf"(?<=[\s`])(?:{SKILL_FOLDER}|\./)?((?:{'|'.join(FOLDERS)})/[^\s`]*)$")
-_REST_OF_NAME = re.compile(r"""[\w.%-]*(?=[/#)>"'`]|[ \t]*(?:\r|\n|\Z))""")
+_IN_CODE = compiled(rf"(?<=[\s`])(?:{SKILL_FOLDER}|\./)?((?:{'|'.join(FOLDERS)})/[^\s`]*)$")
+_REST_OF_NAME = compiled(r"""[\w.%-]*(?=[/#)>"'`]|[ \t]*(?:\r|\n|\Z))""")
 
 
 def complete(project: Project, doc: Document, offset: int) -> Completions | None:

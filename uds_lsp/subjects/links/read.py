@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.links.bundled import bundled_paths, possible_paths
 from uds_lsp.subjects.links.facts import AnchorFacts, LinkFacts, LinkOutline, Reference
 from uds_lsp.subjects.links.targets import anchor_key
@@ -15,20 +16,20 @@ from uds_lsp.workspace.links import file_link, local_path
 from uds_lsp.workspace.roles import Form, Role
 
 # A path that stands for another: a variable, a pattern, or a word that authors use for "yours here".
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = compiled(
     r"[{}<>$*|\[\]…]|\.\.\.|%s|^[~@]|(?<![A-Z])(?:X{3,}|N{3,}|YYYY)(?![A-Z])"
     r"|(?i:\bpath[/_-]to\b|\b(?:x{3,}|foo|bar|baz)\b|\b(?:url|link)(?:[-_]?\d|[-_](?:to|here)\b.*)?$"
     r"|(?:^|/)your[-_]|\b(?:file|skill|script|page|doc|image|feature|project|topic)[-_]?name\b)"
 )
 # Anchors that a page has without a heading: its top, a line, a footnote, a block, a route or a search.
-_GIVEN_ANCHOR = re.compile(
+_GIVEN_ANCHOR = compiled(
     r"(?i)top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|(?:user-content-)?fn(?:ref)?[-:\d].*|[/!^:].*|.*=.*"
 )
 _INCLUDE = (
     r"--8<--|\{%-? *include|\{\{ *#include|\{\{[<%] *(?:include|readfile)|<!-- *@include"
     r"|\n::: +\w+\.\w|\nimport .*\.mdx?['\"]"
 )
-_PLAIN_HEADING = re.compile(r"\n#{1,6} +([^\n\[<{_&\\]+)(?=\n)")
+_PLAIN_HEADING = compiled(r"\n#{1,6} +([^\n\[<{_&\\]+)(?=\n)")
 
 
 def read_outline(doc: Document) -> LinkOutline | None:

@@ -1,8 +1,8 @@
 """The tools that load skills: their folders, the keys that they read, and how grave a fault is to them."""
 
-import re
 from enum import StrEnum
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.facts import File
 from uds_lsp.index.rules import Severity
 from uds_lsp.subjects.adopter.layout import slot_of
@@ -16,7 +16,7 @@ class Tool(StrEnum):
 
 
 LONGEST_NAME = 64
-_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_NAME = compiled(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _BY_AGENT = {"claude-code": Tool.CLAUDE, "codex": Tool.CODEX, "copilot": Tool.COPILOT}
 _ONLY_CLAUDE = "when_to_use arguments allowed-tools disallowed-tools model effort agent hooks paths shell"
 # Each key with the tools that act on it. The specification has some that none does.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.skills.facts import Field, Misread, SkillFacts
 from uds_lsp.subjects.skills.framing import misframed
 from uds_lsp.subjects.skills.keys import meant_by
@@ -12,15 +13,15 @@ from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Genre
 
-_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+)+")
+_ANCHOR_AND_TAG = compiled(r"(?:[&!]\S*\s+)+")
 # What YAML 1.2 makes of a value without quotes, in the words of a message.
 _NOT_TEXT = {
     "true or false": re.compile("true|True|TRUE|false|False|FALSE"),
     "a number": re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|0x[\dA-Fa-f]+|0o[0-7]+"),
     "a date": re.compile(r"\d{4}-\d\d-\d\d"),
 }
-_TAG = re.compile(r"<[^<>]+>")  # Copilot deletes these, whatever they hold.
-_POSITIONAL = re.compile(r"\$(?<!\\\$)\d(?!\w)")
+_TAG = compiled(r"<[^<>]+>")  # Copilot deletes these, whatever they hold.
+_POSITIONAL = compiled(r"\$(?<!\\\$)\d(?!\w)")
 _MAX_FIELDS = 200
 
 

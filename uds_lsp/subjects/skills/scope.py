@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Rule, Safety, Severity, rule
@@ -16,9 +17,9 @@ from uds_lsp.workspace.roles import Form, Role
 
 _SkillCheck = Callable[[Project, File, SkillFacts], Iterable[Finding]]
 _FIXTURES = r"(?:test[-_]?)?fixtures?|testdata"
-_SAMPLE_FOLDER = re.compile(rf"(?i)[._]*(?:(?:skill[-_])?templates?|{_FIXTURES})_*|.*[{{<$].*")
-_PLACEHOLDER = re.compile(r"""["']?(?:[\[{<]|\$\{|TODO)""")
-_IN_FIXTURES = re.compile(rf"(?i)(?<!/skills)/[._]*(?:{_FIXTURES})_*/(?!SKILL\.md$)")
+_SAMPLE_FOLDER = compiled(rf"(?i)[._]*(?:(?:skill[-_])?templates?|{_FIXTURES})_*|.*[{{<$].*")
+_PLACEHOLDER = compiled(r"""["']?(?:[\[{<]|\$\{|TODO)""")
+_IN_FIXTURES = compiled(rf"(?i)(?<!/skills)/[._]*(?:{_FIXTURES})_*/(?!SKILL\.md$)")
 
 
 def skill_rule(id: str, severity: Severity) -> Callable[[_SkillCheck], Rule]:

@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers, find_frontmatter
 from uds_lsp.syntax.text import Edit, Span, apply_edits, without_lone_cr
 
@@ -20,19 +21,19 @@ if TYPE_CHECKING:
 
 __all__ = ["Fence", "Heading", "Link", "Markdown", "escape", "fenced", "inline_links", "without_links"]
 
-_FENCE_LINE = re.compile(r"```[^\n]*\n?")
-_MAYBE_HTML_BLOCK = re.compile(r"\n {0,3}<")
-_MAYBE_INDENTED = re.compile(r"[-+*>\d.) ]{0,200}?(?: {4}|\t)")
+_FENCE_LINE = compiled(r"```[^\n]*\n?")
+_MAYBE_HTML_BLOCK = compiled(r"\n {0,3}<")
+_MAYBE_INDENTED = compiled(r"[-+*>\d.) ]{0,200}?(?: {4}|\t)")
 _MAYBE_HIDDEN = (r"(?s)<!(?=--).*?(?:-->|\Z)", r"(?is)<(script|style|textarea)\b.*?(?:</\1|\Z)")
 # What follows each mark that a destination can follow.
-_MAYBE_DESTINATION = re.compile(r"\][(:][\s>]*+(?!https?://)(<[^\n]*|[^\s\]]*+(?:\](?![(:])[^\s\]]*+)*+)")
-_MAYBE_ADDRESS = re.compile(
+_MAYBE_DESTINATION = compiled(r"\][(:][\s>]*+(?!https?://)(<[^\n]*|[^\s\]]*+(?:\](?![(:])[^\s\]]*+)*+)")
+_MAYBE_ADDRESS = compiled(
     r"""=(?i:(?<=href=)|(?<=src=)|(?<=srcset=)|(?<=poster=)|(?<=data=)|(?<=\s=))"""
     r"""\s*+(?=("[^"]{0,2000}|'[^']{0,2000}|[^\s>]{1,2000}))"""
 )
-_PLAIN_URL = re.compile(r"""[^\s()<>\\&"']*+(?=\)|\s|\Z)""")
-_ADDRESS = re.compile(r"""(?i)\s(href|src|srcset|poster|data)\s*=\s*(?:"([^"&]*)"|'([^'&]*)'|)""")
-_BEFORE_DEFINITION = re.compile(r"[ \t>*+\d.-]*\[(?!\^)[^\]]*|[^\[\]]*")
+_PLAIN_URL = compiled(r"""[^\s()<>\\&"']*+(?=\)|\s|\Z)""")
+_ADDRESS = compiled(r"""(?i)\s(href|src|srcset|poster|data)\s*=\s*(?:"([^"&]*)"|'([^'&]*)'|)""")
+_BEFORE_DEFINITION = compiled(r"[ \t>*+\d.-]*\[(?!\^)[^\]]*|[^\[\]]*")
 _REACH = 2000
 _START = attrgetter("span.start")
 

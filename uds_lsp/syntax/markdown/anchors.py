@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown import Markdown, without_links
 from uds_lsp.syntax.text import Span
 
-_TAG = re.compile(r"<[A-Za-z][^<>]*")
-_ID_IN_TAG = re.compile(r"""\s(?i:id|name)\s*=\s*(?:"([^"]+)|'([^']+)|([^\s"'<>{}]+))""")
-_ID_IN_BRACES = re.compile(r"""\{(?::|/\*)? *#([^\s"'<>{}]+)""")
+_TAG = compiled(r"<[A-Za-z][^<>]*")
+_ID_IN_TAG = compiled(r"""\s(?i:id|name)\s*=\s*(?:"([^"]+)|'([^']+)|([^\s"'<>{}]+))""")
+_ID_IN_BRACES = compiled(r"""\{(?::|/\*)? *#([^\s"'<>{}]+)""")
 _BRACES = r"\s*\{(?::|/\*)? *#[^{}]*\}"
 GITHUB_PREFIX = "user-content-"  # GitHub's own pages have it before each anchor.
 

@@ -7,12 +7,13 @@ from typing import Any
 import pyromark
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown.dialects import as_commonmark
 from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers
 from uds_lsp.syntax.text import Span
 
 _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
-_INFO_END = re.compile(r"[\s,{:]")
+_INFO_END = compiled(r"[\s,{:]")
 # These are compiled when first used, since most runs read no link.
 # The parser says where a link is. These two only find the parts inside it.
 _DESTINATION = r"[ \t]*(?:\r?\n[ \t>]*)?(?:<((?:\\.|[^>\\])*+)>|([^ \t\r\n]*))"

@@ -1,16 +1,15 @@
 """The headings of a plainly written file, which need no parse of its paragraphs, lists and tables."""
 
-import re
-
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown import Heading, Markdown
 from uds_lsp.syntax.markdown.parse import heading_in
 from uds_lsp.syntax.text import Span
 
 # A line that may be a heading, an underline or the start of HTML.
-_LINE = re.compile(r"\n( {0,3})(?:(#{1,6})(?=[ \t\r\n]|\Z)[^\n]*|[-=]+[ \t\r]*(?=\n|\Z)|(<)[^\n]*)")
-_RAW_HTML = re.compile(r"(?i)<(?:[!?]|pre|script|style|textarea)")
-_MAY_HIDE = re.compile(r"<(?:!--(?![^\n]*-->)|(?i:script|style|textarea)\b)")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_LINE = compiled(r"\n( {0,3})(?:(#{1,6})(?=[ \t\r\n]|\Z)[^\n]*|[-=]+[ \t\r]*(?=\n|\Z)|(<)[^\n]*)")
+_RAW_HTML = compiled(r"(?i)<(?:[!?]|pre|script|style|textarea)")
+_MAY_HIDE = compiled(r"<(?:!--(?![^\n]*-->)|(?i:script|style|textarea)\b)")
+_BLANK_LINE = compiled(r"\n[ \t\r]*\n")
 
 
 def outline_headings(markdown: Markdown) -> list[Heading]:

@@ -1,17 +1,17 @@
 """The parts of a Markdown file, as data, and the search for its frontmatter."""
 
-import re
 from bisect import bisect_right
 from typing import Literal
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span
 
-_OPENER = re.compile(r"(\s*\n)?---[ \t]*\r?\n")
-_CLOSER = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
-_FIRST_KEY = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n){0,50}[\w\"'-]+[ \t]*:")
-_UNCLOSED_END = re.compile(r"\n[ \t\r]*\n(?![ \t])")
+_OPENER = compiled(r"(\s*\n)?---[ \t]*\r?\n")
+_CLOSER = compiled(r"\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+_FIRST_KEY = compiled(r"(?:[ \t]*(?:#.*)?\r?\n){0,50}[\w\"'-]+[ \t]*:")
+_UNCLOSED_END = compiled(r"\n[ \t\r]*\n(?![ \t])")
 
 
 class Frontmatter(Struct, frozen=True):

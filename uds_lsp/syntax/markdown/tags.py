@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown.regions import Link
 from uds_lsp.syntax.text import Span
 
-_TOKEN = re.compile(r"""<!--|<([A-Za-z][\w.:-]*+)((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>""")
-_ATTRIBUTE = re.compile(r"""([^\s"'=/]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
+_TOKEN = compiled(r"""<!--|<([A-Za-z][\w.:-]*+)((?:[^<>"']++|"[^"]*+"|'[^']*+')*+)>""")
+_ATTRIBUTE = compiled(r"""([^\s"'=/]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 _ADDRESSES = ("href", "src", "srcset", "poster", "data")
-_CANDIDATE = re.compile(r"([^\s,]\S*?)(?:,+(?=\s|\Z)|\s[^,]*|\Z)")  # Of a srcset: a URL, then its size.
+_CANDIDATE = compiled(r"([^\s,]\S*?)(?:,+(?=\s|\Z)|\s[^,]*|\Z)")  # Of a srcset: a URL, then its size.
 _RAW_TEXT = ("script", "style", "textarea")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
+_BLANK_LINE = compiled(r"\n[ \t\r]*\n")
 
 
 def hidden_spans(text: str, pieces: list[tuple[Span, bool]]) -> list[Span]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span, without_lone_cr
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ _WRAPPERS = frozenset(
 )
 _ATTACHED = ("attribute_item", "decorator")
 _TESTS = (b"describe", b"it", b"test")
-_COMMENT_START = re.compile(r"#|//|/\*|--|<!--|\(\*|^\s*[*;%]")
+_COMMENT_START = compiled(r"#|//|/\*|--|<!--|\(\*|^\s*[*;%]")
 _MAX_NESTING = 200
 
 

@@ -12,9 +12,10 @@ from ruamel.yaml.emitter import Emitter
 from ruamel.yaml.nodes import ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.yaml.values import Bare, Scalar, Value, takes_lines, text_of
 
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+_UNPRINTABLE = compiled(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 
 
 class _PortableEmitter(Emitter):

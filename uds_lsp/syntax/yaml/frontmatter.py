@@ -11,11 +11,12 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import with_line_ending
 from uds_lsp.syntax.yaml.values import Bare, Value
 
 # The two parsers disagree on tabs, rare line breaks, byte order marks, directives and a glued comment.
-_READ_DIFFERENTLY = re.compile(r"[\t\x85\u2028\u2029\ufeff]|^%|[|>][-+\d]*#", re.MULTILINE)
+_READ_DIFFERENTLY = compiled(r"[\t\x85\u2028\u2029\ufeff]|^%|[|>][-+\d]*#", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):

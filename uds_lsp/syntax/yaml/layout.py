@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.syntax.yaml.tree import Node
 
-_COMMA = re.compile(r"(?:\s|#.*)*+(, *)")
+_COMMA = compiled(r"(?:\s|#.*)*+(, *)")
 
 
 def indented(lines: Sequence[str], width: int) -> list[str]:

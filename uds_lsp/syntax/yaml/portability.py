@@ -5,10 +5,11 @@ from bisect import bisect_left
 
 import yaml
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.syntax.yaml.tree import Problem, Yaml
 
-_ODD_ANCHOR = re.compile(r"(?<![^\s,\[{])[&*]([\w-]*+[^\s\w,\[\]{}-][^\s,\[\]{}]*)", re.ASCII)
+_ODD_ANCHOR = compiled(r"(?<![^\s,\[{])[&*]([\w-]*+[^\s\w,\[\]{}-][^\s,\[\]{}]*)", re.ASCII)
 _REACH = 200
 _WARNING = "This is valid YAML 1.2, but some loaders, such as PyYAML's, reject {}."
 

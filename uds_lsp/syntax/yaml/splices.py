@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Edit, Span, line_at, line_ending, split_lines
 from uds_lsp.syntax.yaml import layout, write
 from uds_lsp.syntax.yaml.layout import column, dashed, indented, item_lines, line_below
 from uds_lsp.syntax.yaml.tree import Node, Slot
 from uds_lsp.syntax.yaml.values import Bare, Scalar, Value, takes_lines
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = compiled(r"\d{4}-\d\d-\d\d")
 
 
 class Excerpt(Struct, frozen=True):

@@ -5,19 +5,21 @@ import re
 import shlex
 from itertools import groupby, takewhile
 
+from uds_lsp.base.patterns import compiled
+
 _LONGEST_COMMAND = 4_000
 _READ_OF_AN_END, _KEPT_OF_AN_END = 20_000, 2_000
 # These only look or move about. Their status is an answer, and an error in their output is not theirs.
-_LOOKING = re.compile(
+_LOOKING = compiled(
     r"cd|pushd|export|source|\.|echo|printf|cat|head|tail|less|tee|wc|sort|uniq|cut|sed|awk|ls|find|pwd|true"
     r"|[ef]?grep|rg|diff|cmp|test|\[\[?|which|type|sleep|git (?:log|show|diff|grep|status|blame)"
 )
-_ERROR = re.compile(
+_ERROR = compiled(
     r"\w(?:Error|Exception)\b|(?i:\b(?:error|fatal|panic(?:ked)?|failed|cannot|denied|refused|not found)\b)"
     r"|\bERR|\bE[A-Z]{5,}\b|^E  |[錯错][誤误]|失[敗败]"
 )
 # Enough to call a command failed whose status a pipe has swallowed.
-_CERTAIN_ERROR = re.compile(
+_CERTAIN_ERROR = compiled(
     r"(?m)^(?:Traceback \(most|FAILED |FAIL\b|--- FAIL|npm (?:ERR!|error)|panic:|fatal:|"
     r"(?i:error)(?:\[\w+\])?:|[\w.]+(?:Error|Exception):)|: error\b|\b[1-9]\d* (?:failed|failing)\b"
 )

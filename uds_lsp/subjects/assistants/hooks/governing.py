@@ -5,13 +5,13 @@ files around too, and later runs only look whether a document has changed, come 
 """
 
 import os
-import re
 import time
 import zlib
 from contextlib import suppress
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.project import Project
 from uds_lsp.index.versions import is_settled
@@ -21,7 +21,7 @@ from uds_lsp.workspace.roles import Form, Role, form_of
 _FILES_AROUND = 500
 _NO_DOCUMENTS = (Role.VARIANT, Role.MEMORY, Role.INSTALLED)
 # A line without any of these cites no document, so editing it leaves the answer as it is.
-_MAY_CITE = re.compile(
+_MAY_CITE = compiled(
     rb"[A-Za-z_][-_ #]{0,2}\d|\d-[a-z]|[\x80-\xff] ?\d|\w:\w|\.md|\[\[|changes/"
     rb"|[Ss]pec|SPEC|ADR|DEC|[Rr]eq|REQ|[Ff]eature|apability|(?i:implements)"
 )

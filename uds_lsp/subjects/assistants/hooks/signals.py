@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation, Failure, Place
 from uds_lsp.subjects.assistants.hooks.events import Replacement
 
@@ -10,13 +11,13 @@ REVERT, REWORK, SOLVED, INSIGHT = "revert", "rework", "solved", "insight"
 _EDITS_OF_A_PLACE = 3
 _MOST_NUDGES = 3  # In one conversation.
 _KEPT_PLACES, _KEPT_LINES = 50, 200
-_INSIGHT = re.compile(
+_INSIGHT = compiled(
     r"(?i)\bthe (?:trick|catch) (?:is|was)\b|\b(?:aha|oh|i see)!|\b(?:ah|oh),? i see\b"
     r"|\bnow i (?:see|get it)\b|\bso that(?:'s|’s| is| was) (?:why|it)\b"
     r"|\bfinally,? (?:it )?(?:works|worked|fixed|figured|got it)\b"
     r"|\bturn(?:s|ed) out\b|原[來来](?:是|如此|要)|[終终][於于]"
 )
-_NOT_NOW = re.compile(
+_NOT_NOW = compiled(
     r"(?i)\s*(?:(?:no|please),? )?(?:not now|[現现]在不[要用]|先不[要用])(?: please)?\s*(?:[,.!，。！]|$)"
     r"(?:\s*(?:please|thanks?(?: you)?|[謝谢]{2}))?"
 )

@@ -4,14 +4,15 @@ import re
 from collections.abc import Collection, Sequence
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.assistants.setup.additions import HOOKS, SERVERS, Addition
 from uds_lsp.syntax import jsonc
 from uds_lsp.syntax.jsonc import Node
 
 _SECOND_NAME = "uds-lsp"  # For our server, where another program has the name `uds`.
-_RUNS_HOOK = re.compile(r"""uds[-_]lsp\S*\s+hook\b""")
-_CHAINS = re.compile(r"[;&|\n`]|\$\(")
-_IDLE = re.compile(r"(?:;|\|\|)\s*(?:exit 0|true)\s*$|\d?>&\d")  # These start no other program.
+_RUNS_HOOK = compiled(r"""uds[-_]lsp\S*\s+hook\b""")
+_CHAINS = compiled(r"[;&|\n`]|\$\(")
+_IDLE = compiled(r"(?:;|\|\|)\s*(?:exit 0|true)\s*$|\d?>&\d")  # These start no other program.
 
 
 def with_additions(text: str, additions: Sequence[Addition]) -> str:

@@ -2,18 +2,20 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
+
 MAX_SOURCE_BYTES = 1024 * 1024
-_COPIED = re.compile(r"(?:^|/)(?:third[_-]?party|_vendor|vendored|bower_components|\.yarn|node_modules)/")
+_COPIED = compiled(r"(?:^|/)(?:third[_-]?party|_vendor|vendored|bower_components|\.yarn|node_modules)/")
 # A shop's `src/modules/vendor/` is its own code, so this name counts only where copies are kept.
-_VENDOR = re.compile(
+_VENDOR = compiled(
     r"^(?:(?!(?:src|app|internal|pkg)/)[^/]+/)*vendor/|(?:^|/)(?:static|assets|js|public)/vendor/"
 )
-_BUILT = re.compile(
+_BUILT = compiled(
     r"(?:^|/)(?:__generated__|\.next|\.nuxt)/|^(?:(?!src/)[^/]+/)*dist/.*\.(?:[cm]?js|d\.ts)$"
     r"|(?:\.pb\.go|_pb2(?:_grpc)?\.pyi?|\.generated\.\w+)$"
 )
-_MINIFIED = re.compile(r"[.-](?:min|bundle)\.[cm]?js$")
-_GENERATED = re.compile(
+_MINIFIED = compiled(r"[.-](?:min|bundle)\.[cm]?js$")
+_GENERATED = compiled(
     r"(?im)^[ \t]*(?://|#|/?\*|\"\"\").{0,60}?(?:@generated\b|\bgenerated\b.{0,200}\bdo not (?:edit|modify)"
     r"|\bdo not (?:edit|modify)\b.{0,80}generated"
     r"|\bthis (?:file|code) (?:is|was|has been) auto\w*[- ]?generated)"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import accumulate
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.impact.changed import ChangedCode
 from uds_lsp.subjects.code.impact.old_version import read_old
 from uds_lsp.syntax.diff import changed_blocks
@@ -12,11 +13,11 @@ from uds_lsp.syntax.source.program import DEFAULT, Program
 from uds_lsp.syntax.text import split_lines, with_line_ending
 from uds_lsp.workspace.document import Document
 
-_IMPORT = re.compile(
+_IMPORT = compiled(
     r"\s*(?:(?:import|from|(?:pub )?use|package) +[^\s=]|export +(?:type +)?\{|\} +from\b"
     r"|(?:const|let|var) [^=]+= *require\([^()]*\)[\w.]*;?\s*$)"
 )
-_LOCAL_NAME = re.compile(r"\bas +([\w$]+)|\b(?:import|const|let|var) +([\w$]+) *(?:,|=|from\b)")
+_LOCAL_NAME = compiled(r"\bas +([\w$]+)|\b(?:import|const|let|var) +([\w$]+) *(?:,|=|from\b)")
 
 
 def add_differences(old: Document, new: Document, after: Program, code: ChangedCode) -> bool:

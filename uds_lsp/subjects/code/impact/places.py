@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from uds_lsp.base.errors import NotFoundError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import did_you_mean
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.calls.symbols import Symbol
@@ -17,7 +18,7 @@ from uds_lsp.subjects.graph.requirements.specs import Requirement, find_named, r
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.roles import Form, form_of
 
-_LINES = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?:?")
+_LINES = compiled(r"(.+?)(?::|#L)([0-9]{1,9})(?:-L?([0-9]{1,9})|:[0-9]+)?:?")
 _LISTED = 10
 
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
@@ -29,16 +30,16 @@ _BUILT = (
     "已完",
 )
 _REACH = 3000  # How far from a path its line and its heading are sought.
-_BLANK_LINE = re.compile(r"\n\s*\n")
-_PLACEHOLDER = re.compile(
+_BLANK_LINE = compiled(r"\n\s*\n")
+_PLACEHOLDER = compiled(
     r"(?i)(?:^|[/_.-])(?:x{3,}|n{3,}|foo|bar|baz|examples?|sample|path/to|your|my)(?:$|[/_.-])"
     r"|(?:^|/)(?:dist|build|out|target|node_modules|\.[^./][^/]*)/"
 )
-_KNOWN_TO_BE_GONE = re.compile(
+_KNOWN_TO_BE_GONE = compiled(
     r"(?i)\b(?:delet|remov|renam|replac|retir|supersed)(?:e|es|ed|ing|al)\b|\bmov(?:e|ed|ing)\b|\bdrop"
     r"|no longer|not exist|formerly|previously|used to|刪除|删除|移除|改名|重新命名|取代|不存在"
 )
-_TO_COME = re.compile(
+_TO_COME = compiled(
     r"(?i)\[ \]|\b(?:new|create[sd]?|add(?:s|ed)?|will|would|to be|plan(?:s|ned)?|todo|tbd|future|later"
     r"|propos\w+|generate[sd]?|given|when|if|upstream|their|repo(?:sitory)?|project's)\b"
     r"|新增|建立|創建|创建|新建|計畫|计划"

@@ -1,9 +1,8 @@
 """Which of a spec's ties belong to which of its requirements."""
 
-import re
-
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.ties.tie import Tie
 from uds_lsp.subjects.code.ties.ties import Ties
 from uds_lsp.subjects.graph.facts import Node
@@ -12,7 +11,7 @@ from uds_lsp.subjects.graph.requirements.citations import citations
 from uds_lsp.syntax.text import Span, line_at
 
 # A task, with the lines below it that are indented and are no tasks of their own.
-_TASK = re.compile(r"(?m)^[ \t]*[-*] \[.\].*(?:\n[ \t\r]*(?=\n)|\n[ \t]++(?![-*] \[.\]).*)*")
+_TASK = compiled(r"(?m)^[ \t]*[-*] \[.\].*(?:\n[ \t\r]*(?=\n)|\n[ \t]++(?![-*] \[.\]).*)*")
 
 
 def ties_by_requirement(ties: Ties, spec: Node) -> dict[str, list[Tie]]:

@@ -1,10 +1,10 @@
 """The ties that are written down, in a document or in the code. Finding them takes no call graph."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Remark, RemarkFacts, Setting
@@ -18,9 +18,9 @@ from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form, Role, form_of
 
 # A document that names one of these says nothing of any one file in it.
-_TOP_FOLDER = re.compile("src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs")
+_TOP_FOLDER = compiled("src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs")
 # Such a folder holds one sort of file for many features, so it counts only while it is small.
-_GENERAL_FOLDER = re.compile(
+_GENERAL_FOLDER = compiled(
     r"(?:^|/)(?:tests?/.*|commands|core|common|shared|utils?|helpers|components|services|models|types|hooks)$"
 )
 _SMALL_FOLDER, _LARGE_FOLDER = 5, 20  # In source files.

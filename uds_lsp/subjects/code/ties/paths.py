@@ -7,10 +7,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.ties.facts import NamedPath, Setting
 
 # Nearly every project has a file of such a name, so a document may well mean another's.
-_COMMON = re.compile(
+_COMMON = compiled(
     "index|main|app|mod|lib|__init__|__main__|setup|config|settings|utils?|types|helpers|constants|common"
     "|server|client|tests?|conftest|cli|example|foo|bar|file|script|node|next|vue"
 )

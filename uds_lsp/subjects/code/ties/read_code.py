@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.calls.skipping import reason_in_path
 from uds_lsp.subjects.code.ties.facts import Remark, RemarkFacts
 from uds_lsp.subjects.code.ties.read_documents import EXAMPLE_WORDS, path_before
@@ -28,29 +29,29 @@ _COMMENTS = {
 }
 _ANY_COMMENT = r"(?m)(?:#|//|/\*|--|\(\*|^[ \t]*[*;%])[^\n]*"
 # A test's title is the first argument of one of these, and its name follows one of the keywords.
-_TITLE = re.compile(
+_TITLE = compiled(
     r"""(?:describe|it|test|context|suite|specify|Run|DisplayName|Tag|mark)(?:\.\w+)*+"""
     r"""(?:\(\s*| )(?:\["[^\n]*\]\)\()?(["'`])((?:\\.|(?!\1)[^\\\n])*+)"""
 )
-_INSIDE_NAME = re.compile(r"(?<=[\w$])|(?<=\.)test")
-_TEST_FUNCTION = re.compile(r"\b(?:def|func|fn|fun|void|class) +(\w*[0-9]\w*)")
-_SCENARIO = re.compile(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能|場景|场景) ?[:：]([^\n]*)")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_INSIDE_NAME = compiled(r"(?<=[\w$])|(?<=\.)test")
+_TEST_FUNCTION = compiled(r"\b(?:def|func|fn|fun|void|class) +(\w*[0-9]\w*)")
+_SCENARIO = compiled(r"(?m)^[ \t]*(?:Feature|Rule|Scenario(?: Outline)?|功能|場景|场景) ?[:：]([^\n]*)")
+_WORD = compiled(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Words that name something match one of these. Each starts with a rare character, which is found quickly.
-_NUMBER_OF_ID = re.compile(
+_NUMBER_OF_ID = compiled(
     r"[0-9](?:(?<=[A-Z_].)|(?<=[A-Z_][-_ #].)|(?<=[A-Z_][-_ #]{2}.)"
     r"|(?<=[^ -~].)|(?<=[^ -~] .)|[0-9]{2}-[a-z])"
 )
-_TELLING_WORD = re.compile(
+_TELLING_WORD = compiled(
     r"\.md|pec(?<=[Ss]pec)|SPEC|ADR|DEC|q(?<=[Rr]eq)|y(?:(?<=[Ss]tory)|(?<=apability))|mplements"
     r"|/(?<=changes/)|:(?:(?<=\w:)\w|(?<=[Ff]eature:))|需求|REQ"
 )
-_MAY_CITE = re.compile(r"0|1|2|3|4|5|6|7|8|9|Requirement|:[^\W_A-Z]")
-_MAY_NAME_FOLDER = re.compile(r"spec|feature|capability|implement|-(?<=[0-9]{3}-)")
-_PATH_END = re.compile(r"\.mdx?\b|\b(?:specs|changes)/[\w-]++(?![.\w])/?+(?![\w<{*$])")
+_MAY_CITE = compiled(r"0|1|2|3|4|5|6|7|8|9|Requirement|:[^\W_A-Z]")
+_MAY_NAME_FOLDER = compiled(r"spec|feature|capability|implement|-(?<=[0-9]{3}-)")
+_PATH_END = compiled(r"\.mdx?\b|\b(?:specs|changes)/[\w-]++(?![.\w])/?+(?![\w<{*$])")
 # A folder's name is any word, so it takes a label or a number to show that a spec is meant.
 _SLUG = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
-_FOLDER_NAME = re.compile(
+_FOLDER_NAME = compiled(
     rf"(?i:\b(?:feature|spec|capability)\**:\**|@spec|\bimplements:?) +`?({_SLUG})(?![\w/]|\.\w| [a-z])"
     rf"|(?<![\w/-])([0-9]{{3}}-[a-z]{_SLUG})|(?<![\w/-])([a-z0-9]++-{_SLUG})`? spec\b"
 )

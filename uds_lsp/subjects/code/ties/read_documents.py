@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Setting, SymbolFacts
 from uds_lsp.syntax.markdown import Markdown
 from uds_lsp.workspace.document import Document
@@ -13,30 +14,30 @@ _LONGEST = 300
 _SECTION = 3000  # How far above a path its heading is sought.
 _DATA_ENDINGS = ("json", "jsonc", "txt", "xml", "ini", "cfg", "csv", "prisma", "properties", "tmpl")
 # A search that starts at a literal is many times as fast, so we find where a path ends and go back.
-_FILE_END = re.compile(r"\.([A-Za-z][A-Za-z0-9]{0,9}+)(?![A-Za-z0-9_/(-]|\.[A-Za-z0-9])")
-_FOLDER_END = re.compile(
+_FILE_END = compiled(r"\.([A-Za-z][A-Za-z0-9]{0,9}+)(?![A-Za-z0-9_/(-]|\.[A-Za-z0-9])")
+_FOLDER_END = compiled(
     r"/(?<=\w/)(?:(?:\*\*/)?\*++(?:\.\w++)?(?![\w/.*-])|(?=[\s`,;)\]\"'，、）]|\.\s|\Z))"
     r"|/(?P<last>[\w-]++)(?=`)"
 )
 # These match the text reversed. Segments such as `[id]` and `(auth)` are real folders in web frameworks.
-_BACKWARDS = re.compile(
+_BACKWARDS = compiled(
     r"(?:[\w.@+~$*/\\-]|\]{1,2}[\w.]+\[{1,2}(?=/)|(?<=/)\)[\w-]+\((?=/)|[>}][\w|, -]*[<{])*+"
 )
-_NO_PATH = re.compile(r"[<>{}*]|^[~$]|//|(?:^|/)\.\.\./")
-_SYMBOL = re.compile(r"(?:::?|#)((?!L\d)[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*)", re.ASCII)
-_BEFORE_DESTINATION = re.compile(r"""(?:\]\(<?|\]: *<?|\[\[|(?:href|src)=["']?)\Z""")
-EXAMPLE_WORDS = re.compile(
+_NO_PATH = compiled(r"[<>{}*]|^[~$]|//|(?:^|/)\.\.\./")
+_SYMBOL = compiled(r"(?:::?|#)((?!L\d)[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*)", re.ASCII)
+_BEFORE_DESTINATION = compiled(r"""(?:\]\(<?|\]: *<?|\[\[|(?:href|src)=["']?)\Z""")
+EXAMPLE_WORDS = compiled(
     r"(?i)\b(?:e\.g\.|eg\.|examples?\b|such as|for instance|suppose|imagine|(?-i:GIVEN|Given)\b)"
     r"|例如|範例|范例|示例|比如"
 )
 _SCRIPTS = (".sh", ".bash", ".ps1", ".bat")
-_RUN_WORDS = re.compile(
+_RUN_WORDS = compiled(
     r"(?i)\b(?:run|runs|pass(?:es|ed)?|verify|bash|sh) |pass\b|通過|通过|執行|执行|运行|\./"
 )
-_LEFT_ALONE = re.compile(r"(?i)no changes? (?:to|in)|non-?goal|out of scope|not in scope|不在範圍|不在范围")
-_BRANCH = re.compile(r"(?m)^(?P<lead>[ │|\t]*(?:[├└]─+|[|`+\\]--+) *)?(?P<name>[\w.@/\[\]()-]+)")
-_IN_BACKTICKS = re.compile(r"`(?:[\w$]+\.)*?([A-Za-z_$][\w$]{2,80})(?:\([^`\n]{0,200})?`", re.ASCII)
-_CALLED = re.compile(r"\b(?:class +([A-Z]\w{2,80})|([A-Za-z_]\w{2,80}+)\()", re.ASCII)
+_LEFT_ALONE = compiled(r"(?i)no changes? (?:to|in)|non-?goal|out of scope|not in scope|不在範圍|不在范围")
+_BRANCH = compiled(r"(?m)^(?P<lead>[ │|\t]*(?:[├└]─+|[|`+\\]--+) *)?(?P<name>[\w.@/\[\]()-]+)")
+_IN_BACKTICKS = compiled(r"`(?:[\w$]+\.)*?([A-Za-z_$][\w$]{2,80})(?:\([^`\n]{0,200})?`", re.ASCII)
+_CALLED = compiled(r"\b(?:class +([A-Z]\w{2,80})|([A-Za-z_]\w{2,80}+)\()", re.ASCII)
 
 
 def read_paths(doc: Document) -> PathFacts | None:

@@ -2,16 +2,18 @@
 
 import re
 
-_TEST_FOLDER = re.compile(
+from uds_lsp.base.patterns import compiled
+
+_TEST_FOLDER = compiled(
     r"(?i:(?:^|/)(?:tests?|__tests__|__mocks__|e2e|testdata|(?:unit|integration)[-_]?tests?)/)"
 )
-_TEST_NAME = re.compile(
+_TEST_NAME = compiled(
     r"(?:test_(?P<after>.+)|(?P<before>.+?)(?:[._-]test|(?:\.|e2e-)spec|\.e2e|\.cy|_tests))\.\w+"
     r"|(?P<described>.+)_spec\.(?:rb|lua|exs)|tests\.(?:py|rs)"
     r"|(?:(?P<cased>\w+?)(?:Tests?|(?<=[a-z])IT)|Test(?P<cased_after>[A-Z]\w*))\.(?:java|kt|cs|swift|php|scala|groovy)"
     r"|.+\.feature"
 )
-_SUPPORT = re.compile(r"(?:^|/)(?:fixtures?|__fixtures__|__mocks__|testdata|helpers?|support)/")
+_SUPPORT = compiled(r"(?:^|/)(?:fixtures?|__fixtures__|__mocks__|testdata|helpers?|support)/")
 
 
 def is_test_code(name: str) -> bool:

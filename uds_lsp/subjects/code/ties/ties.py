@@ -1,10 +1,10 @@
 """All ties of a project: the written ones, and those that follow from what its tests call and import."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.graph import CodeGraph
@@ -25,7 +25,7 @@ from uds_lsp.workspace.roles import Form, form_of
 
 _WIDELY_USED = 8  # A test uses a file with more importers to set the stage, unless it bears its name.
 # One plain word may be any word. A name of several words is taken for the function that has it.
-_SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[a-z0-9]_[a-z]")
+_SEVERAL_WORDS = compiled(r"[a-z0-9][A-Z]|[a-z0-9]_[a-z]")
 _FEW_FILES = 5
 _HEAD = 2000  # A comment this many characters into a file or a group says nothing of the tests above it.
 _SHORTEST_NAME = 10  # For a name with no path beside it.

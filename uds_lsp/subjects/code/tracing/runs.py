@@ -6,6 +6,7 @@ import re
 from msgspec import Struct
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.ties.paths import Paths
 from uds_lsp.subjects.code.ties.read_code import ids_in_identifier
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
@@ -16,8 +17,8 @@ from uds_lsp.subjects.graph.scan import plain_mentions
 from uds_lsp.syntax.junit import Case
 from uds_lsp.syntax.source import Definition, source_of
 
-_PLACEHOLDER = re.compile(r"%[a-z#]|\$\{[^}]*\}|\$\w+")  # In the title of a test that runs for each row.
-_PARAMETERS = re.compile(r"(?s)(?<=\w)[(\[].*")
+_PLACEHOLDER = compiled(r"%[a-z#]|\$\{[^}]*\}|\$\w+")  # In the title of a test that runs for each row.
+_PARAMETERS = compiled(r"(?s)(?<=\w)[(\[].*")
 
 
 class Test(Struct, frozen=True):

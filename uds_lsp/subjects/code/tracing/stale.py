@@ -1,11 +1,11 @@
 """Find the ties whose spec text changed in git after the code last did."""
 
-import re
 import zlib
 from collections.abc import Iterable
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.history import History
 from uds_lsp.index.project import Project
@@ -15,7 +15,7 @@ from uds_lsp.workspace.commits import Touch
 from uds_lsp.workspace.git import object_texts
 
 # What changes as work goes on, while the spec still asks for the same.
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = compiled(
     r"(?im)^[>*_| -]*(?:status|version|last updated|updated|date"
     r"|狀態|状态|版本|最後更新|最后更新)[*_ ]*[:：|].*"
     r"|(?<=[-*] )\[[ x]\]|\s+"

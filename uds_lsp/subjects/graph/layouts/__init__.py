@@ -1,12 +1,11 @@
 """The layouts in which a spec is a folder. Each is one file, and tells from a path alone what a file is."""
 
-import re
-
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.layouts import kiro, openspec, spec_kit
 from uds_lsp.subjects.graph.layouts.shape import Member
 
 # A layout below such a folder is what a test runs on, and no spec of the project.
-_IN_TEST_DATA = re.compile(r"(?i)^(?:(?!(?:open)?specs?/)[^/]+/)*?_*(?:tests?|fixtures?|testdata)_*/")
+_IN_TEST_DATA = compiled(r"(?i)^(?:(?!(?:open)?specs?/)[^/]+/)*?_*(?:tests?|fixtures?|testdata)_*/")
 
 
 def member_of(path: str) -> Member | None:

@@ -2,13 +2,14 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.layouts.shape import Member, rank_of
 
 # A bug's spec has no requirements.md, and one that starts from its design has none yet.
 _HEADS = ("requirements.md", "bugfix.md", "spec.md", "design.md", "tasks.md")
 _SPECS = r"(?:.*/)?\.kiro/specs/"
-_HEAD = re.compile(rf"({_SPECS}.+)/({'|'.join(map(re.escape, _HEADS))})", re.IGNORECASE)
-_OTHER = re.compile(rf"({_SPECS}[^/]+)/(.+)", re.IGNORECASE)
+_HEAD = compiled(rf"({_SPECS}.+)/({'|'.join(map(re.escape, _HEADS))})", re.IGNORECASE)
+_OTHER = compiled(rf"({_SPECS}[^/]+)/(.+)", re.IGNORECASE)
 
 
 def member(path: str) -> Member | None:

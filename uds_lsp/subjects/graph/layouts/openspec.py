@@ -2,13 +2,14 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.ids import DECISION
 from uds_lsp.subjects.graph.layouts.shape import Member, rank_of
 
 PROPOSED, ARCHIVED = "proposed", "archived"
-_SPEC = re.compile(r"((?:.*/)?openspec/specs/.+)/([^/]+)", re.IGNORECASE)
-_CHANGE = re.compile(r"(((?:.*/)?openspec)/changes/(archive/)?+[^/]+)/(.+)", re.IGNORECASE)
-_DELTA = re.compile(r"specs/.+/spec\.md", re.IGNORECASE)
+_SPEC = compiled(r"((?:.*/)?openspec/specs/.+)/([^/]+)", re.IGNORECASE)
+_CHANGE = compiled(r"(((?:.*/)?openspec)/changes/(archive/)?+[^/]+)/(.+)", re.IGNORECASE)
+_DELTA = compiled(r"specs/.+/spec\.md", re.IGNORECASE)
 _CHANGE_HEADS = ("proposal.md", "readme.md", "design.md", "tasks.md")
 
 

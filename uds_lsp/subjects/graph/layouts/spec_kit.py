@@ -2,10 +2,11 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph.layouts.shape import Member, rank_of
 
 # People sort numbered features into folders such as `archive/`, and name some with no number.
-_PATH = re.compile(r"((?:.*/)?specs/(?:(?:[^/]+/){0,2}?\d{3,}-[^/]+|[^/]+))/(.+)", re.IGNORECASE)
+_PATH = compiled(r"((?:.*/)?specs/(?:(?:[^/]+/){0,2}?\d{3,}-[^/]+|[^/]+))/(.+)", re.IGNORECASE)
 
 
 def member(path: str) -> Member | None:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.workspace import disk
@@ -11,11 +12,11 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
 _REACH = 500
-_IN_WEB_ADDRESS = re.compile(r"://[^\s<>()\"'`]*\Z")
-_FOLDERS = re.compile(r"(?<![\w.@~/-])(?:[\w.@~-]*/)+\Z", re.ASCII)
-_NAME = re.compile(r"[\w-]{1,200}((?:\.[a-z0-9]{1,10}){0,3}\.[a-z][a-z0-9]{1,7}(?![A-Za-z0-9]))?(/[\w.-]*)?")
-_NAME_START = re.compile(r"(?<![\w-])\w[\w-]*[-_]\Z", re.ASCII)
-_WIKI_START = re.compile(r"""\[\[[^\[\]|#"']*[^\[\]|#"'/\s]\s*\Z""")
+_IN_WEB_ADDRESS = compiled(r"://[^\s<>()\"'`]*\Z")
+_FOLDERS = compiled(r"(?<![\w.@~/-])(?:[\w.@~-]*/)+\Z", re.ASCII)
+_NAME = compiled(r"[\w-]{1,200}((?:\.[a-z0-9]{1,10}){0,3}\.[a-z][a-z0-9]{1,7}(?![A-Za-z0-9]))?(/[\w.-]*)?")
+_NAME_START = compiled(r"(?<![\w-])\w[\w-]*[-_]\Z", re.ASCII)
+_WIKI_START = compiled(r"""\[\[[^\[\]|#"']*[^\[\]|#"'/\s]\s*\Z""")
 
 
 def _line_before(doc: Document, offset: int) -> str:

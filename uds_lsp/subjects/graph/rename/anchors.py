@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from urllib.parse import quote, unquote
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.graph import Graph
@@ -18,7 +19,7 @@ from uds_lsp.workspace.links import FOLDER_PAGES, anchor_of
 from uds_lsp.workspace.roles import Form, form_of
 
 # An id on any other line changes no anchor.
-_MAYBE_ANCHOR = re.compile(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\r]*$", re.MULTILINE)
+_MAYBE_ANCHOR = compiled(r".*?(?:#[ \t]|<|\{:? *#|=)|.*\n[ \t>]*(?:=+|-+)[ \t\r]*$", re.MULTILINE)
 
 
 def may_link_to_anchors(project: Project, paths: Collection[str]) -> set[str]:

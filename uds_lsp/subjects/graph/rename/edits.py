@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
@@ -20,7 +21,7 @@ from uds_lsp.workspace.links import file_link, file_of_page
 from uds_lsp.workspace.roles import Form
 
 # The number in `10. Title`, `0010 Title`, `#10` and `Decision 10`, but not in `10 reasons`.
-_NUMBER = re.compile(
+_NUMBER = compiled(
     r"[*_`\[]*(?:(?:#|(?i:decision|record) #?)(\d{1,6}+)(?!\w|\.\d)"
     r"|(0\d{1,5}+(?!\w)|\d{1,6}+(?=[.:)](?!\d)|[*_`\]]*(?:\Z| [-–—]))))"
 )

@@ -1,12 +1,11 @@
 """The labels of reference links and footnotes, which a rename must change at both ends or at neither."""
 
-import re
-
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Edit, Span, apply_edits
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_FOOTNOTE = re.compile(r"\[\^([^\s\[\]]{1,200})\]")
+_FOOTNOTE = compiled(r"\[\^([^\s\[\]]{1,200})\]")
 
 
 def with_matching_labels(doc: Document, edits: list[Edit]) -> list[Edit]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
@@ -23,8 +24,8 @@ _LARGEST = 16 << 20
 _FILES_NAMED, _LINES_NAMED = 20, 5
 _BUSY_SECONDS, _REST_SECONDS = 0.005, 0.05
 # The end of a longer id, or of another project's name.
-_NOT_OURS = re.compile(r"(?:[A-Za-z0-9]|[A-Z]{2}-)\Z")
-_OTHER_PROJECT = re.compile(r"(?<![\w.-])[\w-]+#\Z")
+_NOT_OURS = compiled(r"(?:[A-Za-z0-9]|[A-Z]{2}-)\Z")
+_OTHER_PROJECT = compiled(r"(?<![\w.-])[\w-]+#\Z")
 
 
 def files_holding(project: Project, names: Collection[str]) -> list[str]:

@@ -2,9 +2,10 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 
-_PARTS = re.compile(r"(.*?)([-_ \xa0#]*)(\d+)", re.DOTALL)
+_PARTS = compiled(r"(.*?)([-_ \xa0#]*)(\d+)", re.DOTALL)
 
 
 def pattern_of(id: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.requirements import local_ids
 from uds_lsp.subjects.graph.requirements.facts import Citation as Citation
@@ -14,7 +15,7 @@ from uds_lsp.syntax.text import Span
 
 _USUAL = "|".join(local_ids.USUAL)
 _NUMBER_END = r"(?![0-9A-Za-z%]|\.[0-9x])"
-_CITED = re.compile(
+_CITED = compiled(
     r"(?=\w)(?!(?<=[a-z])[a-z])(?:"  # This spares trying each kind inside a word and between words.
     rf"(?<![A-Za-z0-9])(?<![A-Z]-)(?P<id>{PREFIXED})"
     # In a test's name: `test_ac_1_login`, `test_fr001`, `testAC1Login`, `TestFR_001`.
@@ -30,10 +31,10 @@ _CITED = re.compile(
 )
 _RANGE = r" ?(?:[-–~～]|\.\.+|to|through) ?"
 _LIST = r" ?(?:[,，、/&+]|,? ?and) ?@?"
-_NEXT_NUMBER = re.compile(rf"(?: ?\([^()\n]{{0,80}}\))?(?:({_RANGE})|{_LIST})({NUMBERED}){_NUMBER_END}")
-_NEXT_ID = re.compile(rf"(?:({_RANGE})|{_LIST}| @)({PREFIXED})")
-_QUOTED = re.compile(r"[`\"'](?:#+ )?\Z")
-_LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
+_NEXT_NUMBER = compiled(rf"(?: ?\([^()\n]{{0,80}}\))?(?:({_RANGE})|{_LIST})({NUMBERED}){_NUMBER_END}")
+_NEXT_ID = compiled(rf"(?:({_RANGE})|{_LIST}| @)({PREFIXED})")
+_QUOTED = compiled(r"[`\"'](?:#+ )?\Z")
+_LAST_NUMBER = compiled(r"(.*?)([0-9]+)")
 _REACH, _LONGEST_RANGE = 200, 50
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.features import Completion, Completions
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.requirements import local_ids, specs
@@ -17,12 +18,12 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Role
 
 _SHOWN, _REACH, _TEXT_SHOWN = 200, 300, 600
-_AFTER_SPEC = re.compile(r"(?<=[\w\]][:#])()([\w.-]*)$")
+_AFTER_SPEC = compiled(r"(?<=[\w\]][:#])()([\w.-]*)$")
 # The first group is the list that it goes on with: `AC-1, AC-2, AC-`.
-_STARTED = re.compile(rf"(?<![A-Za-z0-9-])((?:{PREFIXED}, *)*)([A-Z]{{2,8}}(?:-[A-Z0-9.-]*|[0-9]*))$")
-_IN_NUMBERS = re.compile(rf"{REQUIREMENT_WORD}[*_]*[:： ][*_ ]*((?:{NUMBERED} *[,，、] *)*)([0-9.]*)$")
-_IN_HEADING = re.compile(r"(?:^|`)#+ Requirement: ()([^`]*)$")
-_REST = re.compile(r"[A-Z-]*[0-9]+(?:\.[0-9]+)*")  # Of an id that the cursor is in.
+_STARTED = compiled(rf"(?<![A-Za-z0-9-])((?:{PREFIXED}, *)*)([A-Z]{{2,8}}(?:-[A-Z0-9.-]*|[0-9]*))$")
+_IN_NUMBERS = compiled(rf"{REQUIREMENT_WORD}[*_]*[:： ][*_ ]*((?:{NUMBERED} *[,，、] *)*)([0-9.]*)$")
+_IN_HEADING = compiled(r"(?:^|`)#+ Requirement: ()([^`]*)$")
+_REST = compiled(r"[A-Z-]*[0-9]+(?:\.[0-9]+)*")  # Of an id that the cursor is in.
 
 
 def complete(scopes: Scopes, project: Project, doc: Document, offset: int) -> Completions | None:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from uds_lsp.base.patterns import compiled
+
 # These mean a requirement wherever they stand, in any letter case. Any other prefix does so only in a
 # section about requirements, and in upper case.
 USUAL = ("AC", "FR", "NFR", "REQ", "SC", "US", "BR")
@@ -16,7 +18,7 @@ PREFIXED = (
 NUMBERED = r"[0-9]{1,3}+(?:\.[0-9]{1,3}+){0,2}+"  # Kiro's `1` and `1.2`.
 REQUIREMENT_WORD = r"(?:[Rr]equirements?|REQUIREMENTS?|Requisitos?|Requerimientos?|需求|要件|要求|요구사항)"
 STORY_WORD = r"(?:User [Ss]tory|ユーザーストーリー|使用者故事|用户故事)"
-_PART = re.compile(r"[^\W\d_]+|\d+")
+_PART = compiled(r"[^\W\d_]+|\d+")
 
 
 @lru_cache(maxsize=4096)

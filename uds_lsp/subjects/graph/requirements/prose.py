@@ -1,15 +1,14 @@
 """Tell what a person says in a file from an example or a program's data."""
 
-import re
-
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source import Source, source_of
 from uds_lsp.syntax.text import line_at
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
 # For the languages whose definitions we do not parse, and for a title that is still being typed.
-_NAMES_TEST = re.compile(
+_NAMES_TEST = compiled(
     r"(?:describe|context|it|test|TEST\w*|DisplayName|Run)(?:\.\w+)*[( ] ?[\"'`][^\"'`]*\Z"
     r"|(?:fun|func|function|void|def|fn|Task) +`?[\w ]*\Z|^\s*(?:Scenario|Feature|Rule)\b"
 )

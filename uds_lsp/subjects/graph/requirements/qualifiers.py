@@ -2,19 +2,20 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.requirements import local_ids
 
 _NAME = r"[\w./-]*\w"
 _ID = rf"(?:{ids.SHAPE}|X?SPEC{ids.WORDS})"
-_JOINED = re.compile(rf"(?<![\w./-])({_NAME})(?:\]\])?[:#]\Z")
+_JOINED = compiled(rf"(?<![\w./-])({_NAME})(?:\]\])?[:#]\Z")
 # Without a colon, only an id, a file or a numbered folder is taken for a spec.
 _EVIDENT = rf"({_ID}(?:-[a-z][\w-]*)?|{_NAME}\.md|[0-9]{{3}}-[a-z][\w-]*)"
-_APART = re.compile(
+_APART = compiled(
     rf"(?<![\w./-]){_EVIDENT}(?:\]\]|[`*)]+|'s)?(?:[:：]? +[(（§@`]?|/|(?<=[0-9])-| ?[的之] ?)\Z"
 )
-_IN_TEST_NAME = re.compile(r"(?i)(?<![a-z])(x?spec)_?([0-9]+)_\Z")
-_AFTER = re.compile(
+_IN_TEST_NAME = compiled(r"(?i)(?<![a-z])(x?spec)_?([0-9]+)_\Z")
+_AFTER = compiled(
     rf"(?:[*`]* (?:of|from|in) [`*\[]*| ?[(（](?={_ID}[)）])|\]\((?=[\w./-]+\.md)){_EVIDENT}(?![\w:-])"
 )
 # The ids of tasks and of test cases, which often stand before the requirement that they are for.

@@ -8,6 +8,7 @@ from enum import IntEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.layouts import member_of
@@ -23,38 +24,36 @@ _MARKS = r"[*_`\[]{0,4}"
 _BULLET = r"(?:[-*+]|[0-9]{1,3}[.)])[ \t]+(?:\[[ xX~-]\][ \t]+)?"
 # An outline number or an emoji may come first: `### 3.1 FR-1`.
 _HEADING_LEAD = rf"(?:{NUMBERED}\.? +|[^\w\s*`\[]{{1,3}} +)?{_MARKS}"
-_HEADING = re.compile(
+_HEADING = compiled(
     rf"{_HEADING_LEAD}(?:(?:{REQUIREMENT_WORD}[ :：]*{_MARKS})?(?P<id>{PREFIXED})"
     rf"|{REQUIREMENT_WORD} *(?P<number>{NUMBERED})(?![0-9A-Za-z])"
     rf"|{STORY_WORD} *(?P<story>[0-9]{{1,3}}[a-z]?)\b"
     r"|(?i:requirement)[*_]*[:：][*_ \t]*(?P<name>\S.*))"
 )
-_NUMBERED_HEADING = re.compile(rf"({NUMBERED})\.? ")
-_LINE = re.compile(
+_NUMBERED_HEADING = compiled(rf"({NUMBERED})\.? ")
+_LINE = compiled(
     rf"^(?P<indent>[ \t]*+)(?:(?P<bullet>{_BULLET})|(?P<row>\|[ \t]*))?(?P<marks>{_MARKS})(?P<id>{PREFIXED})",
     re.MULTILINE,
 )
-_LABELLED = re.compile(
+_LABELLED = compiled(
     rf"^(?:[-*] )?\**(?:{REQUIREMENT_WORD} ?)?ID\**[:：][* `]*(?P<id>{PREFIXED})", re.MULTILINE
 )
-_CRITERION = re.compile(
+_CRITERION = compiled(
     rf"^(?P<indent> {{0,3}})(?:[-*+] +)?\**(?P<number>{NUMBERED})"
     r"(?:(?<=\.[0-9])|(?<=\.[0-9]{2})|(?=[.)]))[.):*]*[ \t]+",
     re.MULTILINE,
 )
-_CRITERIA_LABEL = re.compile(
+_CRITERIA_LABEL = compiled(
     r"^(?:#+ |\*\*)[^\n]{0,20}(?:(?i:criteri|critér)|[基准標标][準准]|条件|기준|조건)", re.MULTILINE
 )
-_ABOUT_REQUIREMENTS = re.compile(r"(?i)requirement|criteri|requisito|需求|要件|要求|驗收|验收|요구")
-_SEPARATOR = re.compile(r"[*_`\]]*[ \t]*(?:[:：(（\[|—–]|[-.] )")
+_ABOUT_REQUIREMENTS = compiled(r"(?i)requirement|criteri|requisito|需求|要件|要求|驗收|验收|요구")
+_SEPARATOR = compiled(r"[*_`\]]*[ \t]*(?:[:：(（\[|—–]|[-.] )")
 # `AC-1, AC-2` and `AC-1 to AC-3` speak of requirements that are stated elsewhere.
-_SEVERAL = re.compile(rf"[*_`\]]*[ \t]*(?:[,，、/&+~～–-]|\.\.+|and|to|through)[ \t]*{_MARKS}{PREFIXED}")
+_SEVERAL = compiled(rf"[*_`\]]*[ \t]*(?:[,，、/&+~～–-]|\.\.+|and|to|through)[ \t]*{_MARKS}{PREFIXED}")
 # What closes the marks around an id, and the separator. A title may itself start with a backtick.
-_TITLE_LEAD = re.compile(
-    r"(?:[*_`\]]+(?=[\s:：|—–.]|\Z))?[ \t]*(?:[:：|—–]|[-.](?= ))?(?:[*_]+(?=\s))?[ \t]*"
-)
-_BLOCK_START = re.compile(rf"{_BULLET}|[#|>]|```|~~~|---|[0-9]+\.[0-9]+\.? |{_MARKS}{PREFIXED}[*_]*[:：]")
-_LINES = re.compile(r"\n([ \t]*)([^\n]*)")
+_TITLE_LEAD = compiled(r"(?:[*_`\]]+(?=[\s:：|—–.]|\Z))?[ \t]*(?:[:：|—–]|[-.](?= ))?(?:[*_]+(?=\s))?[ \t]*")
+_BLOCK_START = compiled(rf"{_BULLET}|[#|>]|```|~~~|---|[0-9]+\.[0-9]+\.? |{_MARKS}{PREFIXED}[*_]*[:：]")
+_LINES = compiled(r"\n([ \t]*)([^\n]*)")
 _LONGEST_TITLE = 160
 
 

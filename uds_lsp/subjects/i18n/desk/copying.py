@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Section
 from uds_lsp.subjects.i18n.variants import Variants
@@ -13,8 +14,8 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import links, retargeted
 from uds_lsp.workspace.roles import Form
 
-_HASHES = re.compile(r" {0,3}#{1,6}(?!\S)")
-_IMPORT = re.compile(r"""(?m)^import\s+(?:[\w\s{},*$]+?\sfrom\s*)?["']([^"'\r\n]+)["']""")  # As MDX has them.
+_HASHES = compiled(r" {0,3}#{1,6}(?!\S)")
+_IMPORT = compiled(r"""(?m)^import\s+(?:[\w\s{},*$]+?\sfrom\s*)?["']([^"'\r\n]+)["']""")  # As MDX has them.
 
 
 def comment(doc: Document, words: str) -> str:

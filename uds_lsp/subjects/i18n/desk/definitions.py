@@ -1,17 +1,16 @@
 """Lines that stand in one section and serve the whole file: link definitions, footnotes and our stamp."""
 
-import re
-
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.desk.copying import comment_lines
 from uds_lsp.subjects.i18n.outline import SYNCED_MARK
 from uds_lsp.syntax.markdown.parse import label_key
 from uds_lsp.syntax.text import Span, with_line_ending
 from uds_lsp.workspace.document import Document
 
-_FOOTNOTE = re.compile(r"(?m)^\[(\^[^\]\s]+)\]:[^\r\n]*(?:(?:\r?\n)+(?: {2,}|\t)[^\r\n]+)*")
-_LABEL = re.compile(r"\[([^\[\]]+)\](?!\()")
+_FOOTNOTE = compiled(r"(?m)^\[(\^[^\]\s]+)\]:[^\r\n]*(?:(?:\r?\n)+(?: {2,}|\t)[^\r\n]+)*")
+_LABEL = compiled(r"\[([^\[\]]+)\](?!\()")
 
 
 class Definition(Struct, frozen=True):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from uds_lsp.base.clock import today
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.features import Completion, Completions
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
@@ -34,13 +35,13 @@ from uds_lsp.workspace.roles import Form, store_folder
 _SHOWN = 50
 _REACH = 4000  # How far around the cursor its context can lie.
 _KEY = r"""["']?([A-Za-z_-]{1,30})["']? *:"""
-_IN_LIST = re.compile(rf"""{_KEY} *\[(?:[^\[\]]*,)? *(["']?)([^\[\],"']*)$""")
-_IN_VALUE = re.compile(rf"""(?:^[ -]*|[{{,] *){_KEY}(?: +|(?<=":))(["']?)([\w-]*)$""")
-_IN_ITEM = re.compile(r"""( *)- +(["']?)([^"':#]*)$""")
-_IN_KEY = re.compile(r"( *(?:- +)?)([A-Za-z_]*)$")
-_IN_FLOW_KEY = re.compile(r"""[{,] *("?)([A-Za-z_]*)$""")
-_OPEN_MAP = re.compile(rf"{_KEY} *(?:\[(?:[^\[\]]*,)? *)?\{{[^{{}}]*$")
-_KEY_LINE = re.compile(rf"( *(?:- +)?){_KEY}(?:\s|$)")
+_IN_LIST = compiled(rf"""{_KEY} *\[(?:[^\[\]]*,)? *(["']?)([^\[\],"']*)$""")
+_IN_VALUE = compiled(rf"""(?:^[ -]*|[{{,] *){_KEY}(?: +|(?<=":))(["']?)([\w-]*)$""")
+_IN_ITEM = compiled(r"""( *)- +(["']?)([^"':#]*)$""")
+_IN_KEY = compiled(r"( *(?:- +)?)([A-Za-z_]*)$")
+_IN_FLOW_KEY = compiled(r"""[{,] *("?)([A-Za-z_]*)$""")
+_OPEN_MAP = compiled(rf"{_KEY} *(?:\[(?:[^\[\]]*,)? *)?\{{[^{{}}]*$")
+_KEY_LINE = compiled(rf"( *(?:- +)?){_KEY}(?:\s|$)")
 
 
 def complete(project: Project, doc: Document, offset: int) -> Completions | None:

@@ -6,8 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 
-ID = re.compile(r"MEM-([0-9]{4})-([0-9]{4,9})")
+ID = compiled(r"MEM-([0-9]{4})-([0-9]{4,9})")
 PERSONAL_PREFIX = "MY-"  # In place of `MEM-`, wherever a lesson of the personal store is shown.
 NEW_CONFIDENCE = 0.5
 INDEX_FILES = ("_index.yaml", "_index.yml")

@@ -1,7 +1,8 @@
 """How much a trigger says by itself. `os.fork` and `forEach(async` point at a fault; `.map(` does not."""
 
-import re
 from typing import Literal
+
+from uds_lsp.base.patterns import compiled
 
 # "generic" is syntax, or a method that many types have. "everyday" is a function that most programs call.
 Breadth = Literal["generic", "everyday", "specific"]
@@ -27,11 +28,11 @@ value values warn warning window write zip
 """
 _SYNTAX = frozenset(_KEYWORDS.split())
 COMMON = _SYNTAX | frozenset(_EVERYDAY.split())
-_WORD = re.compile(r"[^\W\d]\w*")
+_WORD = compiled(r"[^\W\d]\w*")
 # These narrow nothing down, as in `new Date(`, `[0]`, `.slice(0,` and `+= 1`.
-_FILLER = re.compile(r"\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
+_FILLER = compiled(r"\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
 # One name, with its owners and its bracket, or an operator. Any other trigger also says how a name is used.
-_NAME = re.compile(r"[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
+_NAME = compiled(r"[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
 
 
 def breadth_of(trigger: str) -> Breadth:

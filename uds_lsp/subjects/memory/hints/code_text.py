@@ -10,6 +10,7 @@ from functools import cache
 from typing import Literal
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.text import Span
 
 Part = Literal["code", "comment", "string", "import"]
@@ -65,7 +66,7 @@ _IMPORT = (
     r"|(?:const|let|var|local) +(?:\{[^{}]*\}|[\w$]+) *= *(?:require|await import)\([^()]*\)[\w.]*(?=;|\s*$)"
     r")"
 )
-_CALLED = re.compile(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
+_CALLED = compiled(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
 _REACH = 2000  # How far a bracket's partner is looked for.
 _BLOCK_REACH = 6000
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import language_named
 from uds_lsp.subjects.memory.hints import traits
@@ -18,7 +19,7 @@ from uds_lsp.subjects.memory.hints.remedies import Remedy
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
-_DEFINING = re.compile(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
+_DEFINING = compiled(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
 _INSIDE = r"(?i)(?<!not )\b(?:in|inside|within|on) (?:an? |the )?(?:\w+ )?"
 # How an insight says that the harm is inside a block.
 _BLOCKS = {
@@ -28,10 +29,10 @@ _BLOCKS = {
     "method": rf"{_INSIDE}methods?\b",
     "transaction": rf"{_INSIDE}transactions?\b|(?:交易|事[务務])[中里裡内內]",
 }
-_WARNING = re.compile(r"(?i)^(?:never|avoid|do not|don.t|\w+ing)\b|\b(?:blocks|slow|causes)\b|不要|避免|慢")
-_MAY_BE_MISSING = re.compile(r"(?i)\b(?:none|null|nil|undefined)\b")
-_FOR_SECRETS = re.compile(r"(?i)\bfor (?:\w+,? ){0,2}(?:token|password|secret|key|signature|security|crypto)")
-_OF_DEFAULTS = re.compile(r"(?i)default (?:arg|param)|mutable default|[預预][設设][參参引]|默认参")
+_WARNING = compiled(r"(?i)^(?:never|avoid|do not|don.t|\w+ing)\b|\b(?:blocks|slow|causes)\b|不要|避免|慢")
+_MAY_BE_MISSING = compiled(r"(?i)\b(?:none|null|nil|undefined)\b")
+_FOR_SECRETS = compiled(r"(?i)\bfor (?:\w+,? ){0,2}(?:token|password|secret|key|signature|security|crypto)")
+_OF_DEFAULTS = compiled(r"(?i)default (?:arg|param)|mutable default|[預预][設设][參参引]|默认参")
 
 
 class _Sign(NamedTuple):

@@ -1,11 +1,11 @@
 """Where in a file a lesson is worth a hint: at a match with evidence of the fault."""
 
 import os
-import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.memory.entries.facts import Entry
@@ -17,9 +17,9 @@ from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
-_TESTING = re.compile(r"\b(?:(?<!to )(?:py|vi|unit)?test|mock|stub|fixture|flak[yi]|jest|e2e|ci\b)|测试")
-_ONLY_OF_TESTS = re.compile(r"\b(?:makes?|in) (?:\w+ )?tests\b|^tests\b|\bflaky tests?\b|测试[中里]")
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress)/")
+_TESTING = compiled(r"\b(?:(?<!to )(?:py|vi|unit)?test|mock|stub|fixture|flak[yi]|jest|e2e|ci\b)|测试")
+_ONLY_OF_TESTS = compiled(r"\b(?:makes?|in) (?:\w+ )?tests\b|^tests\b|\bflaky tests?\b|测试[中里]")
+_TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress)/")
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 

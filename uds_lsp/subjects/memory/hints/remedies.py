@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.hints.code_text import CodeText
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
@@ -11,26 +12,26 @@ from uds_lsp.syntax.text import Span
 # What sets two examples apart whatever their variables are called: a keyword, a call, a member, a named
 # argument or an option.
 _KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|from|throw|const|let|volatile"
-_MARK = re.compile(
+_MARK = compiled(
     rf"\b({_KEYWORDS})\b|\b(\w++)(?=\s*\()|(?<=\.)([A-Za-z_]\w*)|(?<=[(,{{])\s*+(\w++)(?=\s*[=:](?!=))"
     r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b|(===|!==|\?\?|\?\.)"
 )
-_NAMED_ARGUMENT = re.compile(r"\b([A-Za-z_]\w+)=(?!=)")
+_NAMED_ARGUMENT = compiled(r"\b([A-Za-z_]\w+)=(?!=)")
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "const", "let", "async", "function"])
 _AROUND = frozenset(["try", "catch", "except", "finally"])
-_DEFINITION = re.compile(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|func|function|fn) ")
-_BINARY_MODE = re.compile(r"""["'][rwax]\+?b\+?["']""")
+_DEFINITION = compiled(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|func|function|fn) ")
+_BINARY_MODE = compiled(r"""["'][rwax]\+?b\+?["']""")
 # Each project has its own name for the logger, and its own choice of level.
 _LOGS, _LOGGER = "logging", re.compile(r"(?i)\b_?log(?:ger|ging)?\.\w+\(")
-_CATCHING = re.compile(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
-_CALL = re.compile(r"\b(\w{5,})\s*\(")
-_RAISING = re.compile(r"(?i)^(?!.*\b(?:try|catch|caught|except)\b).*(?:\b(?:raises|throws)\b|[抛拋]出)")
-_LEAKING = re.compile(r"(?i)\b(?:leak|clean ?up|tear ?down|behind)|[泄洩]漏|清理")
-_CLEANUP = re.compile(
+_CATCHING = compiled(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
+_CALL = compiled(r"\b(\w{5,})\s*\(")
+_RAISING = compiled(r"(?i)^(?!.*\b(?:try|catch|caught|except)\b).*(?:\b(?:raises|throws)\b|[抛拋]出)")
+_LEAKING = compiled(r"(?i)\b(?:leak|clean ?up|tear ?down|behind)|[泄洩]漏|清理")
+_CLEANUP = compiled(
     r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
 )
-_CHECKING = re.compile(r"\?\.|!==? *(?:null|nil)\b|is not None")
-_NULL_CHECK = re.compile(r"[\w\]] (?:&&|and) ")
+_CHECKING = compiled(r"\?\.|!==? *(?:null|nil)\b|is not None")
+_NULL_CHECK = compiled(r"[\w\]] (?:&&|and) ")
 _NEAR_LINES, _REACH = 12, 6000
 
 

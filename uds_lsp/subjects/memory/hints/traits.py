@@ -2,6 +2,7 @@
 
 import re
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.hints.code_text import CodeText
 from uds_lsp.syntax.text import Span
 
@@ -31,19 +32,19 @@ _CONTENTS = {
     "request": r"\breq(?:uest)?\.(?:GET|POST|args|form|query\w*|params|body|data|json|values|headers)\b",
     "comparison": r"^(?![\s\S]*=>)[\s\S]*(?:[=!]=|\s[<>]=?\s)",
 }
-_FIXED = re.compile(
+_FIXED = compiled(
     r'(?:[rbuRL@]{0,2}"++[\s+]*+)+|-?[\d.]+|(?i:true|false|none|null|nil|undefined)|\{\s*\}'
     r"|\[(?!\s*(?:\.\.\.|\*)|[\s\S]*\bfor\b)[\s\S]*\]"
 )
-_NAMED = re.compile(r"\w+\s*=(?![=>])")
-_ASSIGNED = re.compile(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
-_OPEN = re.compile(r"(?:[=!]=|\braise|\bthrow)\s*$")
-_OPTION = re.compile(r"""(\w++)["']?\s*[:=]\s*(true|false|none|null|nil|0)\b""")
-_SQL = re.compile(r"(?i)\b(?:select\b.*\bfrom|insert into|update \w+ set|delete from|where|order by)\b")
-_HANDLER = re.compile(r"\W*(?:except|catch|rescue)\b")
-_IDLE = re.compile(r"(?:pass|continue|return(?: None| null)?|\.\.\.|[\s;{}])*")
-_PARAMETERS = re.compile(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
-_SECRETS = re.compile(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
+_NAMED = compiled(r"\w+\s*=(?![=>])")
+_ASSIGNED = compiled(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
+_OPEN = compiled(r"(?:[=!]=|\braise|\bthrow)\s*$")
+_OPTION = compiled(r"""(\w++)["']?\s*[:=]\s*(true|false|none|null|nil|0)\b""")
+_SQL = compiled(r"(?i)\b(?:select\b.*\bfrom|insert into|update \w+ set|delete from|where|order by)\b")
+_HANDLER = compiled(r"\W*(?:except|catch|rescue)\b")
+_IDLE = compiled(r"(?:pass|continue|return(?: None| null)?|\.\.\.|[\s;{}])*")
+_PARAMETERS = compiled(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
+_SECRETS = compiled(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
 _NEAR, _REACH = 250, 1500
 
 

@@ -8,13 +8,14 @@ from contextlib import suppress
 from msgspec import Struct
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.merging.versions import Version
 from uds_lsp.workspace.disk import read_text, relative
 from uds_lsp.workspace.git import LOG_OPTIONS, object_texts, run_git
 
 STORE_ENDINGS = ("yaml", "yml", "jsonl")
 _PICKED = r"cherry-pick: (?!fast-forward)|commit \(cherry-pick\): "
-_LISTED = re.compile(r"100\d+ blob (\w+)\t([^\0]+)\0")
+_LISTED = compiled(r"100\d+ blob (\w+)\t([^\0]+)\0")
 
 
 class Meeting(Struct, frozen=True):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.merging.versions import Fields, fields_of
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.syntax.text import Edit, Span, line_at, next_line
@@ -18,7 +19,7 @@ from uds_lsp.syntax.yaml.values import Bare, plain_value
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-_COMMENT = re.compile(r"(?<!\S)#")
+_COMMENT = compiled(r"(?<!\S)#")
 
 
 def with_entries(doc: Document, wanted: Mapping[int, Fields]) -> Document:

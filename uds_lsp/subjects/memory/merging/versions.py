@@ -9,13 +9,14 @@ from typing import Any
 from msgspec import Struct
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.schema import INDEX_FILES, number_of
 from uds_lsp.subjects.memory.reading.layout import layout_of
 from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.syntax.yaml.values import Bare, plain_value
 from uds_lsp.workspace.document import Document
 
-MENTION = re.compile(r"(?<![A-Za-z0-9])MEM-[0-9]{4}-[0-9]{4,9}(?![A-Za-z0-9])", re.IGNORECASE)
+MENTION = compiled(r"(?<![A-Za-z0-9])MEM-[0-9]{4}-[0-9]{4,9}(?![A-Za-z0-9])", re.IGNORECASE)
 RENUMBERED = "renumbered_from"
 Fields = dict[str, Any]
 NewIds = Mapping[str, str]  # By the old id, in upper case.

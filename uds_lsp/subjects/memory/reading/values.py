@@ -5,17 +5,16 @@ import re
 from datetime import date
 from typing import Any
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import nearest, shorten
 from uds_lsp.subjects.memory.entries.facts import Flaw, Verdict
 from uds_lsp.subjects.memory.entries.schema import ENTRY, ID, Field, plain_word
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml.tree import BROKEN, Node, same_key
 
-_DATE = re.compile(
-    r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|(\d\d)(\d\d))([Tt ]\d\d?:\d\d.*)?", re.ASCII
-)
-_NUMBER = re.compile(r"([-+]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?) ?(%?)", re.ASCII)
-_LOOSE_ID = re.compile(r"MEM[-_ ]?(\d{4})[-_ ](\d{1,9})", re.IGNORECASE | re.ASCII)
+_DATE = compiled(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|(\d\d)(\d\d))([Tt ]\d\d?:\d\d.*)?", re.ASCII)
+_NUMBER = compiled(r"([-+]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?) ?(%?)", re.ASCII)
+_LOOSE_ID = compiled(r"MEM[-_ ]?(\d{4})[-_ ](\d{1,9})", re.IGNORECASE | re.ASCII)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SYNONYMS = {"permanent": "evergreen", "temporary": "temporal", "antipattern": "anti-pattern"}
 _SHAPES = {"list": "a list", "log": "a list", "map": "a set of keys", "text": "text"}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries import lifecycle
@@ -14,7 +15,7 @@ from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.workspace import disk
 
 HOW_TO_SHARPEN = "put the fault in the trigger, as in `forEach(async`, or show it in a bad and a good example"
-_PATH = re.compile(
+_PATH = compiled(
     r"(?<![\w/.:@~$*{}<>\\-])(?:\./)?((?:\.?[\w-]+/)+[\w.-]*\w\.[A-Za-z]\w{0,7})(?![\w/*{<-])", re.ASCII
 )
 

@@ -1,11 +1,11 @@
 """The files of the next commit, as git's index has them."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
@@ -22,7 +22,7 @@ _LIST = (
     "--diff-filter=d",
     "-z",
 )
-_ENTRY = re.compile(r":\d+ \d+ \w+ (\w+) \w+\0([^\0]+)\0")  # The new blob, and the file's name.
+_ENTRY = compiled(r":\d+ \d+ \w+ (\w+) \w+\0([^\0]+)\0")  # The new blob, and the file's name.
 
 
 def staged(project: Project) -> Iterator[Document]:

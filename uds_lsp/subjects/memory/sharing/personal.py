@@ -12,6 +12,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.index.subject import Subjects
 from uds_lsp.subjects.memory.entries.facts import Entry
@@ -27,8 +28,8 @@ VARIABLE = "UDS_LSP_PERSONAL"
 # Where one of these is set, output may end in a log that others read.
 _PUBLIC = ("CI", "GITHUB_ACTIONS", "GITLAB_CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION", "PRE_COMMIT")
 _DEPTH = 8
-_STORED = re.compile(r"(?<![\w/\\-])MEM-(?=\d{4}-\d)", re.IGNORECASE)  # Not in the name of a file.
-_SHOWN = re.compile(rf"\b{PERSONAL_PREFIX}(?=\d{{4}}-\d)", re.IGNORECASE)
+_STORED = compiled(r"(?<![\w/\\-])MEM-(?=\d{4}-\d)", re.IGNORECASE)  # Not in the name of a file.
+_SHOWN = compiled(rf"\b{PERSONAL_PREFIX}(?=\d{{4}}-\d)", re.IGNORECASE)
 
 
 def is_personal(id: str) -> bool:

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.index.search.text_index import Contents, Record, TextIndex, with_index
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
@@ -24,7 +25,7 @@ from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
 
 T = TypeVar("T")
 _decode = msgspec.msgpack.Decoder(Entry).decode
-_ONLY_AN_ID = re.compile(rf"(?:MEM-|{PERSONAL_PREFIX})\d{{4}}-\d+", re.IGNORECASE)
+_ONLY_AN_ID = compiled(rf"(?:MEM-|{PERSONAL_PREFIX})\d{{4}}-\d+", re.IGNORECASE)
 
 
 class _FileNote(Struct, frozen=True, array_like=True):

@@ -1,11 +1,11 @@
 """Ids, and `_index.yaml`, which only repeats what the entries say."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.wording import count
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.memory.entries.facts import IndexFacts
@@ -14,7 +14,7 @@ from uds_lsp.subjects.memory.store.stores import Store
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.disk import UnreadableError, read_text
 
-_DECLARED = re.compile(r"""id["']? *: *["']?(MEM-[0-9-]+)""")
+_DECLARED = compiled(r"""id["']? *: *["']?(MEM-[0-9-]+)""")
 
 
 class Mismatch(Struct, frozen=True):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.base.versions import Release, Version, parse_version
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under
@@ -24,7 +25,7 @@ _WITH_NAMES = (
     "composer.json pom.xml build.gradle build.gradle.kts pubspec.yaml mix.exs Package.swift"
 )
 _CLAUSE = r"(>=|<=|===?|~=|[<>=^~]|) *(v?\d++(?:\.\d++)*+)(?:\.[x*])*"
-_REQUIREMENT = re.compile(r"\s*(@?[A-Za-z][\w./-]*)(?:\[[^\]]*\])? *\(?([<>=^~][^;#)]*)")
+_REQUIREMENT = compiled(r"\s*(@?[A-Za-z][\w./-]*)(?:\[[^\]]*\])? *\(?([<>=^~][^;#)]*)")
 _ENDLESS = (10**10,)
 
 

@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import folded
 from uds_lsp.syntax.text import Span, without_lone_cr
 
 # Matching whole tokens keeps `Promise.all` from firing on `Promise.allSettled`. Spaces are no tokens, and
 # in a script without spaces each character is one.
-TOKEN = re.compile(r"[A-Za-z0-9_\u00c0-\u0dff\u1e00-\u1fff]+|\S")
+TOKEN = compiled(r"[A-Za-z0-9_\u00c0-\u0dff\u1e00-\u1fff]+|\S")
 OPERATORS = "=!<>+-*&|"
 _END = ""  # The key, in a node of the trie, of the triggers that end there.
 _MAX_TOKENS = 64

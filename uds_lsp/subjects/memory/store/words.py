@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache, reduce
 from operator import or_
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import UNSPACED, folded
 from uds_lsp.subjects.memory.store.bit_sets import BitSets
 
 _WORD = rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)"  # Compiled on use, which takes 10 ms.
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ies|es|e|y|(?<!s)s)$")
+_ENDING = compiled(r"(?<=[a-z]{3})(?:ing|ed|ies|es|e|y|(?<!s)s)$")
 _FILLERS = frozenset(
     "a an and are as at be by can do does for from has have how i if in into is it its of on or so than "  # noqa: SIM905
     "that the then this to was we what when which why will with you your".split()

@@ -6,15 +6,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.operations import Arguments, argument
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.entries.schema import CATEGORIES, FIELDS, NEW_CONFIDENCE
 from uds_lsp.workspace.roles import Form, form_of
 
-_COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|\*+|--|;+|<!--|[->]) +(.*?)\s*+(?:\*/|-->)?\s*+$")
-_SENTENCE = re.compile(r"(.+?(?:[.!?](?= [A-Z])|[。！？]))\s*(.*)")
+_COMMENT = compiled(r"\s*(?:#+|//+|/\*+|\*+|--|;+|<!--|[->]) +(.*?)\s*+(?:\*/|-->)?\s*+$")
+_SENTENCE = compiled(r"(.+?(?:[.!?](?= [A-Z])|[。！？]))\s*(.*)")
 _MAX_TRIGGER = 60
-_CALL = re.compile(
+_CALL = compiled(
     r"(?<![\w$])(?<!def )(?<!function )(?<!fn )(?<!func )((?:[A-Za-z_$][\w$]*+(?:\.|::))?[A-Za-z_$][\w$]*+)\("
 )
 # Calls that are in every file, and what only looks like a call.

@@ -1,10 +1,10 @@
 """JavaScript's calls and JSX elements, the functions that are handed to them, and tests of a type."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.declarations import Declarations
 from uds_lsp.syntax.source.javascript.types import GUARDED
@@ -13,7 +13,7 @@ from uds_lsp.syntax.source.program import CONSTRUCTOR, Op
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Scope
 
-_FIRST_WORD = re.compile(rb"[\w$\x80-\xff]*")
+_FIRST_WORD = compiled(rb"[\w$\x80-\xff]*")
 # What a call of the project's code can start with, other than a name that the file binds.
 _STARTS = {
     "",

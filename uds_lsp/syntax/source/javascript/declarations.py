@@ -1,10 +1,10 @@
 """JavaScript's and TypeScript's functions, classes and variables."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.modules import Modules
 from uds_lsp.syntax.source.javascript.types import is_async
@@ -13,7 +13,7 @@ from uds_lsp.syntax.source.program import CONSTRUCTOR, NOBODY, STATIC, TYPE, UNK
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope, unknown
 
-_VAR = re.compile(rb"var\b")
+_VAR = compiled(rb"var\b")
 _VALUES = ("arrow_function", "function_expression", "generator_function")
 _DECLARED = ("function_declaration", "generator_function_declaration", "function_signature")
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")

@@ -6,6 +6,7 @@ from functools import partial
 from tree_sitter import Node
 
 from uds_lsp.base.lazy import cached_property
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source.program import DEFAULT, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import Reader, child, children, field, first, text
 from uds_lsp.syntax.source.scopes import Scope
@@ -25,7 +26,7 @@ _SAME_MEMBERS = frozenset(
 )
 _WRAPPERS = ("type_annotation", "parenthesized_type", "readonly_type", "optional_type", "constraint")
 _DOCUMENTED = ("export_statement", "variable_declarator", "lexical_declaration", "variable_declaration")
-_DOC_TYPE = re.compile(r"[?!]?(?:import\(['\"](.+?)['\"]\)\.)?([\w$.]+?)(?:\.?<(.+)>)?(\[\])?[=?]?")
+_DOC_TYPE = compiled(r"[?!]?(?:import\(['\"](.+?)['\"]\)\.)?([\w$.]+?)(?:\.?<(.+)>)?(\[\])?[=?]?")
 
 
 class Types(Reader):

@@ -1,11 +1,11 @@
 """JavaScript's expressions as terms."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 from tree_sitter import Node
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source import Parsed
 from uds_lsp.syntax.source.javascript.types import CONTAINERS, Types
 from uds_lsp.syntax.source.program import DEFAULT, NOBODY, UNKNOWN, Op, words
@@ -21,7 +21,7 @@ SAME = words(
 # Modules that are taken to be outside the project without a search, since most calls in tests go to them.
 _OUTSIDE = words("fs fs/promises path os url child_process assert vitest @jest/globals chai")
 # How the injectors of Angular, NestJS, Inversify and tsyringe are asked for an instance of a class.
-_INJECTS = re.compile(rb"(?i)(?:\binject|(?:container|injector|module|moduleRef|\bapp)\.(?:get|resolve))$")
+_INJECTS = compiled(rb"(?i)(?:\binject|(?:container|injector|module|moduleRef|\bapp)\.(?:get|resolve))$")
 BUILT_IN = words(
     "require import vi.importActual jest.requireActual Object.assign Object.values Object.entries "
     "Promise.all Promise.resolve Array.from useMemo"

@@ -1,11 +1,11 @@
 """Rust's modules, items, bindings and calls."""
 
-import re
 from functools import partial
 from typing import Self
 
 from tree_sitter import Node
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.source import Parsed, parsed
 from uds_lsp.syntax.source.program import FIELD, NOBODY, TYPE, UNKNOWN, Op, Signature
 from uds_lsp.syntax.source.reader import child, children, field, first, text, visits
@@ -13,7 +13,7 @@ from uds_lsp.syntax.source.rust.values import Values
 from uds_lsp.syntax.source.scopes import Binding, Later, Scope
 from uds_lsp.syntax.text import Edit, apply_edits
 
-_MACRO = re.compile(r"\b[a-z]\w*!(?=\()|\bvec!(?=\[)")
+_MACRO = compiled(r"\b[a-z]\w*!(?=\()|\bvec!(?=\[)")
 _BESIDE = range(0)  # The reach of a `use`, which may share its name with an item of the other namespace.
 
 

@@ -10,6 +10,7 @@ from functools import cache
 import msgspec
 import regex
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.credentials.values import is_placeholder, is_random
 from uds_lsp.subjects.memory.entries.facts import Named
 from uds_lsp.syntax.text import Span
@@ -17,11 +18,11 @@ from uds_lsp.syntax.text import Span
 _LABEL_REACH = 80  # How far before a token a rule may look for its issuer's name.
 _SHORTEST_UNKNOWN = 26  # The public ids of objects and requests have up to 24 random characters.
 _UNKNOWN = "an API key"
-_RUN = re.compile(r"(?:\d{6,12}:)?[\w+/~.-]{18,}(?::[\da-f]{32})?(?:=[A-Z\d]{8}\b|={0,2})", re.ASCII)
-_PIECE = re.compile(r"[A-Za-z\d]{16,}")
-_MIXED = re.compile(r"(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])\D*\d")
+_RUN = compiled(r"(?:\d{6,12}:)?[\w+/~.-]{18,}(?::[\da-f]{32})?(?:=[A-Z\d]{8}\b|={0,2})", re.ASCII)
+_PIECE = compiled(r"[A-Za-z\d]{16,}")
+_MIXED = compiled(r"(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])\D*\d")
 # What stands before a digest, a public key or encoded data.
-_HARMLESS = re.compile(
+_HARMLESS = compiled(
     r"(?i)(?:base64,|(?:sha-?\d+|md5|h1|hash|digest|checksum|integrity|nonce|etag|(?<![a-z])id|(?-i:Id)|cursor|fingerprint)\W{0,4}"
     r"|(?:ssh|ecdsa)-[\w-]+ |public[ _-]?key\W{0,4}|\$2[aby]\$\d\d\$|://\S*#!?)$"
 )

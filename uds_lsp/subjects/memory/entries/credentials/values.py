@@ -3,33 +3,35 @@
 import re
 from binascii import a2b_base64
 
-_PLACEHOLDER = re.compile(
+from uds_lsp.base.patterns import compiled
+
+_PLACEHOLDER = compiled(
     r"""(?ix) x{4} | \*{3} | \.{3} | your[-_ ]?[a-z]{2} | [-_]here$ | change[-_]?(?:me|it|this)
     | replace[-_]?me | redacted | placeholder | (?:^|[-_])(?:example|dummy|sample|fake)(?:[-_]|$) | example$
     | ^[<{\[(] | ^\$[{(] | ^[#$%]\{ | ^%\w+%$ | ^%\( | ^(.)\1*$"""
 )
 # A variable, a constant, a path, an address or an option.
-_REFERENCE = re.compile(
+_REFERENCE = compiled(
     r"""(?x) [$@:](?:env:)?(?:[A-Z_]+\d*|[a-z_][a-zA-Z_]*\d?)(?:[._/]\w+)* | [A-Z][A-Z\d]*(?:_[A-Z\d]+)+
     | (?:~|\.\.?|[A-Z]:)?[/\\][a-z.][a-z_-]+(?:[/\\].*)? | [a-z]+://.* | --?[a-z][a-z-]*(?:=.*)?
     | (?:arn|env|file|vault):.* | [\w.+-]+@[a-z][\w-]*(?:\.[a-z]+)+ | [\d.]+:[\d:.]+
     | \d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?"""
 )
-_CODE = re.compile(r"[!&*]?([A-Za-z_$][\w$]*)(?:[(\[<]|(?:[?!]?\.|::|->)[A-Za-z_])")
+_CODE = compiled(r"[!&*]?([A-Za-z_$][\w$]*)(?:[(\[<]|(?:[?!]?\.|::|->)[A-Za-z_])")
 # What manuals put in a password's place, and what forms and schemas say about one.
-_USUAL = re.compile(
+_USUAL = compiled(
     r"""(?ix) [a-z_-]*(?:pass(?:w(?:or)?d)?|pwd|secret|token|key)s?(?:[_-][a-z_-]*)?
     | postgres(?:ql)? | mysql | redis | root | guest | admin | user(?:name)? | test(?:ing)?
     | required(?:\|.*)? | optional | string | hashed | encrypted | undefined | incorrect
     | anything | something | whatever | \w*(?:passwort|kennwort|contraseña|senha|пароль)"""
 )
-_TERM = re.compile(
+_TERM = compiled(
     r"""(?ix) (?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|[hrep]s|ed|[xp]|rfc|pkcs|tls|ipv|u?int|float|ssh
     | https?|fido|ntlmv|varchar|cve|iso|log|python|win|ec|bip)[-_#]?\d+(?:id|[a-z]\b)?
     | (?<![a-z\d])(?:[a-z]\d+[a-z]?|2fa|\d+[a-z]{1,5})(?![a-z\d]) | (?-i:V\d)"""
 )
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_UNSPEAKABLE = re.compile(r"(?i)^[^aeiouy]*$|[^aeiouy]{5}|^[^aeiouy]{4}|q[^ul]|[jvxz]{2}")
+_PART = compiled(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_UNSPEAKABLE = compiled(r"(?i)^[^aeiouy]*$|[^aeiouy]{5}|^[^aeiouy]{4}|q[^ul]|[jvxz]{2}")
 
 
 def is_placeholder(value: str) -> bool:
