@@ -8,7 +8,7 @@ from typing import Any, AnyStr, cast
 
 
 class _Waiting:
-    def __init__(self, source: str | bytes, flags: int) -> None:
+    def __init__(self, source: Any, flags: int) -> None:
         self._given = source, flags
 
     def __getattr__(self, name: str) -> Any:
@@ -17,5 +17,8 @@ class _Waiting:
 
 
 def compiled(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Return what has the methods of `re.compile`'s result. It cannot be passed to the functions of `re`."""
+    """Return what has the attributes of `re.compile`'s result.
+
+    It cannot be passed to the functions of `re`, and it is not the `re` of its matches.
+    """
     return cast(re.Pattern[AnyStr], _Waiting(source, flags))

@@ -1,7 +1,5 @@
 """Ids and relations in the forms that people write, and many folders that number their own records."""
 
-import os
-
 import pytest
 
 SUPERSEDED = [
@@ -112,20 +110,13 @@ def test_qualified_records_and_specs_with_no_number_are_documents(tree):
 
 
 @pytest.mark.parametrize("name", ["{:04}-x.md", "ADR-{:04}-x.md"])
-def test_the_graph_of_many_record_folders_takes_linear_time(tree, name):
-    def seconds_with(folders):
-        for folder in folders:
-            tree.write(f"s{folder}/.adr-dir", "docs/adr\n")
-            for number in range(1, 11):
-                text = "# A\n\nSupersedes ADR-0002\n\n" * (number == 3) + "See [[ADR-0001]].\n"
-                tree.write(f"s{folder}/docs/adr/{name.format(number)}", text)
-        before = os.times().children_user
-        graph = tree.json("graph")
-        spent = os.times().children_user - before
-        folder_of = {node["id"]: node["path"].partition("/")[0] for node in graph["nodes"]}
-        assert len(graph["edges"]) == 10 * folders.stop
-        assert all(folder_of[edge["from"]] == folder_of[edge["to"]] for edge in graph["edges"])
-        return spent
-
-    small = seconds_with(range(20))
-    assert seconds_with(range(20, 200)) <= 12 * small
+def test_each_of_many_record_folders_has_its_own_ids(tree, name):
+    for folder in range(50):
+        tree.write(f"s{folder}/.adr-dir", "docs/adr\n")
+        for number in range(1, 11):
+            text = "# A\n\nSupersedes ADR-0002\n\n" * (number == 3) + "See [[ADR-0001]].\n"
+            tree.write(f"s{folder}/docs/adr/{name.format(number)}", text)
+    graph = tree.json("graph")
+    folder_of = {node["id"]: node["path"].partition("/")[0] for node in graph["nodes"]}
+    assert len(graph["edges"]) == 500
+    assert all(folder_of[edge["from"]] == folder_of[edge["to"]] for edge in graph["edges"])

@@ -75,10 +75,10 @@ def _by_lines(markdown: Markdown, headings: list[Heading]) -> Iterator[_Marked]:
         label
         for label in sorted([*_COMMENT.finditer(text), *_NOTE.finditer(text)], key=re.Match.start)
         if not markdown.in_code(label.start())
-        and (label.re is _COMMENT or not label["universal"] or _ABOUT_RULES.match(_rest_of_line(label)))
+        and (_is_comment(label) or not label["universal"] or _ABOUT_RULES.match(_rest_of_line(label)))
     ]
     for label, following in zip(labels, [*labels[1:], None], strict=False):
-        if label.re is _COMMENT and (label["end"] or label["last"]):
+        if _is_comment(label) and (label["end"] or label["last"]):
             continue
         start = label.start()
         above = next((one for one in reversed(headings) if one.span.start < start), None)
@@ -93,6 +93,10 @@ def _by_lines(markdown: Markdown, headings: list[Heading]) -> Iterator[_Marked]:
         yield _Marked(
             Span(start, min(end, following.start()) if following else end), bool(label["universal"])
         )
+
+
+def _is_comment(label: re.Match[str]) -> bool:
+    return label.re.pattern == _COMMENT.pattern
 
 
 def _rest_of_line(label: re.Match[str]) -> str:

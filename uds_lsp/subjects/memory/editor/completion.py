@@ -52,7 +52,7 @@ def complete(project: Project, doc: Document, offset: int) -> Completions | None
     before = doc.text[max(line.start, offset - _REACH) : offset]
     store = Stores.of(project).at(store_folder(doc.path, doc.place))
     if found := _IN_LIST.search(before) or _IN_VALUE.search(before):
-        in_list = found.re is _IN_LIST
+        in_list = found.re.pattern == _IN_LIST.pattern
         return _values(project, store, doc, offset, same_key(found[1]), found[2], found[3], in_list=in_list)
     found = _IN_ITEM.match(before)
     if found and (name := _parent(doc, line, len(found[1]) + 1)) and FIELDS[name].kind == "list":
