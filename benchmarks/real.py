@@ -67,7 +67,7 @@ def _against_code_review_graph(root: Path, peer: str, scratch: Path) -> None:
         environment["HOME"] = environment["XDG_CACHE_HOME"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, cwd=root, env=environment, **quiet) as process:
-            if name in peaks:  # Sampling the memory takes time, so only the first run does it.
+            if name in peaks:
                 process.wait()
             else:
                 with peak_memory(process.pid) as samples:
@@ -76,8 +76,10 @@ def _against_code_review_graph(root: Path, peer: str, scratch: Path) -> None:
         assert process.returncode == 0, command
 
     commands = {"ours": [EXECUTABLE, "impact", FUNCTION], "peer": [peer, "build"]}
+    for name, command in commands.items():  # Sampling the memory takes time, so that run is not timed.
+        first(name, command)
     times = medians(
-        {name: lambda name=name: timed(lambda: first(name, commands[name])) for name in commands}, 3
+        {name: lambda name=name: timed(lambda: first(name, commands[name])) for name in commands}, 5
     )
     rows = [
         compared("First `impact` of a function, and the peer's `build`", times["ours"], times["peer"]),

@@ -61,7 +61,7 @@ def split(id: str) -> tuple[str, str]:
     return series, number
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Return what the index files a name under, which is the same for all spellings of one artifact.
 

@@ -74,7 +74,7 @@ class DirectTies:
         for path, node in self.documents.items():
             checkpoint()
             facts = project.facts(PathFacts, project.files[path])
-            for tie in self._ties_by_paths(node, path, facts.paths if facts else ()):
+            for tie in self._ties_by_paths(node, path, facts.paths) if facts and facts.paths else ():
                 found.setdefault(tie.path, []).append(tie)
         return found
 
