@@ -52,7 +52,7 @@ def with_database(name: str | None, schema: str, work: Callable[[sqlite3.Connect
 
 
 def _connect(path: str) -> sqlite3.Connection:
-    return sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
+    return sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
 
 
 def _run(database: sqlite3.Connection, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
