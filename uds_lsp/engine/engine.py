@@ -60,11 +60,14 @@ class Engine:
         """Run an operation and apply its change. Raise a UserError that says why, if it is refused."""
 
         def plan() -> Outcome[Any]:
+            unanswered = {project: project.unanswered for project in call.projects}
             try:
                 outcome = operation.run(call, arguments)
             finally:  # This is the cause of whatever else went wrong. An editor goes on with its open files.
                 for project in call.projects if call.caller is not Caller.EDITOR else ():
                     project.refuse_if_too_large()
+            if outcome.change and any(one.unanswered > unanswered.get(one, 0) for one in call.projects):
+                raise UserError("Nothing was written, since the change rests on what git did not tell.")
             return replace(outcome, project=outcome.project or call.project) if outcome.change else outcome
 
         try:
@@ -78,6 +81,10 @@ class Engine:
             if failures := _failures(call):  # They may be why something was not found.
                 raise UserError(" ".join([*failures, str(error)])) from error
             raise
+        if call.caller is not Caller.EDITOR and (
+            caveats := [f"uds-lsp: {one}" for project in call.projects for one in project.take_caveats()]
+        ):
+            outcome = replace(outcome, warnings=[*outcome.warnings, *caveats])
         # An answer that a rule or a reader is missing from must not pass for a whole one.
         if not (failures := _failures(call)):
             return outcome

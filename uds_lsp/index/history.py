@@ -1,8 +1,8 @@
 """A project's git history: read in one pass, kept between runs, and extended as commits are made."""
 
 import time
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
@@ -21,12 +21,16 @@ from uds_lsp.workspace.commits import (
     read_commits,
 )
 from uds_lsp.workspace.consulting import UNWATCHED, consult
+from uds_lsp.workspace.git import GitError, NoGitError
 
 if TYPE_CHECKING:
     from uds_lsp.index.project import Project
 
+T = TypeVar("T")
 # A check asks for the head thousands of times, and no commit is as quick as this.
 _TRUSTED_SECONDS = 0.001
+# How long git is left alone after a failure: so long, and so much more for each second that it took.
+_REST_SECONDS, _REST_PER_SECOND = 1, 5
 
 
 class Log(Struct, dict=True):
@@ -72,6 +76,8 @@ class History(Store):
         self._trusted_until = 0.0
         self._log: Log | None = None
         self._left: Head | None = None  # The last head whose move was announced.
+        self._trouble: UserError | None = None  # Why git last gave no answer.
+        self._resting_until = 0.0
 
     def has_just_moved(self) -> bool:
         """Say, once, that a commit or a checkout has outdated what was read. Another thread may ask this."""
@@ -81,37 +87,55 @@ class History(Store):
         self._left = head
         return True
 
+    def ask(self, question: Callable[[], T]) -> T | None:
+        """Return the answer to a question that runs git, or None if git gives none. That must not be kept.
+
+        The user is told. For a while git is then left alone, since a check would wait for it at every file.
+        """
+        started = time.perf_counter()
+        if self._trouble is None or started > self._resting_until:
+            try:
+                return question()
+            except (GitError, NoGitError) as error:
+                ended = time.perf_counter()
+                self._trouble = error
+                self._resting_until = ended + _REST_SECONDS + _REST_PER_SECOND * (ended - started)
+        consult(UNWATCHED)  # No file shows when git will work again.
+        if isinstance(self._trouble, NoGitError):
+            self.project.caveats[f"Nothing here rests on git's history. {self._trouble}"] = None
+        else:
+            self.project.failures[f"Results that rest on git's history are missing. {self._trouble}"] = None
+            self.project.unanswered += 1
+        return None
+
     def head(self) -> Head | None:
         """Return what is checked out now, or None if there is no commit. It runs git only after a change."""
         if (now := time.perf_counter()) > self._trusted_until:
             if self._head is None or self._head.has_moved():
-                try:
-                    self._head = head_of(self.project.root)
-                except UserError:
-                    self._head = Head("", "", (), {})
-            self._trusted_until = now + _TRUSTED_SECONDS
-        if self._head and not self._head.marks:  # Git failed, and no file shows when it will work again.
-            consult(UNWATCHED)
+                self._head = self.ask(lambda: head_of(self.project.root))
+            # Each answer that goes without the head must be marked, so a failure is not trusted.
+            self._trusted_until = now + _TRUSTED_SECONDS if self._head or not self._trouble else 0
         return self._head if self._head and self._head.commit else None
 
     def log(self) -> Log:
-        head, root = self.head(), self.project.root
+        """Return the commits. If git does not tell them, the log has none, and no head."""
+        head, known = self.head(), self._log
         if head is None:
             return Log()
-        known = self._log
         if known and (known.head, known.cut_off) == (head.commit, head.cut_off):
             return known
+        return self.ask(lambda: self._read(head)) or Log()
+
+    def _read(self, head: Head) -> Log:
+        root = self.project.root
         file = CacheFile(root, "history", Log, head.view)
-        known = known or file.load() or Log()
+        known = self._log or file.load() or Log()
         if (known.head, known.cut_off) != (head.commit, head.cut_off):
-            try:
-                goes_on = known.commits and known.cut_off == head.cut_off
-                if goes_on and is_ancestor(root, known.head, head.commit):
-                    commits = extend_commits(root, head, known.head, known.commits)
-                else:
-                    commits = read_commits(root, head)
-            except UserError:  # Git took too long, and would again.
-                commits = []
+            goes_on = known.commits and known.cut_off == head.cut_off
+            if goes_on and is_ancestor(root, known.head, head.commit):
+                commits = extend_commits(root, head, known.head, known.commits)
+            else:
+                commits = read_commits(root, head)
             known = Log(head.commit, head.cut_off, commits)
             file.save(known)
         self._log = known

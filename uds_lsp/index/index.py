@@ -40,6 +40,8 @@ class Index:
         self.progress = progress
         self.version = 0  # It rises with each change to a file.
         self.failures: dict[str, None] = {}  # Messages about rules and readers that raised, to be shown.
+        self.caveats: dict[str, None] = {}  # Messages about evidence that this machine cannot give.
+        self.unanswered = 0  # It rises whenever an answer goes without what git failed to tell.
         # What an editor should tell the user after its answer, by topic. Each function may take long and
         # run on any thread, and gives "" if there is nothing to say.
         self.notices: dict[str, Callable[[], str]] = {}
@@ -254,12 +256,20 @@ class Index:
         failures, self.failures = self.peek_at_failures(), {}
         return failures
 
+    def take_caveats(self) -> list[str]:
+        caveats, self.caveats = list(self.caveats), {}
+        return caveats
+
     def peek_at_failures(self) -> list[str]:
         """Return what `take_failures` would, and leave it for that."""
         self._half_read = {
             path for path in self._half_read if path in self._files and self._files[path].failure
         }
         gaps = dict.fromkeys(self._files[path].failure for path in sorted(self._half_read))
+        if self.workspace.git_failure:
+            gaps[
+                f"Files that git tracks against its ignore rules may be missing. {self.workspace.git_failure}"
+            ] = None
         return list(self.failures | gaps)
 
     def save_cache(self) -> None:

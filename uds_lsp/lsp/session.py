@@ -109,7 +109,7 @@ class Session:
         for project in self.projects.ready:
             while project.notices:
                 self._notices.add(project.root, *project.notices.popitem())
-            for message in project.take_failures():
+            for message in (*project.take_failures(), *project.take_caveats()):
                 if message not in self._failures_shown:
                     self._failures_shown.add(message)
                     self.say(message, types.MessageType.Warning)

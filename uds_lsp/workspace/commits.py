@@ -6,10 +6,16 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from uds_lsp.base.errors import UserError
 from uds_lsp.base.patterns import compiled
 from uds_lsp.workspace.disk import Signature, names_in, signature
-from uds_lsp.workspace.git import LOG_OPTIONS, in_repository, run_git
+from uds_lsp.workspace.git import (
+    LOG_OPTIONS,
+    GitError,
+    NotFetchedError,
+    commit_at_head,
+    in_repository,
+    run_git,
+)
 
 MAX_COMMITS = 10_000
 _ORDER = ("--date-order", f"--max-count={MAX_COMMITS}")
@@ -52,19 +58,19 @@ class Head(Struct, frozen=True):
     prefix: str  # The project's folder within the repository.
     cut_off: tuple[str, ...]  # The commits at which a shallow clone ends.
     marks: dict[str, Signature | None]  # Git's files of which one changes if any of the above does.
-    is_partial: bool = False  # Whether the clone leaves some objects on its server.
+    fetched: tuple[str, ...] = ()  # The packs of a clone that leaves some objects on its server.
 
     @property
     def view(self) -> str:
         """What, beside the commit and where it is cut off, decides what this clone shows of the history."""
-        return f"{self.is_partial} {self.prefix}"
+        return f"{bool(self.fetched)} {self.prefix}"
 
     def has_moved(self) -> bool:
         return any(signature(path) != seen for path, seen in self.marks.items())
 
 
 def head_of(root: str) -> Head | None:
-    """Return what is checked out, or None outside a repository. Raise a UserError if git cannot be run."""
+    """Return what is checked out, or None outside a repository. Raise a UserError if git does not tell."""
     if not in_repository(root):
         return None
     branch = os.fsdecode(run_git(root, "symbolic-ref", "--quiet", "HEAD")).strip()
@@ -72,16 +78,17 @@ def head_of(root: str) -> Head | None:
     asked = (word for name in names for word in ("--git-path", name))
     lines = os.fsdecode(run_git(root, "rev-parse", *asked, "--show-prefix")).split("\n")
     if len(lines) != len(names) + 2:
-        return Head("", "", (), {})
+        raise GitError("git did not say where the repository's files are.")
     *paths, packs = (os.path.join(root, name) for name in lines[:-2])
     marks = {path: signature(path) for path in paths}  # First, so that a commit meanwhile shows next time.
-    commit = run_git(root, "rev-parse", "--quiet", "--verify", "HEAD").decode().strip()
+    commit = commit_at_head(root)
     try:
         with open(paths[0], encoding="ascii", errors="replace") as shallow:
             cut_off = tuple(shallow.read().split())
     except OSError:
         cut_off = ()
-    return Head(commit, lines[-2], cut_off, marks, any(one.endswith(".promisor") for one in names_in(packs)))
+    fetched = tuple(one for one in names_in(packs) if one.endswith(".promisor"))
+    return Head(commit, lines[-2], cut_off, marks, fetched)
 
 
 def is_thin(root: str, head: Head) -> bool:
@@ -91,13 +98,13 @@ def is_thin(root: str, head: Head) -> bool:
 
 
 def is_ancestor(root: str, older: str, newer: str) -> bool:
-    return run_git(root, "merge-base", older, newer).decode().strip() == older
+    return run_git(root, "merge-base", older, newer, may_refuse=True).decode().strip() == older
 
 
 def extend_commits(root: str, head: Head, after: str, older: list[Commit]) -> list[Commit]:
     """Return what `read_commits` would, given those up to `after`. A merged branch's go in among them."""
     known = {commit.id: commit for commit in (*older, *read_commits(root, head, after))}
-    order = run_git(root, "rev-list", *_ORDER, *_span(head), failure=_NO_HISTORY).decode().split()
+    order = run_git(root, "rev-list", *_ORDER, *_span(head)).decode().split()
     return [known[one] for one in order] if known.keys() >= set(order) else read_commits(root, head)
 
 
@@ -111,7 +118,7 @@ def read_commits(root: str, head: Head, after: str = "") -> list[Commit]:
     span = _span(head, after)
     try:
         log = run_git(root, *command, "-M", *span, failure=_NO_HISTORY)
-    except UserError:  # A partial clone lacks the texts by which git tells a file that was moved and edited.
+    except NotFetchedError:  # It lacks the texts by which git tells a file that was moved and edited.
         commits = _parsed(run_git(root, *command, "-M100%", *span).decode(errors="replace"), head)
         return [replace(one, hides_moves=not all(touch.blob for touch in one.touches)) for one in commits]
     return _parsed(log.decode(errors="replace"), head)

@@ -18,7 +18,7 @@ from uds_lsp.workspace.disk import (
     signature,
 )
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import tracked_but_ignored
+from uds_lsp.workspace.git import GitError, tracked_but_ignored
 from uds_lsp.workspace.layouts import Layouts
 from uds_lsp.workspace.roles import SETTINGS_FILE, Place, place_of
 from uds_lsp.workspace.roots import Root, holds_home
@@ -48,6 +48,7 @@ class Workspace:
         self.settings = Settings()
         self.layouts = Layouts(self.settings, self.root)
         self._tracked: dict[str, list[str]] = {}  # By root, the files that git tracks and would ignore.
+        self.git_failure = ""  # Why git did not tell those when it was last asked.
         self.further_roots: list[str] = []
         self.load_settings()
 
@@ -93,7 +94,10 @@ class Workspace:
     def ask_git_again(self) -> set[str]:
         """Find the files that git tracks against its ignore rules, and return those that changed."""
         known, roots = self._tracked, [self.root] * (self.extent.depth is None) + self.further_roots
-        self._tracked = {root: tracked_but_ignored(root) for root in roots}
+        try:
+            self._tracked, self.git_failure = {root: tracked_but_ignored(root) for root in roots}, ""
+        except GitError as error:
+            self.git_failure = str(error)
         return set().union(*known.values()) ^ set().union(*self._tracked.values())
 
     def base_of(self, path: str) -> str:

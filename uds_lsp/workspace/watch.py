@@ -4,12 +4,13 @@ import os
 import threading
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 
 from uds_lsp.base.errors import log_failure
 from uds_lsp.workspace.disk import signature
 from uds_lsp.workspace.events import Events, events_in
 from uds_lsp.workspace.files import BASELINE_FILE, Workspace
-from uds_lsp.workspace.git import files_that_decide_ignoring
+from uds_lsp.workspace.git import GitError, files_that_decide_ignoring
 from uds_lsp.workspace.roles import IGNORE_FILE, is_indexed
 from uds_lsp.workspace.walk import Listing
 
@@ -37,7 +38,7 @@ class Watcher:
         self._git_files: dict[str, object] | None = None  # Each with its signature; git's index is first.
         self._baseline_path = os.path.join(workspace.root, BASELINE_FILE)
         self._baseline = signature(self._baseline_path)
-        self._next_try = 0.0
+        self._next_try = self._next_question = 0.0
         self._looking = threading.Lock()
         self._stop = threading.Event()
 
@@ -60,6 +61,8 @@ class Watcher:
                 self._report({self._baseline_path}, set())
             try:
                 if self._events:
+                    if now or time.monotonic() >= self._next_question:
+                        self._ask_what_git_left_open()
                     self._take_in(self._events.take())
                     if now and not self._events.exact:
                         self._compare()
@@ -96,6 +99,7 @@ class Watcher:
     def _watch_all(self) -> None:
         roots, watched = {self._workspace.root, *self._workspace.further_roots}, set(self._folders)
         self._events = events_in(roots, watched, recursive=self._workspace.extent.depth is None)
+        self._find_git_files()
         self._changed_git_files()
         self._compare()  # This finds what changed before the watch was in place.
         self._watch_new(self._folders - watched)
@@ -127,10 +131,23 @@ class Watcher:
 
     def _changed_git_files(self) -> list[bool]:
         """Say of git's index, and of each file of rules outside the tree, whether it has changed."""
-        known = self._git_files
-        paths = files_that_decide_ignoring(self._workspace.root) if known is None else known
-        self._git_files = {path: signature(path) for path in paths}
-        return [self._git_files[path] != before for path, before in (known or {}).items()]
+        if (known := self._git_files) is None:
+            return []
+        self._git_files = {path: signature(path) for path in known}
+        return [self._git_files[path] != before for path, before in known.items()]
+
+    def _find_git_files(self) -> None:
+        if self._git_files is None:
+            with suppress(GitError):  # It is asked again. Each file then counts as changed.
+                self._git_files = dict.fromkeys(files_that_decide_ignoring(self._workspace.root))
+
+    def _ask_what_git_left_open(self) -> None:
+        if self._git_files is None or self._workspace.git_failure:
+            self._find_git_files()
+            if changed := self._workspace.ask_git_again():
+                watched = set(self._folders)
+                self._watch_new(self._compare(changed) - watched)
+            self._next_question = time.monotonic() + _COMPARE_SECONDS
 
     def _compare(self, tops: Collection[str] | None = None) -> set[str]:
         """List everything or what is at and below some paths, report what differs, and return the folders."""

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from tests.harness.services import in_process
+from tests.harness.services import assistant, in_process
 from tests.harness.tree import Tree
 
 BEHIND = "locale:behind-canonical"
@@ -215,3 +215,61 @@ def test_history_tells_the_new_or_dropped_one_among_sections_of_one_form(tree):
         assert found[f"new{at}"]["sections"] == {"missing": [ours[at]], "changed": [], "extra": []}
         tasks = call("translation_sections", path=ja(f"old{at}"))["sections"]
         assert [one["section"] for one in tasks] == [f"removed: {theirs[at]}"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in for git is a shell script.")
+async def test_a_question_that_git_fails_is_told_and_asked_again(tree, editor, tmp_path, monkeypatch):
+    start(tree, "a")
+    tree.write("core/a.md", HOTTER)
+    tree.write(".gitignore", "forced.md\n")
+    tree.write("forced.md", "# Notes\n\nSee [[SPEC-009]].\n")
+    tree.git("add", "-f", "forced.md")
+    tree.commit("2026-02-01")
+    fault, git = tmp_path / "fault", tmp_path / "bin" / "git"
+    git.parent.mkdir()
+    git.write_text(f'#!/bin/sh\n. "{fault}"\nexec "{shutil.which("git")}" "$@"\n')
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{git.parent}{os.pathsep}{os.environ['PATH']}")
+
+    def fail(word="", how="echo fatal: out of memory >&2; exit 128"):
+        fault.write_text(f'case " $* " in *" {word} "*) {how};; esac\n' if word else "")
+        if word:
+            monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache{len(os.listdir(tmp_path))}"))
+            os.mkdir(os.environ["XDG_CACHE_HOME"])
+
+    for word in ("rev-parse", "log", "--batch-check", "--batch", "ls-files"):
+        fail(word)
+        assert "out of memory" in tree.run("check", status=2).stderr
+        fail()
+        assert {BEHIND, "graph:unresolved-reference"} <= set(tree.rules()), word
+
+    fail("log", "exec sleep 100")
+    hasty, before = os.environ | {"UDS_LSP_GIT_SECONDS": "1"}, tree.snapshot()
+    assert "did not answer" in tree.run("coverage", "--output", "table.md", status=2, env=hasty).stderr
+    fail("log", "kill -9 $$")
+    tree.run("check", "--write-baseline", status=2)
+    assert tree.snapshot() == before
+    assert states(tree)["a"]["evidence"] == ["outline"]
+    fail("rev-parse", "echo fatal: detected dubious ownership >&2; exit 128")
+    assert "Nothing here rests on git's history" in tree.run("coverage", status=0).stderr
+
+    async def is_behind():
+        ed.change(ja("a"), TARGET)
+        return BEHIND in dict(await ed.problems(ja("a")))
+
+    async def is_told():
+        return any("out of memory" in str(one) for one in ed.client.received)
+
+    fail("log")
+    ed = await editor("")
+    ed.open(ja("a"))
+    assert not await is_behind()
+    await ed.eventually(is_told, True)
+    fail()
+    await ed.eventually(is_behind, True)
+
+    fail("ls-files")
+    async with assistant(tree) as ask:
+        assert "out of memory" in await ask.refused("check_files")
+        fail()
+        assert "forced.md" in str(await ask("check_files"))

@@ -16,9 +16,9 @@ from uds_lsp.subjects.adopter.layout import Slot, below
 from uds_lsp.subjects.i18n.drift import variants_of
 from uds_lsp.subjects.i18n.locales import chinese_script, subtags
 from uds_lsp.workspace import disk
-from uds_lsp.workspace.disk import relative
+from uds_lsp.workspace.disk import UnreadableError, relative
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import in_repository, revisions_of
+from uds_lsp.workspace.git import NoGitError, in_repository, revisions_of
 from uds_lsp.workspace.roles import Genre, is_locale, place_of
 
 ENGLISH = "en"
@@ -117,7 +117,7 @@ class Originals:
         if name is None or not in_repository(self.tree):
             return
         for folder in dict.fromkeys((self.locale_for(locale) or "", "")):
-            with suppress(UserError):  # git may be missing.
+            with suppress(NoGitError, UnreadableError):
                 if (path := self.file_of(name, folder)) and self.is_file(path):
                     canonical = self._canonical_skill(name, folder)
                     for old in revisions_of(path):

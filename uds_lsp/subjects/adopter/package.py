@@ -27,7 +27,7 @@ from uds_lsp.syntax.lines import Lines
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, read_bytes, relative
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import run_git
+from uds_lsp.workspace.git import NoGitError, commit_at_head
 from uds_lsp.workspace.roles import Genre, place_of
 from uds_lsp.workspace.roots import Root
 from uds_lsp.workspace.spelling import real_path
@@ -110,11 +110,9 @@ class Package:
     @cached_property
     def commit(self) -> str:
         """The commit that the tree is at, or "" if it is no clone."""
-        with suppress(UserError):
+        with suppress(NoGitError):
             if disk.lexists(self.originals.path(".git")):
-                return (
-                    run_git(self.originals.tree, "rev-parse", "--verify", "--quiet", "HEAD").decode().strip()
-                )
+                return commit_at_head(self.originals.tree)
         return ""
 
     def standards(self, format: str) -> list[str]:

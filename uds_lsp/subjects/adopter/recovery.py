@@ -13,7 +13,7 @@ from uds_lsp.subjects.adopter.originals import Original, Originals, at_hand, clo
 from uds_lsp.subjects.i18n.locales import subtags
 from uds_lsp.workspace.consulting import UNWATCHED, consult
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import in_repository, object_texts, revisions_of
+from uds_lsp.workspace.git import NoGitError, in_repository, object_texts, revisions_of
 
 
 class Base(Struct, frozen=True):
@@ -77,7 +77,7 @@ def _before_unfinished(
 
 def _from_history(known: Evidence) -> Base | None:
     """Return the newest commit of the file that has a recorded hash, or else a released text."""
-    with suppress(UserError):
+    with suppress(NoGitError):
         path = known.slot.path
         history = [(one.commit, known.workspace.with_text(path, one.text)) for one in revisions_of(path)]
         found = [(commit, old) for commit, old in history if known.is_recorded(old, known.recorded_digests)]

@@ -12,7 +12,7 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.subjects.adopter.layout import below
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under, relative
-from uds_lsp.workspace.git import in_repository, run_git
+from uds_lsp.workspace.git import NoGitError, in_repository, run_git
 
 # How far git is from committing a file's text. With the first, `git commit -a` does it.
 _TRACKED, _UNTRACKED, _HIDDEN = range(3)
@@ -38,7 +38,7 @@ def more_private_than(log: str, tree: str, paths: Collection[str]) -> set[str]:
 
 
 def is_tracked(tree: str, path: str) -> bool:
-    with suppress(UserError):
+    with suppress(NoGitError):
         return in_repository(tree) and bool(run_git(tree, "ls-files", "--", relative(path, tree)))
     return False
 
@@ -46,9 +46,9 @@ def is_tracked(tree: str, path: str) -> bool:
 def is_ignored(tree: str, path: str) -> bool:
     """Say whether git would ignore a file, which need not exist yet."""
     name = os.fsencode(relative(path, tree)) + b"\0"
-    with suppress(UserError):  # This command refuses the option that makes other commands' paths literal.
+    with suppress(NoGitError):  # This command refuses the option that makes other commands' paths literal.
         command = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-        return in_repository(tree) and bool(run_git(tree, *command, stdin=name))
+        return in_repository(tree) and bool(run_git(tree, *command, stdin=name, may_refuse=True))
     return False
 
 
@@ -56,9 +56,10 @@ def ignored_in(tree: str, folders: Collection[str]) -> list[str]:
     """Return the files and folders that git ignores inside these folders, unless it ignores a whole one."""
     listed = b""
     if in_repository(tree):
-        with suppress(UserError):
+        with suppress(NoGitError):
             options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-            listed = run_git(tree, "ls-files", *options, "--", *folders)
+            # Git refuses where it ignores a folder above them.
+            listed = run_git(tree, "ls-files", *options, "--", *folders, may_refuse=True)
     paths = [_path(tree, name) for name in listed.split(b"\0")[:-1]]
     tops = [top for folder in folders if (top := os.path.normpath(below(tree, folder))) not in paths]
     return [path for path in paths if any(is_under(path, top) for top in tops)]

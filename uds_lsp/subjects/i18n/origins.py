@@ -1,11 +1,9 @@
 """For each variant, the text that its canonical file had when the variant's body last changed in git."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 from msgspec import Struct
 
-from uds_lsp.base.errors import UserError
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.facts import File
@@ -70,24 +68,26 @@ class Origins(Store):
 
     def origin(self, variant: File, canonical: File) -> Origin | None:
         """Return where a translation started from, or None if the history does not tell."""
-        head = History.of(self.project).head()
-        if head is None:
+        history = History.of(self.project)
+        if (head := history.head()) is None:
             return None
         known = self._known = self._known or self._file(head).load() or _Known()
-        if known.head != (head.commit, *head.cut_off):
-            known = self._known = _Known((head.commit, *head.cut_off), bodies=known.bodies)
+        if known.head != (state := (head.commit, *head.cut_off, *head.fetched)):
+            known = self._known = _Known(state, bodies=known.bodies)
             self._texts, self._outlines, self._searches, self._single_reads = {}, {}, 0, 0
         question = self._question(variant, canonical)
         if question not in known.origins:
-            questions = {question, *(self._all_questions() if self._searches else ())}
-            questions -= known.origins.keys()
-            found: dict[Question, Origin] = {}
-            with suppress(UserError):
-                found = _Search(self.project, known.bodies).answers(questions)
-            self._searches += 1
-            known.origins |= {one: found.get(one) for one in questions}
-            self._file(head).save(known)
-        return known.origins[question]
+            log = history.log()
+            if log.head == head.commit and (found := history.ask(lambda: self._search(question, known, log))):
+                self._searches += 1
+                known.origins |= found
+                self._file(head).save(known)
+        return known.origins.get(question)
+
+    def _search(self, question: Question, known: _Known, log: Log) -> dict[Question, Origin | None]:
+        questions = {question, *(self._all_questions() if self._searches else ())} - known.origins.keys()
+        found = _Search(self.project, log, known.bodies).answers(questions)
+        return {one: found.get(one) for one in questions}
 
     def _file(self, head: Head) -> CacheFile[_Known]:
         return CacheFile(self.project.root, "origins", _Known, head.view)
@@ -98,7 +98,7 @@ class Origins(Store):
         return stamp is not None and blob.startswith(stamp.hashes[::2])
 
     def committed(self, blob: str, file: File) -> tuple[Document, Outline] | None:
-        """Return a version of a file with its outline, or None if the clone lacks it."""
+        """Return a version of a file with its outline, or None if the clone lacks it or git fails."""
         from uds_lsp.subjects.i18n.read_outline import read_outline
 
         if blob not in self._texts:
@@ -107,8 +107,8 @@ class Origins(Store):
             if self._single_reads == _FEW and self._known:
                 origins = filter(None, self._known.origins.values())
                 wanted |= {origin.canonical_blob for origin in origins} - self._texts.keys()
-            self._texts |= _texts(self.project, wanted)
-        if blob not in self._outlines and (text := self._texts[blob]) is not None:
+            self._texts |= History.of(self.project).ask(lambda: _texts(self.project, wanted)) or {}
+        if blob not in self._outlines and (text := self._texts.get(blob)) is not None:
             self._outlines[blob] = read_outline(self.project.workspace.with_text(file.path, text))
         outline = self._outlines.get(blob)
         return (
@@ -136,9 +136,9 @@ class Origins(Store):
 class _Search:
     """Answers many questions with a few runs of git."""
 
-    def __init__(self, project: Project, bodies: dict[str, int]) -> None:
+    def __init__(self, project: Project, log: Log, bodies: dict[str, int]) -> None:
         self._project = project
-        self._log: Log = History.of(project).log()
+        self._log = log
         self._bodies = bodies
 
     def answers(self, questions: Collection[Question]) -> dict[Question, Origin]:
@@ -238,6 +238,5 @@ class _Search:
 def _texts(project: Project, blobs: Collection[str]) -> dict[str, str | None]:
     ids = sorted(blobs)
     found = dict.fromkeys(ids)
-    with suppress(UserError):
-        found.update(zip(ids, object_texts(project.root, ids) if ids else (), strict=False))
+    found.update(zip(ids, object_texts(project.root, ids) if ids else (), strict=False))
     return found

@@ -93,7 +93,7 @@ def _notes(project: Project, result: Trace) -> list[str]:
     if not ties_of(project).sources:
         notes.append("The project has no source files.")
     elif not (log := History.of(project).log()).commits:
-        notes.append("There is no git history, so no tie was checked for being stale.")
+        notes.append("There is no git history to go by, so no tie was checked for being stale.")
     elif not log.is_whole:
         notes.append("Only the recent part of git's history is here, so older stale ties are not found.")
     return notes

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from uds_lsp.base.errors import UserError
 from uds_lsp.index.history import History, Log
 from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
@@ -59,12 +58,11 @@ class Whereabouts(Store):
         """Say whether git would ignore a file, as it does those that a build writes."""
         consult(UNWATCHED)
         root = self.project.root
-        try:
-            return in_repository(root) and bool(
-                run_git(root, "--no-literal-pathspecs", "check-ignore", "--no-index", "--", name)
-            )
-        except UserError:
+        asked = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--", name)
+        if not in_repository(root):
             return False
+        # Without git's answer it may be, and so is not blamed. Git refuses a path behind a symbolic link.
+        return History.of(self.project).ask(lambda: run_git(root, *asked, may_refuse=True)) != b""
 
     def last_seen(self, named: NamedPath, document: str) -> LastSeen | None:
         """Return what became of a source file or a folder of them, or None if git never had it."""

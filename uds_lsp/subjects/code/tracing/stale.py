@@ -58,8 +58,7 @@ class Versions(Store):
         for path in specs:
             blobs = {touch.blob for _, touch in log.lineage(project.workspace.relative(path)) if touch.blob}
             wanted |= dict.fromkeys(blobs - self._stated.keys(), path) if len(blobs) > 1 else {}
-        texts = object_texts(project.root, list(wanted)) if wanted else iter(())
-        for (blob, path), text in zip(wanted.items(), texts, strict=False):
+        for (blob, path), text in zip(wanted.items(), self._texts(list(wanted)), strict=False):
             self._stated[blob] = _hashes(project, path, text) if text is not None else {}
 
     def stale(self, spec: str, local: str, code: str) -> Stale | None:
@@ -83,9 +82,15 @@ class Versions(Store):
         commit = log.commits[versions[since][0]]
         return Stale(name, log.commits[last[0]].date, commit.date, commit.id[:10])
 
+    def _texts(self, blobs: list[str]) -> list[str | None]:
+        """Return the texts of blobs, or none at all if git fails."""
+        if not blobs:
+            return []
+        return History.of(self.project).ask(lambda: list(object_texts(self.project.root, blobs))) or []
+
     def _is_being_edited(self, path: str, blob: str) -> bool:
         if blob not in self._code:
-            if (text := next(object_texts(self.project.root, [blob]), None)) is None:
+            if (text := next(iter(self._texts([blob])), None)) is None:
                 return True
             self._code[blob] = _checksum(with_line_ending(text))
         doc = self.project.workspace.document(path)

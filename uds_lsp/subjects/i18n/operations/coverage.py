@@ -16,6 +16,7 @@ from uds_lsp.workspace import disk
 from uds_lsp.workspace.changes import Binary, FileChange
 from uds_lsp.workspace.commits import is_thin
 from uds_lsp.workspace.disk import read_bytes, relative
+from uds_lsp.workspace.git import in_repository
 from uds_lsp.workspace.tracked import TrackedWorkspace
 
 _KEPT_AT = "locales/COVERAGE.md"
@@ -94,7 +95,8 @@ def _kept(call: Call, report: Coverage, asked: CoverageOrder) -> Outcome[Coverag
         if asked.check:
             return Outcome(report, warnings=[f"{foreign} not compared. Keep ours elsewhere with --output."])
         raise UserError(f"{foreign} left alone. Name another file, or delete it first.")
-    if (head := History.of(call.project).head()) and is_thin(root, head):
+    head = History.of(call.project).head()
+    if is_thin(root, head) if head else in_repository(root):  # The table may know more than git tells here.
         report = tables.with_kept_drift(report, text)
     table = tables.as_markdown(report) + "\n"
     if text.split() == table.split():

@@ -79,7 +79,7 @@ def _grounds(job: Job, earlier: Earlier | None) -> tuple[str, str]:
     if is_stamped_current(job.project, job.file, job.canonical):
         return brief, whole
     if earlier is None:
-        lack = "Git has no history of this translation, so changed wording cannot be shown."
+        lack = "Git gives no history of this translation, so changed wording cannot be shown."
         return f"no history, {brief}", f"{whole} {lack}"
     whole += f" Changes count from commit {earlier.commit} of {earlier.date}."
     if "history" in verdict.evidence:

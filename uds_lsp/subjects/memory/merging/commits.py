@@ -39,7 +39,9 @@ class Authored(Struct, frozen=True):
 
 
 def git_line(top: str, *arguments: str, stdin: bytes = b"", failure: str = "") -> str:
-    return os.fsdecode(run_git(top, *arguments, stdin=stdin, failure=failure)).rstrip("\r\n")
+    """Return git's answer. Unless a `failure` is given, it is "" for a revision that git does not know."""
+    printed = run_git(top, *arguments, stdin=stdin, failure=failure, may_refuse=True)
+    return os.fsdecode(printed).rstrip("\r\n")
 
 
 def top_of(folder: str) -> str:
@@ -182,8 +184,8 @@ def can_amend(top: str, meeting: Meeting, paths: Sequence[str]) -> bool:
 
 def can_stage(top: str, paths: Sequence[str]) -> bool:
     """Say whether git's index has these files as they are, so that staging them takes in no other work."""
-    states = git_line(top, "status", "--porcelain", "--ignored", "--", *paths).splitlines()
-    return all(line[1] == " " for line in states)
+    states = run_git(top, "status", "--porcelain", "--ignored", "--", *paths).splitlines()
+    return all(line[1:2] == b" " for line in states)
 
 
 def stage(top: str, paths: Sequence[str]) -> None:

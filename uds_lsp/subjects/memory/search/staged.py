@@ -9,7 +9,7 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.git import object_texts, run_git
+from uds_lsp.workspace.git import in_repository, object_texts, run_git
 
 _LIST = (
     "diff",
@@ -28,7 +28,7 @@ _ENTRY = compiled(r":\d+ \d+ \w+ (\w+) \w+\0([^\0]+)\0")  # The new blob, and th
 def staged(project: Project) -> Iterator[Document]:
     """Yield the text files that are staged."""
     root = project.root
-    if run_git(root, "rev-parse", "--is-inside-work-tree").strip() != b"true":
+    if not in_repository(root):
         raise UserError("--staged needs a git repository, and this project is in none.")
     blobs = {}
     for blob, name in _ENTRY.findall(os.fsdecode(run_git(root, *_LIST))):
