@@ -7,6 +7,8 @@ from subprocess import CalledProcessError
 import pytest
 from lsprotocol import types
 
+from tests.subjects.adopter.scenarios import BREW, ENGLISH, project_manifest
+
 BASELINE = ".uds/baseline.json"
 CHIMERA = "---\nname: {0}\ndescription: Plans trips. 旅行の計画\n---\n\nPlan.\n"
 MENDED = "---\nname: {0}\ndescription: Plans trips.\n---\n\nPlan.\n"
@@ -173,3 +175,72 @@ def test_upstream_goes_green_and_only_a_new_chimera_makes_it_red(corpus):
     skills(uds, CHIMERA, "new")
     errors = [one["file"] for one in uds.json("check", status=1)["findings"] if one["severity"] == "error"]
     assert errors == ["skills/new/SKILL.md"]
+
+
+def test_a_fault_stays_known_when_only_its_place_or_its_wording_changes(tree):
+    def steps(word, numbers):
+        return "".join(f"\n## {word} {number}\n\n{word} {number}.\n" for number in numbers)
+
+    project_manifest(tree, recorded={BREW: ENGLISH}, skills={"names": ["brew"]})
+    tree.write(BREW, ENGLISH)
+    tree.add("""
+        == core/long.md
+        # Long
+        == locales/ja/core/long.md
+        ---
+        owner: me
+        ---
+        # 長い
+        == core/run.md
+        # Run
+
+        Do it.
+
+        ## Start
+
+        Like this:
+
+        ```sh
+        npm install tea
+        ```
+
+        See [more](more.md).
+        == locales/zh-CN/core/run.md
+        ---
+        owner: me
+        ---
+        # 运行
+
+        這样运行。
+
+        ## 开始
+
+        请運行。
+        == ai/standards/x.ai.yaml
+        id: x
+        outer:
+          first: a
+          second: b
+        == locales/ja/ai/standards/x.ai.yaml
+        id: x
+    """)
+    tree.commit()
+    tree.write(BREW, ENGLISH.replace("the water", "the milk"))
+    tree.write("core/long.md", "# Long\n" + steps("Step", range(30)))
+    tree.write("core/run.md", tree.read("core/run.md").replace("Do it.", "Do it twice."))
+    tree.run("check", "--write-baseline", status=0)
+    rules = {"must-match-installed-locale", "missing-section", "behind-canonical", "script-must-match"}
+    assert rules | {"code-must-match", "broken"} <= {
+        rule.partition(":")[2] for rule in tree.rules("--no-baseline")
+    }
+
+    tree.commit("2026-02-01")  # The last commit no longer shows which line of the skill was edited.
+    tree.write("locales/ja/core/long.md", "---\nowner: me\n---\n# 長い話\n" + steps("手順", range(5)))
+    tree.write("locales/ja/ai/standards/x.ai.yaml", "id: x\nouter:\n  first: あ\n")
+    run = "locales/zh-CN/core/run.md"
+    tree.write(run, tree.read(run).replace("這", "这").replace("开始", "启动"))
+    tree.write("core/More.md", "# More\n")
+    assert tree.findings() == tree.findings() == []  # The second run goes by what the first has kept.
+
+    tree.write("core/long.md", "# Long\n" + steps("Step", range(31)))
+    assert tree.rules() == ["locale:missing-section"]

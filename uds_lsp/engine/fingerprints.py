@@ -25,7 +25,7 @@ class Fingerprint(Struct, frozen=True, order=True, omit_defaults=True):
     text: str  # Of the text that the finding is on.
     line: str = ""  # Of the line around it. It tells alike findings apart, and shows a renamed file.
     names: tuple[str, ...] = ()  # Of what the message quotes, such as the sections that are missing.
-    top: bool = False  # It is on the whole first line, as is a finding about the file itself.
+    top: bool = False  # It is about the file itself, as is any finding on the whole first line.
 
     @property
     def mark(self) -> tuple[str, str, str]:
@@ -58,9 +58,10 @@ def fingerprints(project: Project, path: str, found: Sequence[Finding]) -> list[
         start, end = finding.span.start, finding.span.end
         near = text[max(0, start - _NEAR) : start + _NEAR]
         line = line_at(near, min(start, _NEAR))
-        own = hashed(text[start:end])
-        names = {hashed(one) for one in _quoted_in(finding.message)} - {own}
-        at_top = finding.span in (top, Span(0, 0))
+        about, named = finding.fault.about, finding.fault.names
+        own = hashed(text[start:end] if about is None else about)
+        names = {hashed(one) for one in (_quoted_in(finding.message) if named is None else named)} - {own}
+        at_top = finding.span in (top, Span(0, 0)) if about is None else not about
         # Every frontmatter starts with the same line, which would make any file pass for any other.
         around = _telling_line(text) if at_top else near[line.start : line.end]
         return Fingerprint(name, finding.rule, own, hashed(around), tuple(sorted(names)), at_top)

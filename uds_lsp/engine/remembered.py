@@ -20,7 +20,7 @@ from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.engine.checking import checker, read_for_rules
 from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity
+from uds_lsp.index.rules import Fault, Finding, Fix, Related, Safety, Severity
 from uds_lsp.index.subject import imported
 from uds_lsp.index.table import Table
 from uds_lsp.index.versions import is_settled
@@ -45,6 +45,7 @@ class _Finding(Struct, array_like=True, gc=False):
     related: tuple[Related, ...]
     deprecated: bool
     suggests: bool
+    fault: Fault
     rule: str
     severity: Severity
 
@@ -196,7 +197,16 @@ class Remembered:
         )
         suggest = partial(self._suggestions, path, number) if one.suggests else None
         return Finding(
-            one.span, one.message, fixes, one.related, one.deprecated, suggest, None, one.rule, one.severity
+            one.span,
+            one.message,
+            fixes,
+            one.related,
+            one.deprecated,
+            suggest,
+            None,
+            one.fault,
+            one.rule,
+            one.severity,
         )
 
     def _plan(self, path: str, number: int, fix: int) -> Change:
@@ -210,5 +220,13 @@ class Remembered:
 def _plain(one: Finding) -> _Finding:
     fixes = [(fix.title, fix.safety, fix.slow) for fix in one.fixes]
     return _Finding(
-        one.span, one.message, fixes, one.related, one.deprecated, bool(one.suggest), one.rule, one.severity
+        one.span,
+        one.message,
+        fixes,
+        one.related,
+        one.deprecated,
+        bool(one.suggest),
+        one.fault,
+        one.rule,
+        one.severity,
     )

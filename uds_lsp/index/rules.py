@@ -45,6 +45,16 @@ class Fix(Struct, frozen=True):
     slow: bool = False  # Too slow to plan each time the cursor moves.
 
 
+class Fault(Struct, frozen=True, array_like=True):
+    """What a baseline knows a finding by, where its place or its message can change while the fault stays."""
+
+    about: str | None = None  # In place of the text that it is on. With "", it is about its whole file.
+    names: tuple[str, ...] | None = None  # In place of what its message quotes.
+
+
+OF_THE_FILE = Fault("")  # For a rule that reports once on a file, wherever it can best point.
+
+
 class Finding(Struct):
     span: Span
     message: str
@@ -55,6 +65,7 @@ class Finding(Struct):
     suggest: Callable[[], Iterable[Fix]] | None = None
     # How grave this finding is, where that varies with the project or the file. A user's setting wins.
     grade: Severity | None = None
+    fault: Fault = Fault()
     # Filled in from the rule and the settings.
     rule: str = ""
     severity: Severity = Severity.ERROR

@@ -150,3 +150,8 @@ def listed(sections: Sequence[Section], indexes: Sequence[int]) -> str:
         named = [one for one, end in zip(named, ends, strict=False) if one.own.start >= end][:_MOST_NAMED]
     names = ", ".join(f'"{shorten(one.title, 100)}"' if one.title else "the opening text" for one in named)
     return f"{names} and {len(indexes) - len(named)} more" if len(named) < len(indexes) else names
+
+
+def titles(sections: Sequence[Section], indexes: Sequence[int]) -> tuple[str, ...]:
+    """Return the titles of sections for a baseline, which needs those that `listed` only counts."""
+    return tuple(shorten(sections[at].title, 100) for at in indexes)

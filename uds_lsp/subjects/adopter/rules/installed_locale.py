@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Severity, rule
+from uds_lsp.index.rules import OF_THE_FILE, Finding, Severity, rule
 from uds_lsp.subjects.adopter.evidence import Evidence, is_exempt
 from uds_lsp.subjects.adopter.facts import InstalledFacts
 from uds_lsp.subjects.adopter.layout import possible_slot
@@ -50,4 +50,4 @@ def installed_locale(project: Project, file: File, installed: InstalledFacts | N
         f"This installed file differs from {standard}{where}, and an update will overwrite the edit. Keep "
         f"it {keeping}in UDS-CUSTOMIZATION.md, then restore the file or run `{known.reinstall_command}`."
     )
-    yield Finding(span or installed.top, message)
+    yield Finding(span or installed.top, message, fault=OF_THE_FILE)

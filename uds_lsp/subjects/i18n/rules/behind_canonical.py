@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Related, Severity, rule
-from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL, listed, pair_of
+from uds_lsp.index.rules import Fault, Finding, Related, Severity, rule
+from uds_lsp.subjects.i18n.judging import BEHIND_CANONICAL, listed, pair_of, titles
 from uds_lsp.subjects.i18n.outline import Outline
 from uds_lsp.subjects.i18n.stamping import mark_as_synced
 from uds_lsp.workspace.document import Location
@@ -42,4 +42,5 @@ def behind_canonical(project: Project, file: File, outline: Outline) -> Iterator
             f"Since {since}, the canonical file has {', and '.join(news)}. Update the translation.",
             mark_as_synced(project, file, pair.canonical),
             related,
+            fault=Fault("", titles(sources, changed) + titles(outline.sections, removed)),
         )

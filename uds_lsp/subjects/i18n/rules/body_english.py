@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Severity, rule
+from uds_lsp.index.rules import OF_THE_FILE, Finding, Severity, rule
 from uds_lsp.subjects.i18n.facts import ForeignBody
 from uds_lsp.subjects.i18n.prevailing import advice_on_language, is_english
 from uds_lsp.workspace.roles import Role
@@ -21,4 +21,5 @@ def body_must_be_english(project: Project, file: File, body: ForeignBody) -> Ite
             body.first_line,
             "Most of this canonical file is not in English. Make it a locale variant of an English file."
             + advice_on_language(project, file),
+            fault=OF_THE_FILE,
         )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Related, Severity, rule
+from uds_lsp.index.rules import Fault, Finding, Related, Severity, rule
 from uds_lsp.subjects.i18n.comparison import Difference, differences_in
 from uds_lsp.subjects.i18n.judging import CODE_DIFFERS, pair_of
 from uds_lsp.subjects.i18n.language_sections import parts_of
@@ -41,4 +41,5 @@ def _finding(found: Difference, canonical: File, name: str) -> Finding:
         "block": f"This section lacks the code block of {name} with `{shorten(found.wanted, 120)}`.",
     }[found.kind]
     related = Related(Location(canonical.path, found.source), "The canonical line")
-    return Finding(found.target, message, related=(related,))
+    fault = Fault(found.wanted if found.kind in ("absent", "block") else None)
+    return Finding(found.target, message, related=(related,), fault=fault)

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Related, Severity, rule
+from uds_lsp.index.rules import Fault, Finding, Related, Severity, rule
 from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.facts import LanguageFacts
 from uds_lsp.subjects.i18n.skill_keys import COPIED_BY_UPSTREAM, is_acted_on
@@ -43,5 +43,8 @@ def keys_must_match_canonical(project: Project, file: File, language: LanguageFa
             message = f"`{name}` differs from the canonical skill's. Copy its value."
             yield Finding(setting.span, message, related=related)
     present = {*COPIED_BY_UPSTREAM, *(setting.key for setting in language.settings)}
-    if missing := ", ".join(f"`{shorten(key)}`" for key in wanted if key not in present):
-        yield Finding(language.top, f"This variant lacks the canonical skill's {shorten(missing, 200)}.")
+    if missing := tuple(shorten(key) for key in wanted if key not in present):
+        quoted = shorten(", ".join(f"`{key}`" for key in missing), 200)
+        yield Finding(
+            language.top, f"This variant lacks the canonical skill's {quoted}.", fault=Fault("", missing)
+        )

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from uds_lsp.base.wording import count
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Fix, Related, Safety, Severity, rule
+from uds_lsp.index.rules import OF_THE_FILE, Finding, Fix, Related, Safety, Severity, rule
 from uds_lsp.subjects.i18n.facts import WrongScript
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script
 from uds_lsp.workspace.changes import Change
@@ -39,4 +39,5 @@ def script_must_match(project: Project, file: File, wrong: WrongScript) -> Itera
         tuple(
             Related(Location(file.path, value.span), f"{value.text} is {other}") for value in wrong.first[1:]
         ),
+        fault=OF_THE_FILE,
     )

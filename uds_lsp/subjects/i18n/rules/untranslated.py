@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from uds_lsp.base.wording import count
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Severity, rule
-from uds_lsp.subjects.i18n.judging import UNTRANSLATED, listed, pair_of
+from uds_lsp.index.rules import OF_THE_FILE, Fault, Finding, Severity, rule
+from uds_lsp.subjects.i18n.judging import UNTRANSLATED, listed, pair_of, titles
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline
 from uds_lsp.workspace.roles import Role
 
@@ -27,6 +27,9 @@ def untranslated(project: Project, file: File, outline: Outline) -> Iterator[Fin
             pair.top if pair else outline.sections[marked[0]].heading,
             f"This has {parts} still to translate: {listed(outline.sections, marked)}. "
             f"Delete each `{TRANSLATE_MARK}` comment when done.",
+            fault=Fault("", titles(outline.sections, marked)),
         )
     elif pair and pair.is_untranslated():
-        yield Finding(pair.top, f"The body has no {file.place.locale} text of its own. Translate it.")
+        yield Finding(
+            pair.top, f"The body has no {file.place.locale} text of its own. Translate it.", fault=OF_THE_FILE
+        )

@@ -5,7 +5,7 @@ from functools import partial
 from uds_lsp.base.wording import shorten
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Fix, Safety, Severity, rule
+from uds_lsp.index.rules import Fault, Finding, Fix, Safety, Severity, rule
 from uds_lsp.subjects.links.facts import LinkFacts, LinkOutline, Reference
 from uds_lsp.subjects.links.nearest import in_other_case, nearest_files
 from uds_lsp.subjects.links.targets import Targets
@@ -84,7 +84,7 @@ def _finding(targets: Targets, one: Reference, base: str, message: str) -> Findi
             title = f"Change to {shorten(relative(new, base), 100)}"
             yield Fix(title, Safety.MANUAL, partial(_plan, targets, one, new))
 
-    return Finding(one.span, message, suggest=fixes, grade=grade)
+    return Finding(one.span, message, suggest=fixes, grade=grade, fault=Fault(names=()))
 
 
 def _plan(targets: Targets, one: Reference, new: str) -> Change:

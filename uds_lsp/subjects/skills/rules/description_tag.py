@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Severity
+from uds_lsp.index.rules import OF_THE_FILE, Finding, Severity
 from uds_lsp.subjects.skills.facts import SkillFacts
 from uds_lsp.subjects.skills.loaders import Tool, graded
 from uds_lsp.subjects.skills.scope import skill_rule
@@ -24,4 +24,4 @@ def description_tag(project: Project, file: File, skill: SkillFacts) -> Iterator
             "Copilot deletes this from the description, and claude.ai refuses a skill whose description "
             "holds a tag. Say it without angle brackets."
         )
-        yield Finding(skill.tag, message, grade=graded(file, Severity.WARN, Tool.COPILOT))
+        yield Finding(skill.tag, message, grade=graded(file, Severity.WARN, Tool.COPILOT), fault=OF_THE_FILE)

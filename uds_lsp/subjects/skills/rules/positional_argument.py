@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
-from uds_lsp.index.rules import Finding, Severity
+from uds_lsp.index.rules import OF_THE_FILE, Finding, Severity
 from uds_lsp.subjects.skills.facts import SkillFacts
 from uds_lsp.subjects.skills.loaders import Tool, tool_of
 from uds_lsp.subjects.skills.scope import skill_rule
@@ -22,4 +22,4 @@ def positional_argument(project: Project, file: File, skill: SkillFacts) -> Iter
             "When this skill is run with arguments, Claude Code puts one of them here, even in code. "
             "Move such code into a file under `references/` or `scripts/`."
         )
-        yield Finding(skill.positional, message)
+        yield Finding(skill.positional, message, fault=OF_THE_FILE)
