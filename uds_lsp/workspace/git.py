@@ -56,7 +56,7 @@ class Revision(Struct, frozen=True):
 def revisions_of(path: str) -> Iterator[Revision]:
     """Yield a file's committed texts, newest first."""
     folder, name = os.path.split(path)
-    if not commit_at_head(folder):
+    if not (in_repository(folder) and commit_at_head(folder)):
         return
     log = run_git(
         folder,
