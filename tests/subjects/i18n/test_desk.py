@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 import yaml
+from lsprotocol import types
 
 from tests.harness.services import assistant, in_process
 from uds_lsp.base.errors import UserError
@@ -313,3 +314,78 @@ def test_a_history_that_begins_after_the_translation_clears_no_section(examples)
     assert 'locales/ja/core/refunds.md:16: "After a delay" may need an update' in without
     examples.commit()
     assert examples.run(*command).stdout.splitlines()[1:] == without
+
+
+async def test_links_follow_a_heading_that_is_translated(tree, editor):
+    other = "locales/ja/core/b.md"
+    tree.add("""
+        == core/a.md
+        # Tea
+
+        See [water](#water), [it again](#water-1), [cups](#cups) and [pots][p].
+
+        ## Water
+
+        Heat it, and see [the leaves](#leaves).
+
+        ## Leaves
+
+        - Add them to [the water](#water), as [this section](#leaves) says.
+
+        ## Water
+
+        > Pour it.
+
+        ## Cups
+
+        | Warm | them |
+        |---|---|
+
+        ## Pots
+
+        1. Rinse them.
+
+        [p]: #pots
+        == core/b.md
+        # Cake
+
+        Bake it for [tea](a.md#water).
+        == locales/ja/core/b.md
+        # ケーキ
+
+        [お茶](a.md#water)、[茶碗](./a.md#%63ups)、[急須](a.md#pots)、[原文](../../../core/a.md#water)と `a.md#water`。
+    """)
+    tree.run("translation", "create", SOURCE, "--locale", "ja", status=0)
+    tree.commit()
+    tree.write("core/b.md", tree.read("core/b.md").replace("Bake", "Buy"))
+    tree.commit("2026-02-01")
+
+    async with assistant(tree) as call:
+        names = [one["section"] for one in (await call("translation_sections", path=JA))["sections"]]
+        write = partial(call, "translation_write", path=JA)
+        done = await write(section=names[1], text="## 水\n\n温めて、[茶葉](#leaves)を見ます。\n")
+        assert done["relinked"] == [other]
+        assert "[water](#水), [it again](#water)," in tree.read(JA)
+        await write(section=names[3], text="## 注ぐ水\n\n> 注ぎます。\n")
+        # This text was written from the source as it was before any of that.
+        await write(section=names[2], text="## 茶葉\n\n- [この節](#leaves)のとおり[水](#water)に入れます。\n")
+    assert "温めて、[茶葉](#茶葉)" in tree.read(JA)
+    assert "[この節](#茶葉)のとおり[水](#水)" in tree.read(JA)
+
+    ed = await editor("")
+    ed.open(JA)
+    ed.change(JA, ed.text(JA).replace("## Cups", "## 茶碗").replace("## Pots", "## 急須"))
+    await ed.act("Mark this section as translated", JA, "Warm")
+    await ed.execute(types.Command("", "uds.deskStep", arguments=[ed.uri(JA), "translated", names[5]]))
+    ed.save_all()
+    assert "[water](#水), [it again](#注ぐ水), [cups](#茶碗) and" in tree.read(JA)
+    assert "[p]: #急須" in tree.read(JA)
+    assert tree.read(other).endswith(
+        "(a.md#水)、[茶碗](./a.md#%E8%8C%B6%E7%A2%97)、[急須](a.md#急須)、[原文](../../../core/a.md#water)と `a.md#water`。\n"
+    )
+    # A link that has followed does not pass for the update that its section still needs.
+    for _ in range(2):
+        assert tree.rules("--select", "link,locale:behind-canonical", other) == ["locale:behind-canonical"]
+        assert tree.rules("--select", "link") == []
+        tree.write("notes.txt", str(_))
+        tree.commit("2026-03-01")

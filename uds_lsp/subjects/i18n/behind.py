@@ -12,6 +12,7 @@ from uds_lsp.subjects.i18n.edits import must_follow
 from uds_lsp.subjects.i18n.origins import Origin, Origins
 from uds_lsp.subjects.i18n.outline import Outline, Section
 from uds_lsp.subjects.i18n.pairing import pair_sections, pair_versions
+from uds_lsp.subjects.i18n.read_outline import wording_digest
 from uds_lsp.subjects.i18n.read_versions import hashes_of
 from uds_lsp.workspace.document import Document
 
@@ -122,9 +123,13 @@ def edited_since_commit(
     if committed is None:
         return None
     before, then = pair_versions(now, committed[1]), committed[1].sections
-    return {
-        at for at, one in enumerate(now.sections) if at not in before or then[before[at]].digest != one.digest
-    }
+
+    def is_edited(new: Section, old: Section) -> bool:
+        if new.digest == old.digest or now.by_keys:
+            return new.digest != old.digest
+        return wording_digest(_own(text, new)) != wording_digest(_own(committed[0].text, old))
+
+    return {at for at, one in enumerate(now.sections) if at not in before or is_edited(one, then[before[at]])}
 
 
 def _own(text: str, section: Section) -> str:

@@ -17,6 +17,7 @@ _OUR_COMMENT = compiled(r"<!--[ \t]*uds-lsp:[^<>]*-->|\{/\*[ \t]*uds-lsp:[^*]*\*
 _MARK = compiled(rf"(?m)^[ \t]*(?:<!--|#|\{{/\*)[ \t]*{TRANSLATE_MARK}\b")
 _SYNCED = compiled(r"(?:<!--|#|\{/\*)[ \t]*uds-lsp: synced[ \t]+([\w:]+)")
 _NUMBER = compiled(r"[<>=≤≥ ]*\d[\d.]*%?")
+_ANCHOR_OF_LINK = compiled(r"""((?:\]\(<?|\]: +<?|href=["'])[^\s#()<>"':\]]*)#[^\s()<>"']*""")
 _DASHES = compiled(rb"----*")
 _SPACE = b" \t\r\n\f\v"
 # The first character of a table row, of a list item, or of any other block.
@@ -57,6 +58,11 @@ def digest_of(text: str) -> int:
     return crc32(_DASHES.sub(b"", data) if b"---" in data else data)
 
 
+def wording_digest(text: str) -> int:
+    """Return a digest that also stays when a link follows a heading, which translates nothing around it."""
+    return digest_of(_ANCHOR_OF_LINK.sub(r"\1", text))
+
+
 def body_digest(doc: Document) -> int:
     """Return the digest of all that is translated in a file: not its frontmatter, `meta` or marked copies."""
     if doc.place.form is Form.YAML:
@@ -66,8 +72,8 @@ def body_digest(doc: Document) -> int:
         return crc32(repr([(one.keys, one.digest) for one in kept]).encode())
     if TRANSLATE_MARK in doc.text:
         done = (one.own for one in _markdown_sections(doc) if not one.pending)
-        return digest_of("".join(doc.text[span.start : span.end] for span in done))
-    return digest_of(doc.text[doc.markdown.body_start :])
+        return wording_digest("".join(doc.text[span.start : span.end] for span in done))
+    return wording_digest(doc.text[doc.markdown.body_start :])
 
 
 def _markdown_sections(doc: Document) -> Iterator[Section]:

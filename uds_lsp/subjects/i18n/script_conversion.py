@@ -9,8 +9,9 @@ from urllib.parse import quote, unquote
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.i18n.chinese import HAN, chinese_runs, convert, is_on_purpose, wrong_characters
+from uds_lsp.subjects.i18n.following import Links, anchors_into, links_of, pages_linking_to
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, chinese_script
-from uds_lsp.subjects.i18n.rewording import LABEL, Links, anchors_into, links_of, pages_linking_to
+from uds_lsp.subjects.i18n.rewording import LABEL
 from uds_lsp.syntax.text import Edit
 from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document

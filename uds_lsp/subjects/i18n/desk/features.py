@@ -11,7 +11,7 @@ from uds_lsp.subjects.i18n import drift
 from uds_lsp.subjects.i18n.behind import earlier_canonical
 from uds_lsp.subjects.i18n.desk.copying import marks_of
 from uds_lsp.subjects.i18n.desk.job import Job, text_of
-from uds_lsp.subjects.i18n.desk.placing import with_missing_sections
+from uds_lsp.subjects.i18n.desk.placing import with_missing_sections, without_marks
 from uds_lsp.subjects.i18n.desk.tasks import State, old_text, states_of
 from uds_lsp.subjects.i18n.judging import MISSING_SECTION, pair_of
 from uds_lsp.subjects.i18n.language_sections import parts_of
@@ -20,7 +20,7 @@ from uds_lsp.subjects.i18n.variants import Variants
 from uds_lsp.syntax.diff import changed_lines
 from uds_lsp.syntax.markdown import escape, fenced
 from uds_lsp.syntax.text import Edit, Span, with_line_ending
-from uds_lsp.workspace.changes import edited
+from uds_lsp.workspace.changes import Change, edited
 from uds_lsp.workspace.document import Document, Location
 from uds_lsp.workspace.roles import Role
 
@@ -84,9 +84,15 @@ def actions(project: Project, doc: Document, span: Span, touched: list[Finding])
     for section in reversed([one for one in outline.sections if one.pending]):
         marks, reach = marks_of(doc, section), section.whole if section.keys else section.own
         if marks and min(marks[0].start, reach.start) <= at < reach.end:
-            edits = [Edit(mark.start, mark.end, "") for mark in marks]
-            yield Action(f"Mark this {part} as translated", "refactor", partial(edited, doc, edits))
+            plan = partial(edited, doc, [Edit(mark.start, mark.end, "") for mark in marks])
+            if pair and not outline.by_keys:  # Links may have to follow its heading, in any file.
+                plan = partial(_translated, project, doc.path, section)
+            yield Action(f"Mark this {part} as translated", "refactor", plan, slow=not outline.by_keys)
             break
+
+
+def _translated(project: Project, path: str, section: Section) -> Change:
+    return without_marks(Job(project, path), section)
 
 
 def _heading_at(project: Project, doc: Document, offset: int) -> tuple[Outline, int] | None:

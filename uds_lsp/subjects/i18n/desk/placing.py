@@ -7,15 +7,17 @@ from collections.abc import Collection, Sequence
 from urllib.parse import unquote
 
 from uds_lsp.base.errors import UserError
+from uds_lsp.subjects.i18n.alignment import Alignment, align
 from uds_lsp.subjects.i18n.desk.copying import after_heading, comment, has_prose, marks_of, relinking
 from uds_lsp.subjects.i18n.desk.definitions import definitions_in, labels_in, still_needed
 from uds_lsp.subjects.i18n.desk.job import Job
+from uds_lsp.subjects.i18n.following import renaming, with_links_following
 from uds_lsp.subjects.i18n.judging import listed
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK, Outline, Section
 from uds_lsp.subjects.i18n.read_outline import outline_of
-from uds_lsp.syntax.markdown.anchors import anchors_in
+from uds_lsp.syntax.markdown.anchors import Anchor, anchors_in
 from uds_lsp.syntax.text import Edit, Span, apply_edits, line_at, with_line_ending
-from uds_lsp.workspace.changes import Change, edited
+from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.document import Document
 
 _DEEPEST_HEADING = 6
@@ -66,22 +68,49 @@ def _reanchoring(job: Job) -> list[Edit]:
     inner = [] if job.by_keys else [one for one in job.source.markdown.links if one.url.startswith("#")]
     if not inner:
         return []
-    ours, theirs = (
-        {
-            outline.section_at(one.span.start): one.names[0].lower()
-            for one in anchors_in(doc.markdown)
-            if one.title
-        }
-        for doc, outline in ((job.source, job.alignment.canonical), (job.doc, job.alignment.variant))
-    )
-    names = {
-        ours[old]: theirs[new] for old, new in job.alignment.pairs.items() if old in ours and new in theirs
-    }
+    names = renaming(_heading_pairs(job.source, job.doc, job.alignment).values())
     return [
         Edit(link.destination.start, link.destination.end, "#" + names[name])
         for link in inner
         if link.kind != "reference" and (name := unquote(link.url[1:]).lower()) in names
     ]
+
+
+def _heading_pairs(
+    source: Document, variant: Document, alignment: Alignment
+) -> dict[int, tuple[Anchor, Anchor]]:
+    """Return, by the canonical's section, the anchors of its heading and of that heading's translation."""
+    ours, theirs = (
+        # The first in a section is its own. Any other is in a quotation or a list.
+        {
+            outline.section_at(one.span.start): one
+            for one in reversed(list(anchors_in(doc.markdown)))
+            if one.title
+        }
+        for doc, outline in ((source, alignment.canonical), (variant, alignment.variant))
+    )
+    pairs = sorted(alignment.pairs.items())
+    return {old: (ours[old], theirs[new]) for old, new in pairs if old and old in ours and new in theirs}
+
+
+def with_links(job: Job, edits: list[Edit], translated: int | None = None) -> Change:
+    """Return the change that makes edits in the variant, and keeps the links to its headings.
+
+    A link that was copied from the canonical file has the anchor of a heading there. It follows once that
+    section is the one `translated`, or when it comes in the edits' text.
+    """
+    if job.by_keys or translated is None:
+        return with_links_following(job.project, job.doc, edits)
+    after = job.doc.with_edits(edits)
+    pairs = _heading_pairs(job.source, after, align(job.source, after))
+    own = renaming([pairs[translated]] if translated in pairs else [])
+    return with_links_following(job.project, job.doc, edits, own, renaming(pairs.values()))
+
+
+def without_marks(job: Job, target: Section) -> Change:
+    """Return the change that marks one of the variant's sections as translated."""
+    edits = [Edit(mark.start, mark.end, "") for mark in marks_of(job.doc, target)]
+    return with_links(job, edits, job.alignment.source_of(job.targets.index(target))) if edits else []
 
 
 def level_for(job: Job, index: int) -> int:
@@ -106,7 +135,7 @@ def with_missing_sections(job: Job) -> tuple[Change, list[int]]:
         texts = {index: text for index, text in texts.items() if _fit(job, {index: text})}
         if not (texts and _fit(job, texts)):
             raise UserError(f"Copy the sections by hand: a plain copy would change others in {job.name}.")
-    return edited(job.doc, placing(job, texts)), list(texts)
+    return with_links(job, placing(job, texts)), list(texts)
 
 
 def _has_stray_copy(job: Job, index: int) -> bool:

@@ -8,18 +8,16 @@ from uds_lsp.base.errors import UserError
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.subjects.i18n.behind import Earlier
-from uds_lsp.subjects.i18n.desk.copying import marks_of
 from uds_lsp.subjects.i18n.desk.handing_back import handed_back
 from uds_lsp.subjects.i18n.desk.job import Job
 from uds_lsp.subjects.i18n.desk.marks import Mark, Step, StepName, marks_for
-from uds_lsp.subjects.i18n.desk.placing import with_missing_sections
+from uds_lsp.subjects.i18n.desk.placing import with_links, with_missing_sections, without_marks
 from uds_lsp.subjects.i18n.desk.sheets import Sheet, sheets_of
 from uds_lsp.subjects.i18n.desk.tasks import doubts_of, obstacle_of, removed_of
 from uds_lsp.subjects.i18n.operations.translation_done import marked_done
 from uds_lsp.subjects.i18n.origins import is_stamped_current
 from uds_lsp.subjects.i18n.verdict import Evidence
-from uds_lsp.syntax.text import Edit
-from uds_lsp.workspace.changes import edited
+from uds_lsp.workspace.changes import Change
 
 
 class Desk(Struct, frozen=True, rename="camel"):
@@ -105,12 +103,12 @@ def desk_step(call: Call, asked: StepQuery) -> Outcome[None]:
         if not job.verdict.missing:
             raise UserError(f"Nothing to insert: no {job.part} is missing.")
         return Outcome(None, change=with_missing_sections(job)[0])
-    edits: list[Edit] = []
+    change: Change = []
     if asked.step == "delete" and asked.section in removed_of(job):
-        edits = list(handed_back(job, asked.section, ""))
+        change = with_links(job, handed_back(job, asked.section, ""))
     elif asked.step == "translated" and asked.section in job.names:
         target = job.counterpart(job.names.index(asked.section))
-        edits = [Edit(mark.start, mark.end, "") for mark in (marks_of(job.doc, target) if target else ())]
-    if not edits:
+        change = without_marks(job, target) if target else []
+    if not change:
         raise UserError(f'Nothing was changed: "{shorten(asked.section)}" does not need that step.')
-    return Outcome(None, change=edited(job.doc, edits))
+    return Outcome(None, change=change)

@@ -7,13 +7,11 @@ from msgspec import Struct
 from uds_lsp.base.wording import count, printable_line
 from uds_lsp.index.operations import Arguments, Call, Outcome, argument, operation
 from uds_lsp.subjects.i18n.desk.handing_back import handed_back
-from uds_lsp.subjects.i18n.desk.placing import with_missing_sections
+from uds_lsp.subjects.i18n.desk.placing import with_links, with_missing_sections
 from uds_lsp.subjects.i18n.desk.tasks import removed_of, states_of
 from uds_lsp.subjects.i18n.judging import listed
 from uds_lsp.subjects.i18n.operations.common import OneVariant, VariantPath, Written, job_for
 from uds_lsp.subjects.i18n.outline import TRANSLATE_MARK
-from uds_lsp.syntax.text import apply_edits
-from uds_lsp.workspace.changes import edited
 
 
 @operation("Copy the missing sections into a translation, marked", "adds", command="translation sync")
@@ -45,9 +43,10 @@ class Translated(Arguments, frozen=True):
     ] = ""
 
 
-class Progress(Struct, frozen=True):
+class Progress(Struct, frozen=True, omit_defaults=True):
     path: str
     remaining: list[str]  # The sections that surely need work still.
+    relinked: list[str] = []  # The other files whose links have followed the heading.
 
 
 @operation("Write one translated section", "writes", tool="translation_write")
@@ -55,7 +54,9 @@ def translation_write(call: Call, asked: Translated) -> Outcome[Progress]:
     """Put one translated section in its place. A wrong structure, script or term is refused."""
     job = job_for(call, asked.path)
     edits = handed_back(job, asked.section, asked.text)
-    change = edited(job.doc, edits * (apply_edits(job.doc.text, edits) != job.doc.text))
+    index = job.names.index(asked.section) if asked.section in job.names else None
+    change = [file for file in with_links(job, edits, index) if file.after != file.before]
     after = job.after(change)
     remaining = [*(after.names[at] for at in states_of(after)), *removed_of(after)]
-    return Outcome(Progress(job.name, remaining), change=change)
+    others = [job.project.workspace.relative(file.path) for file in change if file.path != job.doc.path]
+    return Outcome(Progress(job.name, remaining, others), change=change)
