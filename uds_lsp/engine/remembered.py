@@ -158,8 +158,8 @@ class Remembered:
 
     def _note_others(self, last: _Last, consulted: set[object]) -> None:
         folders = self._project.listing.folders
-        for one in consulted.difference(self._numbers, last.others, folders):
-            if isinstance(one, str):
+        for one in consulted.difference(self._numbers):
+            if isinstance(one, str) and one not in last.others and one not in folders:
                 last.others[one] = self._state(one)
 
     def _shown(self, name: str, paths: list[str]) -> list[int] | None:

@@ -214,8 +214,7 @@ class Index:
 
     def _reading(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> Reading:
         orders = [
-            (file.path, self.workspace.base_of(file.path), readers, file.place if file.place.layout else None)
-            for file, readers in lacking
+            (file.path, self.workspace.base_of(file.path), readers, file.place) for file, readers in lacking
         ]
         return Reading([file for file, _ in lacking], orders, self.progress)
 

@@ -13,23 +13,20 @@ from uds_lsp.syntax.text import Span, line_at, next_line
 from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, decoded, read_bytes, signature
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.report_mark import is_report
-from uds_lsp.workspace.roles import Form, Place, place_of
+from uds_lsp.workspace.roles import Form, Place
 
 _TEXT = TextFacts.__name__
 _TEXT_BLOCK = r"( *)[\w-]+: +[|>][-+0-9]* *(?:#.*)?\r?(?:\n(?:\1 .*|[ \r]*(?=\n)))+"
 _SUPPRESSION = r"(?i)(#|<!--|/[/*])[ \t]*uds-lsp:[ \t]*ignore(-file)?((?:[ \t,]+[a-z][a-z0-9:-]*[a-z0-9])+)"
 
 
-def read_file(path: str, base: str, readers: Sequence[Reader], place: Place | None) -> File:
-    """Return the file as it is on disk now, with its text's facts and those of these readers.
-
-    With no `place`, the path alone decides it.
-    """
+def read_file(path: str, base: str, readers: Sequence[Reader], place: Place) -> File:
+    """Return the file as it is on disk now, with its text's facts and those of these readers."""
     before = signature(path)
     try:
         doc = Document(path, decoded(data := read_bytes(path)), base, place)
     except UnreadableError as error:
-        file = File(path, place or place_of(path, base), before)
+        file = File(path, place, before)
         _give_up(file, base, readers, error)
     else:
         file = File(path, doc.place, before, digest=digest(data.removeprefix(BOM_UTF8)))

@@ -5,25 +5,24 @@ import os
 import sys
 from _thread import allocate_lock
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from uds_lsp.index.facts import File
 from uds_lsp.index.subject import Reader, imported
+from uds_lsp.workspace.consulting import unconsulted
 from uds_lsp.workspace.roles import Place
 
 if TYPE_CHECKING:
     from multiprocessing.context import ForkContext, SpawnContext
 
-# A file's path, the folder that its role counts from, the readers to run on it, and its place if the
-# path alone does not give that.
-Order = tuple[str, str, Sequence[Reader], Place | None]
+# A file's path, the folder that its role counts from, the readers to run on it, and its place.
+Order = tuple[str, str, Sequence[Reader], Place]
 
 T = TypeVar("T")
-_CHUNK = 48
+_CHUNK = 24
 _YOUNG_OBJECTS = 100_000  # So that one large answer does not set off collection after collection.
 _FILES_PER_PROCESS = 150  # With fewer, starting a process costs more than it saves.
 
@@ -93,17 +92,36 @@ def in_chunks(
     processes = min(cores, 8, len(orders) // _FILES_PER_PROCESS)
     done = 0
     if processes > 1:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from concurrent.futures import BrokenExecutor
 
-        try:
-            with ProcessPoolExecutor(processes, process_context(), initializer=follow_parent) as pool:
-                for packed in pool.map(partial(_packed, work), chunks):
-                    yield msgspec.msgpack.decode(packed, type=kind)
-                    done += 1
-        except (OSError, BrokenExecutor):
-            pass  # A sandbox that allows no more processes: do the rest here.
+        with suppress(OSError, BrokenExecutor):  # A sandbox that allows no more processes: do the rest here.
+            for results in _in_processes(processes, work, chunks, kind):
+                yield results
+                done += 1
     for chunk in chunks[done:]:
-        yield [work(*order) for order in chunk]
+        yield _results(work, chunk)
+
+
+def _in_processes(
+    count: int, work: Callable[..., T], chunks: Sequence[Sequence[tuple[Any, ...]]], kind: type[list[T]]
+) -> Iterator[list[T]]:
+    """Yield the chunks' results. This process is one of the `count`, unless it has other threads to run."""
+    import threading
+    from concurrent.futures import ProcessPoolExecutor
+
+    joins_in = threading.active_count() == 1
+    pool = ProcessPoolExecutor(count - joins_in, process_context(), initializer=follow_parent)
+    try:
+        jobs = [pool.submit(_packed, work, chunk) for chunk in chunks]
+        # It takes the next chunk that no worker has been given.
+        taken = (number for number, job in enumerate(jobs) if joins_in and job.cancel())
+        own: dict[int, list[T]] = {}
+        for number, job in enumerate(jobs):
+            while not job.done() and (free := next(taken, None)) is not None:
+                own[free] = _results(work, chunks[free])
+            yield own.pop(number) if number in own else msgspec.msgpack.decode(job.result(), type=kind)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def follow_parent() -> None:
@@ -121,5 +139,10 @@ def follow_parent() -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
+def _results(work: Callable[..., T], orders: Sequence[tuple[Any, ...]]) -> list[T]:
+    with unconsulted():  # As in a worker. Whoever uses a result consults its file.
+        return [work(*order) for order in orders]
+
+
 def _packed(work: Callable[..., object], orders: Sequence[tuple[Any, ...]]) -> bytes:
-    return msgspec.msgpack.encode([work(*order) for order in orders])
+    return msgspec.msgpack.encode(_results(work, orders))
