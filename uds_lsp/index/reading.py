@@ -45,7 +45,8 @@ def read_into(file: File, doc: Document, readers: Sequence[Reader]) -> None:
         file.digest = text_digest(doc.text)
     if is_report(doc.text):  # Its ids are no mentions to list or to rename.
         doc = doc.with_text("")
-    found = [_read(file, doc, reader.kind, reader.function) for reader in readers]
+    # The highest subjects parse the most, and what they have parsed spares the others their partial parses.
+    found = [_read(file, doc, reader.kind, reader.function) for reader in reversed(readers)]
     if _TEXT not in file.facts:
         offsets = (offset for facts in found if facts for offset in facts.offsets())
         file.facts[_TEXT] = TextFacts(Lines.of(doc.text, offsets), "", tuple(_suppressions(doc)))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Edit, Span, apply_edits, line_ending
+from uds_lsp.syntax.yaml.head import head_length
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
 from uds_lsp.workspace.roles import Form, Place, place_of
 
@@ -34,6 +35,7 @@ class Document:
         self.text = text
         self.base = base
         self.place = place or place_of(path, base)
+        self._head: tuple[int, Node] | None = None  # The longest start of `header` so far, after its length.
 
     @property
     def name(self) -> str:
@@ -90,6 +92,22 @@ class Document:
     def header(self) -> Node:
         """The top-level keys of the frontmatter or YAML file; an empty map where there are none."""
         return self.yaml.header
+
+    def header_with(self, *keys: str) -> Node:
+        """Return `header`, or a start of it with all that it has of these keys, which is quicker to parse."""
+        if self.place.form is Form.YAML and "yaml" not in vars(self):
+            from uds_lsp.syntax.yaml.errors import too_dense
+            from uds_lsp.syntax.yaml.read import parse
+
+            length = head_length(self.text, keys)
+            if self._head and length <= self._head[0]:
+                return self._head[1]
+            if length < len(self.text) and not too_dense(self.text, 0):
+                head = parse(self.text[:length])
+                if not (head.problems or head.unportable):
+                    self._head = length, head.header
+                    return head.header
+        return self.header
 
     @cached_property
     def data(self) -> Yaml:

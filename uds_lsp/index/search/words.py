@@ -3,13 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
+from uds_lsp.base.converters import converter
 from uds_lsp.base.patterns import compiled
-
-if TYPE_CHECKING:
-    from opencc import OpenCC
 
 # Scripts that put no space between words: Thai, kana, Han and, for its particles, Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -61,11 +58,4 @@ def _one_script(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text.replace("\0", " ").encode(errors="replace").decode())
-    return str(_converter().convert(text)).translate(_VARIANTS) if max(text) >= "\u3400" else text
-
-
-@cache
-def _converter() -> "OpenCC":
-    from opencc import OpenCC
-
-    return OpenCC("t2s")
+    return str(converter("t2s").convert(text)).translate(_VARIANTS) if max(text) >= "\u3400" else text

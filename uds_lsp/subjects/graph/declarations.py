@@ -8,6 +8,7 @@ from uds_lsp.base.wording import shorten
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import Mention, Node, Origin
 from uds_lsp.subjects.graph.header_lines import HeaderLine
+from uds_lsp.subjects.graph.relations import RELATED_STANDARDS
 from uds_lsp.syntax.markdown import Heading, without_links
 from uds_lsp.syntax.text import Span
 from uds_lsp.syntax.yaml import tree
@@ -26,6 +27,8 @@ _MAYBE_SPACED = compiled(r"# +\[?(?:DEC|SPEC) [0-9]")
 _TITLE_LEAD = compiled(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = compiled(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
 _SPEC_OF_TEMPLATES = compiled(r"openspec/(?:changes/.+/)?specs/.+/spec\.md$")
+# The top-level keys of an `.ai.yaml` file that the graph reads.
+STANDARD_KEYS = ("id", "name", "description", "meta", "standard", RELATED_STANDARDS)
 _TEMPLATE_FOLDERS = {"template", "templates"}
 
 
@@ -123,7 +126,7 @@ def status_of(doc: Document, lines: list[HeaderLine]) -> str:
 
 def standard(doc: Document) -> Node:
     """Return an `.ai.yaml` file's node, known by its id, its stem and the `core/` file that it sums up."""
-    header, stem = doc.header, ids.stem_of(doc.path)
+    header, stem = doc.header_with(*STANDARD_KEYS), ids.stem_of(doc.path)
     top = header.get("standard") or header
     node = header.get("id") or top.get("id") or header.get("meta", "id")
     id = node.text if node and node.text else stem

@@ -105,7 +105,7 @@ def _yaml(doc: Document, speaks: bool) -> GraphFacts:
     found: tuple[Node, ...] = ()
     if speaks and doc.place.genre is Genre.STANDARD:
         found = (declarations.standard(doc),)
-        header = doc.header
+        header = doc.header_with(*declarations.STANDARD_KEYS)
         for section in (header, header.get("meta"), header.get("standard"), header.get("standard", "meta")):
             if section and (value := section.get(RELATED_STANDARDS)):
                 _value(scanner, value, RELATED_STANDARDS)

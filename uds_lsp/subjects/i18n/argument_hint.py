@@ -14,7 +14,7 @@ _FORMATS = ("json", "yaml", "html", "toml", "markdown")
 
 def argument_hint(doc: Document) -> Hint | None:
     """Return a file's hint, or None if it has none or a translator would leave all of it as it is."""
-    node = doc.header.get("argument-hint")
+    node = doc.header_with("argument-hint").get("argument-hint")
     if node is None:
         return None
     # Without quotes, `[city name]` is a list to YAML.

@@ -3,18 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
+from uds_lsp.base.converters import converter
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import Value, WrongScript
 from uds_lsp.subjects.i18n.locales import SIMPLIFIED, TRADITIONAL, chinese_script, subtags
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
-
-if TYPE_CHECKING:
-    from opencc import OpenCC
 
 HAN = compiled(r"[\u3400-\u9fff][\u3400-\u9fff]*")  # With `+`, `re` does not skip ahead to a first one.
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
@@ -94,7 +91,7 @@ def convert(text: str, locale: str, *, words: bool = False) -> str:
         name = "s2hk"
     else:
         name = "s2twp" if words else "s2tw"
-    return str(_converter(name).convert(text))
+    return str(converter(name).convert(text))
 
 
 def wrong_characters(han: str, locale: str) -> set[str]:
@@ -109,13 +106,6 @@ def wrong_characters(han: str, locale: str) -> set[str]:
         for char in outside
         if (simplified or char.encode("gb2312", "ignore")) and convert(char, locale) != char
     }
-
-
-@cache
-def _converter(name: str) -> "OpenCC":
-    from opencc import OpenCC
-
-    return OpenCC(name)
 
 
 def prose(doc: Document) -> Iterator[Span]:

@@ -13,10 +13,14 @@ from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.resemblance import is_only_english
 from uds_lsp.workspace.roles import Form, Genre, Role
 
+_SHOWN_KEYS = ("argument-hint", "allowed-tools")
+_KEYS = ("name", "description", "meta", "standard", *_SHOWN_KEYS)
+
 
 def read_language(doc: Document) -> LanguageFacts:
     """Return what the language rules take of the keys of a canonical file or a variant."""
-    top, name = first_line(doc.text), value_of(doc.header.get("name"))
+    header = doc.header_with(*_KEYS)
+    top, name = first_line(doc.text), value_of(header.get("name"))
     settings = tuple(settings_of(doc.header)) if doc.place.genre is Genre.SKILL else ()
     if doc.place.role is Role.CANONICAL:
         return LanguageFacts(
@@ -33,7 +37,7 @@ def read_language(doc: Document) -> LanguageFacts:
             Description(_described(doc, node), lacks_script=_lacks_language(node.value, doc.place.locale))
             for node in descriptions(doc)
         ),
-        has_keys=bool(doc.header.items),
+        has_keys=bool(header.items),
         hint=argument_hint(doc),
         settings=settings,
     )
@@ -42,7 +46,8 @@ def read_language(doc: Document) -> LanguageFacts:
 def descriptions(doc: Document) -> list[Node]:
     """Return the document's own descriptions, not those of the things that it lists."""
     places = ((), ("meta",), ("standard",), ("standard", "meta")) if doc.place.form is Form.YAML else ((),)
-    return [node for keys in places if (node := doc.header.get(*keys, "description")) and node.text]
+    header = doc.header_with(*_KEYS)
+    return [node for keys in places if (node := header.get(*keys, "description")) and node.text]
 
 
 def _lacks_language(text: str, locale: str) -> bool:
@@ -61,7 +66,8 @@ def _described(doc: Document, node: Node) -> Value:
 
 def _foreign_metadata(doc: Document) -> Iterator[Value]:
     """Yield the keys that every user sees and that hold non-Latin letters, each with where those are."""
-    for key in ("argument-hint", "allowed-tools"):
-        node = doc.header.get(key)
+    header = doc.header_with(*_KEYS)
+    for key in _SHOWN_KEYS:
+        node = header.get(key)
         if node and (runs := scripts.foreign_runs(doc.text[node.start : node.end])):
             yield Value(key, Span(node.start + runs[0].start(), node.start + runs[-1].end()))

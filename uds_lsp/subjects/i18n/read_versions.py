@@ -7,6 +7,7 @@ from itertools import islice
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import TRANSLATION_STATUS, Stamp, Tracing, Value, VersionClash, value_of
 from uds_lsp.syntax.text import Span, first_line, with_line_ending
+from uds_lsp.syntax.yaml.tree import Node
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role
 
@@ -21,14 +22,16 @@ _VERSION_LINE = compiled(
     re.MULTILINE | re.IGNORECASE,
 )
 _ONLY_OF_TRANSLATIONS = ("source_version", "translation_version", "source_hash")
+_KEYS = (*Tracing.__struct_fields__, TRANSLATION_STATUS, *(keys[0] for keys in VERSION_KEYS))
 _NUMBER = compiled(r"[vV]?\d+(?:\.\d[\w.+-]*)?")
 _FIRST_LINES = compiled(r"(?:[^\n]*+\n?){0,30}")
 
 
 def stamp_of(doc: Document) -> Stamp:
     """Return the version and the hashes that a translation of this file would record."""
-    stated = _stated_version(doc)
-    return Stamp(stated.text if stated else doc.header.text_at("source_version"), hashes_of(doc.text))
+    header = doc.header_with(*_KEYS)
+    stated = _stated_version(doc, header)
+    return Stamp(stated.text if stated else header.text_at("source_version"), hashes_of(doc.text))
 
 
 def hashes_of(text: str) -> tuple[str, ...]:
@@ -44,15 +47,16 @@ def hashes_of(text: str) -> tuple[str, ...]:
 
 def read_tracing(doc: Document) -> Tracing:
     """Return a variant's traceability keys."""
-    if not doc.place.carries_source and not any(map(doc.header.get, _ONLY_OF_TRANSLATIONS)):
+    header = doc.header_with(*_KEYS)
+    if not doc.place.carries_source and not any(map(header.get, _ONLY_OF_TRANSLATIONS)):
         # Here `source` and `status` are the page's own, and were copied from its canonical file.
-        status = value_of(doc.header.get(TRANSLATION_STATUS))
-        return Tracing(status=status, stated_version=_stated_version(doc), top=first_line(doc.text))
+        status = value_of(header.get(TRANSLATION_STATUS))
+        return Tracing(status=status, stated_version=_stated_version(doc, header), top=first_line(doc.text))
     keys = (key for key in Tracing.__struct_fields__ if key not in ("status", "stated_version", "top"))
     return Tracing(
-        **{key: value_of(doc.header.get(key)) for key in keys},
-        status=value_of(doc.header.get(TRANSLATION_STATUS) or doc.header.get("status")),
-        stated_version=_stated_version(doc),
+        **{key: value_of(header.get(key)) for key in keys},
+        status=value_of(header.get(TRANSLATION_STATUS) or header.get("status")),
+        stated_version=_stated_version(doc, header),
         top=first_line(doc.text),
     )
 
@@ -84,10 +88,10 @@ def _plain(version: str) -> str:
     return re.sub(r"^v|(?:\.0+)+$", "", version.lower())
 
 
-def _stated_version(doc: Document) -> Value | None:
+def _stated_version(doc: Document, header: Node) -> Value | None:
     """Return the version that a file gives itself, in its keys or else in a line."""
     for keys in VERSION_KEYS:
-        if (node := doc.header.get(*keys)) and node.text:
+        if (node := header.get(*keys)) and node.text:
             return value_of(node)
     return version_line(doc) if doc.place.form is Form.MARKDOWN else None
 

@@ -46,6 +46,10 @@ _QUOTED = compiled(
     r"|(?:\w: )?\S{1,200}\.\w+:\d+:).*"
 )
 _TEMPLATE_KEY = compiled(r"template|example|^(?:output|response)s?$", re.IGNORECASE)
+_MAYBE_TEMPLATE_KEYS = [
+    *(compiled(rf"{word}[^\n:]{{0,200}}+:") for word in ("template", "example")),
+    *(compiled(rf"""{word}s?["']?[ \t]*:""") for word in ("output", "response")),
+]
 _BLOCK_HEADER = compiled(r"[|>][-+0-9]*[ \t]*[#\r\n]")
 _LATIN_WORD = compiled(r"[A-Za-z]+")
 _NOT_WORDS = compiled(r"`[^`\n]*`|https?://\S+")
@@ -123,7 +127,11 @@ def in_sections(doc: Document) -> Iterator[Template]:
 def _may_have_templates(doc: Document) -> bool:
     """Say whether a file may have a template. The many with no tagged prose fence are spared a parse."""
     if doc.place.form is Form.YAML:
-        return _BLOCK_HEADER.search(doc.text) is not None
+        if not _BLOCK_HEADER.search(doc.text):
+            return False
+        lower = doc.text.lower()
+        keys = [found.start() for pattern in _MAYBE_TEMPLATE_KEYS if (found := pattern.search(lower))]
+        return bool(keys) and _BLOCK_HEADER.search(lower, min(keys)) is not None
     tags = (
         re.findall(rf"{mark}[ \t]*([A-Za-z]+)", doc.text) for mark in ("```", "~~~") if mark[0] in doc.text
     )
