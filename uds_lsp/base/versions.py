@@ -5,8 +5,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
+
 # The first lookahead keeps a date such as 2026-01-05 from being read as version 2026.
-_VERSION = re.compile(
+_VERSION = compiled(
     r"[vV]?(?!\d+-\d\d-)(\d{1,9}+(?:\.\d{1,9}+){0,3}+)(?!\d)(?:-([\w.-]{1,100}))?(?:\+[\w.-]*)?", re.ASCII
 )
 Release = tuple[int, ...]

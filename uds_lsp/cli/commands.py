@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
@@ -13,7 +13,7 @@ import msgspec
 from uds_lsp import __version__
 from uds_lsp.base import clock
 from uds_lsp.base.wording import printable, printable_json, printable_line
-from uds_lsp.cli import options, servers
+from uds_lsp.cli import options
 from uds_lsp.engine.engine import Engine
 from uds_lsp.index.index import Progress
 from uds_lsp.index.operations import Call, Caller, Operation, Outcome
@@ -22,6 +22,9 @@ from uds_lsp.workspace.spelling import real_path
 _QUIET_SECONDS = 0.5
 _BAR_WIDTH = 30
 _LEFT_TO_THE_EXIT: list[object] = []  # Freeing a large index object by object would only make the user wait.
+
+# By name, each command that is no operation: its summary, and what adds its options.
+_Servers = Mapping[str, tuple[str, Callable[[ArgumentParser, Engine], None]]]
 
 
 class _Parser(ArgumentParser):
@@ -37,7 +40,11 @@ def run(words: list[str]) -> int:
     called = _called(engine, words)
     if called:
         words = options.with_file_names_marked(called[0], words)
-    parser = _parser(engine, called if called or words[0] in servers.COMMANDS else engine.operations())
+        parser = _parser(engine, called, {})
+    else:
+        from uds_lsp.cli.servers import COMMANDS
+
+        parser = _parser(engine, [] if words[0] in COMMANDS else engine.operations(), COMMANDS)
     arguments = parser.parse_args(words)
     status: int = arguments.run(arguments)
     return status
@@ -53,7 +60,7 @@ def _called(engine: Engine, words: list[str]) -> list[Operation]:
     return []
 
 
-def _parser(engine: Engine, operations: Sequence[Operation]) -> ArgumentParser:
+def _parser(engine: Engine, operations: Sequence[Operation], servers: _Servers) -> ArgumentParser:
     parser: ArgumentParser = _Parser(
         prog="uds-lsp",
         description="A language server and linter for Universal Dev Standards.",
@@ -78,7 +85,7 @@ def _parser(engine: Engine, operations: Sequence[Operation]) -> ArgumentParser:
             own = command(operation.command, operation.summary)
             options.add_options(own, operation)
             own.set_defaults(run=partial(_run_operation, engine, operation))
-    for name, (summary, configure) in servers.COMMANDS.items():
+    for name, (summary, configure) in servers.items():
         configure(command(name, summary), engine)
     return parser
 

@@ -214,7 +214,8 @@ class Index:
 
     def _reading(self, lacking: Sequence[tuple[File, Sequence[Reader]]]) -> Reading:
         orders = [
-            (file.path, self.workspace.base_of(file.path), readers, file.place) for file, readers in lacking
+            (file.path, self.workspace.base_of(file.path), readers, file.place, file.signature)
+            for file, readers in lacking
         ]
         return Reading([file for file, _ in lacking], orders, self.progress)
 
@@ -307,7 +308,9 @@ class Index:
             fresh = File(file.path, file.place, file.signature and signature(file.path), dict(file.facts))
             read_into(fresh, doc, readers)
         else:
-            fresh = read_file(file.path, self.workspace.base_of(file.path), readers, file.place)
+            fresh = read_file(
+                file.path, self.workspace.base_of(file.path), readers, file.place, file.signature
+            )
         self._absorb(file, fresh)
 
     def _absorb(self, file: File, fresh: File) -> None:

@@ -10,7 +10,7 @@ from uds_lsp.index.subject import Reader, imported
 from uds_lsp.index.versions import digest, text_digest
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Span, line_at, next_line
-from uds_lsp.workspace.disk import NotTextError, UnreadableError, check_text, decoded, read_bytes, signature
+from uds_lsp.workspace.disk import NotTextError, Signature, UnreadableError, check_text, decoded, read_bytes
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.report_mark import is_report
 from uds_lsp.workspace.roles import Form, Place
@@ -20,9 +20,13 @@ _TEXT_BLOCK = r"( *)[\w-]+: +[|>][-+0-9]* *(?:#.*)?\r?(?:\n(?:\1 .*|[ \r]*(?=\n)
 _SUPPRESSION = r"(?i)(#|<!--|/[/*])[ \t]*uds-lsp:[ \t]*ignore(-file)?((?:[ \t,]+[a-z][a-z0-9:-]*[a-z0-9])+)"
 
 
-def read_file(path: str, base: str, readers: Sequence[Reader], place: Place) -> File:
-    """Return the file as it is on disk now, with its text's facts and those of these readers."""
-    before = signature(path)
+def read_file(
+    path: str, base: str, readers: Sequence[Reader], place: Place, before: Signature | None
+) -> File:
+    """Return the file as it is on disk now, with its text's facts and those of these readers.
+
+    Its signature was taken `before`, so facts of a later text are not found under it by the next run.
+    """
     try:
         doc = Document(path, decoded(data := read_bytes(path)), base, place)
     except UnreadableError as error:

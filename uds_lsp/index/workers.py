@@ -13,13 +13,14 @@ import msgspec
 from uds_lsp.index.facts import File
 from uds_lsp.index.subject import Reader, imported
 from uds_lsp.workspace.consulting import unconsulted
+from uds_lsp.workspace.disk import Signature
 from uds_lsp.workspace.roles import Place
 
 if TYPE_CHECKING:
     from multiprocessing.context import ForkContext, SpawnContext
 
-# A file's path, the folder that its role counts from, the readers to run on it, and its place.
-Order = tuple[str, str, Sequence[Reader], Place]
+# A file's path, the folder that its role counts from, the readers to run on it, its place and signature.
+Order = tuple[str, str, Sequence[Reader], Place, Signature | None]
 
 T = TypeVar("T")
 _CHUNK = 24
@@ -78,7 +79,7 @@ def read_files(orders: Sequence[Order]) -> Iterator[list[File]]:
     """Yield the files in order, some at a time."""
     from uds_lsp.index.reading import read_file
 
-    for function in {reader.function for _, _, readers, _ in orders for reader in readers}:
+    for function in {reader.function for _, _, readers, *_ in orders for reader in readers}:
         imported(function)  # Once here, and not in each forked worker.
     yield from in_chunks(read_file, orders, list[File])
 

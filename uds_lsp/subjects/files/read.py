@@ -6,7 +6,7 @@ from uds_lsp.base.limits import MAX_FINDINGS_PER_FILE
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.files.facts import SyntaxFacts
 from uds_lsp.subjects.files.run_on import run_on_description
-from uds_lsp.subjects.graph.read import declares_id
+from uds_lsp.subjects.graph.declarations import declares_id
 from uds_lsp.syntax.yaml.tree import Problem
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, Role

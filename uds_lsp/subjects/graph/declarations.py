@@ -24,6 +24,7 @@ _MAYBE_DECLARED = compiled(
     r"(?:\n[ #]*|#\t+|[dD號号](?:</\w+>)?[*_ \t]*[:：|](?:</\w+>)?[_ \t|]*)[\[`*_ ]*\Z"
 )
 _MAYBE_SPACED = compiled(r"# +\[?(?:DEC|SPEC) [0-9]")
+_YAML_ID = compiled(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
 _TITLE_LEAD = compiled(r"[\]`*]*\s*[:：.—–-]?\s*")
 _PLACEHOLDER = compiled(r"-(?:X{2,}|N{2,}|Y{4}|#+)(?![A-Za-z])|[{<\[]")
 _SPEC_OF_TEMPLATES = compiled(r"openspec/(?:changes/.+/)?specs/.+/spec\.md$")
@@ -72,6 +73,11 @@ def bounded(confidence: float) -> float:
 def bounded_confidence(header: tree.Node) -> float:
     stated = confidence_of(header)
     return 1.0 if stated is None else bounded(stated)
+
+
+def declares_id(doc: Document) -> bool:
+    """Say whether a YAML file has an id at its top level, without parsing it."""
+    return _YAML_ID.search(doc.text) is not None
 
 
 def is_named(doc: Document) -> bool:

@@ -1,12 +1,10 @@
 """Read a file's part of the graph."""
 
 import os
-import re
 from functools import partial
 
 from msgspec.structs import replace
 
-from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.graph import declarations, folders, ids
 from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
@@ -20,8 +18,6 @@ from uds_lsp.syntax.yaml import tree
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import words_in_links
 from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
-
-_YAML_ID = compiled(rf"""^["']?(?i:id)["']? *: *["']?{ids.SHAPE}""", re.MULTILINE)
 
 
 def read_graph(doc: Document) -> GraphFacts | None:
@@ -52,11 +48,6 @@ def read_unreadable(doc: Document) -> GraphFacts | None:
     """Return the ids in a file that is not UTF-8, so that an answer which they bear on can name the file."""
     keys = tuple(dict.fromkeys(ids.key(mention.name) for mention in plain_mentions(doc.text)))
     return GraphFacts(salvaged=keys) if keys else None
-
-
-def declares_id(doc: Document) -> bool:
-    """Say whether a YAML file has an id at its top level, without parsing it."""
-    return _YAML_ID.search(doc.text) is not None
 
 
 def _markdown(doc: Document, speaks: bool, member: Member | None) -> GraphFacts:
@@ -109,7 +100,7 @@ def _yaml(doc: Document, speaks: bool) -> GraphFacts:
         for section in (header, header.get("meta"), header.get("standard"), header.get("standard", "meta")):
             if section and (value := section.get(RELATED_STANDARDS)):
                 _value(scanner, value, RELATED_STANDARDS)
-    elif speaks and declares_id(doc):
+    elif speaks and declarations.declares_id(doc):
         found = declarations.candidates(doc, [])[:1]
         _fields(doc, scanner, doc.header)
     scanner.plain()

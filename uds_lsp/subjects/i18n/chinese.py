@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+import regex
+
 from uds_lsp.base.converters import converter
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.facts import Value, WrongScript
@@ -13,7 +15,7 @@ from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
-HAN = compiled(r"[\u3400-\u9fff][\u3400-\u9fff]*")  # With `+`, `re` does not skip ahead to a first one.
+HAN = regex.compile(r"[\u3400-\u9fff]+")  # `re` takes milliseconds to compile so wide a range.
 # A language is called by its own name, in its own script, in a language switcher and anywhere else.
 # So is the word for a language, where a switcher gives it in each one.
 _IN_SWITCHER = r"(?:(?<=[/|·] ..)(?= ?[/|·*]|$)|(?= [/|·] ))"
@@ -51,13 +53,13 @@ def is_about_other_script(doc: Document) -> bool:
     return other.lower() in os.path.basename(doc.path).lower()
 
 
-def chinese_runs(doc: Document) -> Iterator[re.Match[str]]:
+def chinese_runs(doc: Document) -> "Iterator[regex.Match[str]]":
     """Yield each unbroken run of Chinese characters in a file's prose."""
     for span in prose(doc):
         yield from HAN.finditer(doc.text, span.start, span.end)
 
 
-def is_on_purpose(doc: Document, han: re.Match[str]) -> bool:
+def is_on_purpose(doc: Document, han: "regex.Match[str]") -> bool:
     """Say whether this is a file's name, a quotation from the other locale, or a row with both scripts."""
     if _FILE_ENDING.match(doc.text, han.end()):
         return True

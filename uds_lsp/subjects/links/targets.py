@@ -9,7 +9,6 @@ from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph.declarations import is_template
 from uds_lsp.subjects.graph.facts import GraphFacts
-from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.links.facts import AnchorFacts
 from uds_lsp.subjects.skills.scope import is_authored, is_sample, is_skills_template
 from uds_lsp.workspace import disk
@@ -58,6 +57,8 @@ class Targets:
             return is_authored(project, file)
         if file.place.under_skills or self.skill:
             return True
+        from uds_lsp.subjects.graph.graph import Graph
+
         facts = project.facts(GraphFacts, file)
         node = Graph.of(project).node_of(file.path) if facts and facts.candidates else None
         return node is not None and Graph.of(project).is_artifact(node)

@@ -9,7 +9,6 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.index.facts import File
 from uds_lsp.index.project import Project
 from uds_lsp.index.rules import Finding, Fix, Rule, Safety, Severity, rule
-from uds_lsp.subjects.adopter.ownership import is_own
 from uds_lsp.subjects.skills.facts import SkillFacts
 from uds_lsp.syntax.text import Edit, Span
 from uds_lsp.workspace.changes import Change, edited
@@ -49,8 +48,11 @@ def milder_in_sample(project: Project, file: File, found: Iterable[Finding]) -> 
 
 def is_authored(project: Project, file: File) -> bool:
     """Say whether a file is written in this project, and is not a copy that an installer put here."""
-    place = file.place
-    return place.role is not Role.INSTALLED or (place.form is Form.MARKDOWN and is_own(project, file))
+    if file.place.role is not Role.INSTALLED:
+        return True
+    from uds_lsp.subjects.adopter.ownership import is_own
+
+    return file.place.form is Form.MARKDOWN and is_own(project, file)
 
 
 def is_sample(project: Project, file: File) -> bool:

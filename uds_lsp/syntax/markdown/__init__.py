@@ -63,7 +63,7 @@ class Markdown:
         # enough, and the parser has a tenth of the work. A mark after a word opens and closes nothing.
         marks = ((found.start(), found[0]) for found in _FENCE_LINE.finditer(text, self.body_start))
         lines = [(at, line) for at, line in marks if not at or not _follows_word(text, at)]
-        if text.find("~~~", self.body_start) < 0 and all(not at or text[at - 1] == "\n" for at, _ in lines):
+        if self._first_tildes < 0 and all(not at or text[at - 1] == "\n" for at, _ in lines):
             fences = self._parse([*lines, (len(text), "")]).fences if lines else []
             if not self._has_tags or not self._may_have_html_block([fence.span for fence in fences]):
                 return fences
@@ -92,8 +92,13 @@ class Markdown:
 
     @cached_property
     def _first_fence_mark(self) -> int:
-        marks = [at for mark in ("```", "~~~") if (at := self.text.find(mark, self.body_start)) >= 0]
+        marks = [at for at in (self.text.find("```", self.body_start), self._first_tildes) if at >= 0]
         return min(marks) if marks else len(self.text) + 1
+
+    @cached_property
+    def _first_tildes(self) -> int:
+        one = self.text.find("~", self.body_start)  # One character is found ten times as fast.
+        return self.text.find("~~~", one) if one >= 0 else -1
 
     def in_fence(self, offset: int) -> bool:
         return self.fence_at(offset) is not None
