@@ -116,3 +116,13 @@ def test_a_project_in_another_language_keeps_its_templates_and_a_switcher_its_wo
         **Language / 语言 / 語言 / Dil**
     """)
     tree.expect(select="canonical:l3-language-consistency,locale:script-must-match")
+
+
+def test_a_file_of_the_project_is_not_taken_for_the_converters_settings(tree):
+    tree.add("""
+        == t2s.json
+        {"name": "ours"}
+        == locales/zh-CN/README.md
+        «這»是说明。
+    """)
+    tree.expect("locale:script-must-match", select="locale:script-must-match")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = ["Fence", "Heading", "Link", "Markdown", "escape", "fenced", "inline_links", "without_links"]
 
 _FENCE_LINE = compiled(r"```[^\n]*\n?")
+_PLAIN_CLOSERS = ("```\n", "```\r\n", "```")
 _MAYBE_HTML_BLOCK = compiled(r"\n {0,3}<")
 _MAYBE_INDENTED = compiled(r"[-+*>\d.) ]{0,200}?(?: {4}|\t)")
 _MAYBE_HIDDEN = (r"(?s)<!(?=--).*?(?:-->|\Z)", r"(?is)<(script|style|textarea)\b.*?(?:</\1|\Z)")
@@ -61,10 +62,12 @@ class Markdown:
         text = self.text
         # Where every mark starts a line, no list or quotation holds one. Unless HTML does, those lines are
         # enough, and the parser has a tenth of the work. A mark after a word opens and closes nothing.
-        marks = ((found.start(), found[0]) for found in _FENCE_LINE.finditer(text, self.body_start))
-        lines = [(at, line) for at, line in marks if not at or not _follows_word(text, at)]
-        if self._first_tildes < 0 and all(not at or text[at - 1] == "\n" for at, _ in lines):
-            fences = self._parse([*lines, (len(text), "")]).fences if lines else []
+        marks = [(found.start(), found[0]) for found in _FENCE_LINE.finditer(text, self.body_start)]
+        lines = [(at, line) for at, line in marks if not at or text[at - 1] == "\n"]
+        within = set(marks).difference(lines) if len(lines) < len(marks) else ()
+        if self._first_tildes < 0 and all(_follows_word(text, at) for at, _ in within):
+            fences = _plain_fences(lines)
+            fences = self._parse([*lines, (len(text), "")]).fences if fences is None else fences
             if not self._has_tags or not self._may_have_html_block([fence.span for fence in fences]):
                 return fences
         return self._body.fences
@@ -227,9 +230,20 @@ class Markdown:
         return any(not self.in_fence(one.start()) for one in found)
 
 
+def _plain_fences(lines: list[tuple[int, str]]) -> list[Fence] | None:
+    """Return the fences, if their lines are by turns three marks with at most a word, and three alone."""
+    if len(lines) % 2:
+        return None
+    fences = []
+    for (start, opener), (end, closer) in zip(lines[::2], lines[1::2], strict=True):
+        word = opener[3:].rstrip("\r\n")
+        if closer not in _PLAIN_CLOSERS or (word and not word.isalnum()):
+            return None
+        fences.append(Fence(Span(start, end + 3), word.lower(), Span(start + len(opener), end)))
+    return fences
+
+
 def _follows_word(text: str, offset: int) -> bool:
-    if text[offset - 1] == "\n":
-        return False
     before = text[text.rfind("\n", 0, offset) + 1 : offset]
     return "[^" not in before and any(map(str.isalpha, before)) and not re.search(r"!!!|\?\?\?|===", before)
 

@@ -47,6 +47,8 @@ class Values(Types):
                 return whole and self.member(whole, text(node.child_by_field_name("property")))
             case "call_expression":
                 return self.result(node, scope)
+            case "string" | "number" | "template_string" | "true" | "false" | "null":
+                return UNKNOWN  # As at the end, but these are the most frequent.
             case "this":
                 return scope.this()
             case "super":
