@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
+from typing import TypeAlias
 from urllib.parse import quote, unquote
+
+import regex
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
@@ -19,7 +22,8 @@ from uds_lsp.workspace.roles import Form
 
 _LONGEST_WORD = 12
 _CHINESE_ANCHOR = compiled(r"#(?<![\s(#]#)[!-~]{0,200}?(?:[^\0-\x7f]|%[EeFf]|&#)")
-_Conversions = dict[re.Match[str], str]  # The new text of each run of Chinese characters.
+_Run: TypeAlias = "regex.Match[str]"
+_Conversions = dict[_Run, str]  # The new text of each run of Chinese characters.
 
 
 def converted(project: Project, doc: Document) -> Change:
@@ -56,7 +60,7 @@ def _changing(doc: Document, edits: list[Edit]) -> Change:
     return edited(doc, (edit for edit in edits if edit.text != doc.text[edit.start : edit.end]))
 
 
-def _is_all_foreign(runs: list[re.Match[str]], locale: str) -> bool:
+def _is_all_foreign(runs: list[_Run], locale: str) -> bool:
     """Say whether text is plainly in the other script. One stray character is more likely a slip."""
     text = "".join(run[0] for run in runs)
     other = "zh-TW" if chinese_script(locale) == SIMPLIFIED else "zh-CN"
@@ -94,7 +98,7 @@ def _labels_like_definitions(doc: Document, new: _Conversions) -> _Conversions:
     """Return each label of a link or a footnote converted as in its definition, whatever line it is on."""
     runs = {run.span(): run for run in new}
     defined: dict[tuple[str, int], str] = {}
-    used: dict[re.Match[str], tuple[str, int]] = {}
+    used: dict[_Run, tuple[str, int]] = {}
     for label in LABEL.finditer(doc.text):
         for number, han in enumerate(HAN.finditer(doc.text, *label.span(1))):
             if run := runs.get(han.span()):
