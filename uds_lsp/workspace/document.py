@@ -9,13 +9,13 @@ from msgspec import Struct
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.syntax.lines import Lines
 from uds_lsp.syntax.text import Edit, Span, apply_edits, line_ending
-from uds_lsp.syntax.yaml.head import head_length
 from uds_lsp.syntax.yaml.tree import Node, Problem, Yaml
 from uds_lsp.workspace.roles import Form, Place, place_of
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown import Markdown
     from uds_lsp.syntax.yaml.edit import Edited, YamlEditor
+    from uds_lsp.syntax.yaml.head import Head
 
 
 class Location(Struct, frozen=True, order=True, gc=False):
@@ -35,7 +35,6 @@ class Document:
         self.text = text
         self.base = base
         self.place = place or place_of(path, base)
-        self._head: tuple[int, Node] | None = None  # The longest start of `header` so far, after its length.
 
     @property
     def name(self) -> str:
@@ -95,19 +94,14 @@ class Document:
 
     def header_with(self, *keys: str) -> Node:
         """Return `header`, or a start of it with all that it has of these keys, which is quicker to parse."""
-        if self.place.form is Form.YAML and "yaml" not in vars(self):
-            from uds_lsp.syntax.yaml.errors import too_dense
-            from uds_lsp.syntax.yaml.read import parse
+        is_unparsed = self.place.form is Form.YAML and "yaml" not in vars(self)
+        return (self._head.with_keys(keys) if is_unparsed else None) or self.header
 
-            length = head_length(self.text, keys)
-            if self._head and length <= self._head[0]:
-                return self._head[1]
-            if length < len(self.text) and not too_dense(self.text, 0):
-                head = parse(self.text[:length])
-                if not (head.problems or head.unportable):
-                    self._head = length, head.header
-                    return head.header
-        return self.header
+    @cached_property
+    def _head(self) -> "Head":
+        from uds_lsp.syntax.yaml.head import Head
+
+        return Head(self.text)
 
     @cached_property
     def data(self) -> Yaml:
