@@ -6,9 +6,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
+from msgspec.structs import astuple
 
 from tests.harness.invariants import NAMES, PIECES, Bench
+from tests.harness.services import in_process
 from tests.harness.tree import EXAMPLES
+from uds_lsp.subjects.code.ties.ties import ties_of
+from uds_lsp.subjects.graph.graph import Graph
 
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
 SEEDED = settings(
@@ -173,3 +177,50 @@ async def test_renaming_an_id_and_renaming_it_back_restores_every_byte(editor, t
         await ed.rename(id, source, other)
         ed.save_all()
         assert tree.snapshot() == before
+
+
+TIED = ["SPEC-001.md", "SPEC-001-atdd.md", "SPEC-002.md", "d/DEC-001.md", "page.md", "specs/001-pay/spec.md"]
+TIED += ["specs/001-pay/plan.md", "src/pay/cart.py", "src/pay/fees.py", "lib/fees.py", "tests/test_cart.py"]
+TIED += ["ZED-003.md", ".memory/pitfall.yaml"]
+
+
+def tied_text(chance, name):
+    def some(*choices):
+        return chance.sample(choices, chance.randint(0, len(choices)))
+
+    if name.endswith(".yaml"):  # An id here makes a document of the file with that prefix.
+        return f"- id: {chance.choice(['ZED', 'MEM'])}-001\n  insight: Pay first\n"
+    if name.endswith(".py"):
+        marks = some("# implements SPEC-001\n", "# See SPEC-002.\n")
+        functions = some("def total_with_tax(): pass\n", "def apply_discount(): total_with_tax()\n")
+        return "".join(["from src.pay.cart import *\n" * ("test" in name), *marks, *functions])
+    words = ["`src/pay/cart.py`", "`fees.py`", "`src/pay/`", "`tests/test_cart.py`", "[It](/page.md)"]
+    body = some(*words, "`total_with_tax`", "`apply_discount`", "`src/pay/cart.py:apply_discount`")
+    # Most edits leave the head alone, as typing does.
+    keys = some("status: archived", "related: [SPEC-002]") if chance.random() < 0.3 else []
+    if name == "page.md":  # A relation makes it a document, though its node stays the same.
+        keys = ["id: page", *some("related: [SPEC-002]")]
+    return "\n".join(["---", *keys, "---", "# Title", *(f"\nIt is in {one} now." for one in body), ""])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_after_any_edits_the_ties_are_those_of_a_fresh_index(tree, seed):
+    def ties(call):
+        found = ties_of(call.project).by_document
+        listed = [(node.path, node.status, [astuple(tie)[1:] for tie in found[node]]) for node in found]
+        impact = call("impact_analysis", nodeIds=["src/pay/cart.py", "SPEC-002"], full=True)
+        assert all(node.stub or node in Graph.of(call.project).nodes[node.path] for node in found)
+        return listed, impact
+
+    chance = random.Random(seed)
+    for name in TIED:
+        tree.write(name, tied_text(chance, name))
+    live = in_process(tree)
+    for _ in range(60):
+        for name in chance.sample(TIED, chance.choice([1, 1, 2])):
+            if chance.random() < 0.1 and name not in ("src/pay/cart.py", "SPEC-002.md"):
+                (tree.root / name).unlink(missing_ok=True)
+            else:
+                tree.write(name, tied_text(chance, name))
+            live.project.refresh([str(tree.root / name)])
+        assert ties(live) == ties(in_process(tree))

@@ -39,6 +39,7 @@ class Index:
         self.subjects = subjects
         self.progress = progress
         self.version = 0  # It rises with each change to a file.
+        self._changed_at: dict[str, int] = {}  # The version of each file's last change, the latest last.
         self.failures: dict[str, None] = {}  # Messages about rules and readers that raised, to be shown.
         self.caveats: dict[str, None] = {}  # Messages about evidence that this machine cannot give.
         self.unanswered = 0  # It rises whenever an answer goes without what git failed to tell.

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 from uds_lsp.base.turns import drafting
 from uds_lsp.index.facts import File
@@ -38,6 +39,10 @@ class Project(Index):
         before = {kind: table.outward(path) for kind, table in self._tables.items() if role in table.roles}
         self.set_text(path, text)
         return changed | {kind for kind, seen in before.items() if self._tables[kind].outward(path) != seen}
+
+    def changed_since(self, version: int) -> list[str]:
+        """Return the files that have come, gone or changed since a version. New settings give new tables."""
+        return list(takewhile(lambda path: self._changed_at[path] > version, reversed(self._changed_at)))
 
     def close(self, path: str) -> None:
         if self.workspace.buffers.pop(path, None):
@@ -172,6 +177,8 @@ class Project(Index):
 
     def _put(self, path: str, file: File | None) -> None:
         self.version += 1
+        self._changed_at.pop(path, None)
+        self._changed_at[path] = self.version
         old = self._files.pop(path, None)
         if file:
             self._files[path] = file

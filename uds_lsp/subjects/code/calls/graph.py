@@ -39,7 +39,7 @@ class CodeGraph:
         graph = latest.graph
         if graph and graph._files.manifests_changed():
             graph = None
-        if graph is None or latest.version != project.version:
+        if graph is None or any(map(language_of, project.changed_since(latest.version))):
             files = Files.of(project)
             if graph is None or not files.same_as(
                 graph._files

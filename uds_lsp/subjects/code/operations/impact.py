@@ -10,6 +10,7 @@ from uds_lsp.base.errors import NotFoundError, UserError
 from uds_lsp.base.wording import count, shorten
 from uds_lsp.index.operations import Arguments, Call, Caller, Offset, Outcome, argument, operation
 from uds_lsp.index.project import Project
+from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.facts import CodeFacts
 from uds_lsp.subjects.code.impact.answer import Analysis, Impact
 from uds_lsp.subjects.code.impact.changed import Changed, add_changes_since
@@ -131,10 +132,17 @@ def _changed(call: Call, asked: ImpactQuery) -> Changed:
     return changed
 
 
+class _ReadAhead(Store):
+    version: int | None = None  # Up to which all was read.
+
+
 def read_ahead(project: Project) -> None:
     """Read in one pass what the answer will need, so that each file is parsed once and no core waits."""
     sources, specs, others = [], [], []
-    for file in project.files.values():
+    done, files = _ReadAhead.of(project), project.files
+    for file in filter(
+        None, map(files.get, files if done.version is None else project.changed_since(done.version))
+    ):
         if file.place.form is Form.CODE:
             sources.append(file)
         elif file.place.role is Role.OTHER and IN_SPECS_FOLDER.search(project.workspace.relative(file.path)):
@@ -147,6 +155,7 @@ def read_ahead(project: Project) -> None:
             ([GraphFacts, PathFacts, SymbolFacts], specs),
             ([GraphFacts], others),
         )
+    done.version = project.version
 
 
 def _refuse_lone_page(changed: Changed) -> None:

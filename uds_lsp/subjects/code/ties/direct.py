@@ -1,13 +1,12 @@
 """The ties that are written down, in a document or in the code. Finding them takes no call graph."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
 
 from uds_lsp.base.lazy import cached_property
-from uds_lsp.base.patterns import compiled
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
-from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Remark, RemarkFacts, Setting
+from uds_lsp.subjects.code.ties.facts import Remark, RemarkFacts
+from uds_lsp.subjects.code.ties.in_documents import InDocuments
 from uds_lsp.subjects.code.ties.paths import Paths
 from uds_lsp.subjects.code.ties.tie import Kind, Tie, document_of
 from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
@@ -15,16 +14,7 @@ from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import specs
 from uds_lsp.subjects.graph.requirements.facts import Citation
 from uds_lsp.syntax.text import Span
-from uds_lsp.workspace.roles import Form, Role, form_of
-
-# A document that names one of these says nothing of any one file in it.
-_TOP_FOLDER = compiled("src|lib|app|tests?|unit|e2e|integration|scripts|bin|pkg|internal|cmd|packages|docs")
-# Such a folder holds one sort of file for many features, so it counts only while it is small.
-_GENERAL_FOLDER = compiled(
-    r"(?:^|/)(?:tests?/.*|commands|core|common|shared|utils?|helpers|components|services|models|types|hooks)$"
-)
-_SMALL_FOLDER, _LARGE_FOLDER = 5, 20  # In source files.
-_NOT_OURS = (Role.VARIANT, Role.INSTALLED, Role.MEMORY, Role.SETTINGS)
+from uds_lsp.workspace.roles import Form
 
 
 class DirectTies:
@@ -33,80 +23,30 @@ class DirectTies:
     def __init__(self, project: Project, also: Collection[str] = ()) -> None:
         """Documents may `also` name these files, which are deleted or of a kind that is not indexed."""
         self.project, self.graph = project, Graph.of(project)
-        self._also = also
+        self._written = InDocuments(project, also) if also else InDocuments.of(project)
         self._in_code: dict[str, list[Tie]] = {}
         # Tests repeat the names of their specs and requirements hundreds of times.
         self._named: dict[tuple[str, str], Node | None] = {}
         self._cited: dict[tuple[str, str, str, frozenset[Node]], specs.Requirement | None] = {}
 
-    @cached_property
-    def _by_name(self) -> dict[str, str]:
-        ours = (path for path, file in self.project.files.items() if file.place.role not in _NOT_OURS)
-        return {self.project.workspace.relative(path): path for path in (*ours, *self._also)}
-
-    @cached_property
+    @property
     def paths(self) -> Paths:
-        return Paths(self._by_name)
+        return self._written.paths
 
-    @cached_property
+    @property
     def sources(self) -> list[str]:
         """The project's own source files, in order."""
-        files = self.project.files.values()
-        return sorted(
-            file.path for file in files if file.place.form is Form.CODE and file.place.role not in _NOT_OURS
-        )
+        return self._written.sources
 
-    @cached_property
-    def _source_set(self) -> set[str]:
-        return {*self.sources, *(path for path in self._also if form_of(path) is Form.CODE)}
-
-    @cached_property
+    @property
     def documents(self) -> dict[str, Node]:
         """Each file that speaks for a spec, a decision or another document with an id, with that one."""
-        nodes = ((path, document_of(self.graph, path)) for path in sorted(self.graph.files))
-        return {path: node for path, node in nodes if node}
+        return self._written.documents
 
     @cached_property
     def named(self) -> dict[str, list[Tie]]:
         """The ties from the paths in documents, by the file that they name."""
-        project, found = self.project, dict[str, list[Tie]]()
-        project.read_ahead([PathFacts], [project.files[path] for path in self.documents])
-        for path, node in self.documents.items():
-            checkpoint()
-            facts = project.facts(PathFacts, project.files[path])
-            for tie in self._ties_by_paths(node, path, facts.paths) if facts and facts.paths else ():
-                found.setdefault(tie.path, []).append(tie)
-        return found
-
-    def _ties_by_paths(self, node: Node, document: str, paths: Sequence[NamedPath]) -> Iterator[Tie]:
-        name = self.project.workspace.relative(document)
-        alike = {(named.path, named.setting): named for named in paths}  # A document repeats its paths.
-        meanings = {key: self.paths.meant(named, name) for key, named in alike.items()}
-        for named in paths:
-            meant = meanings[named.path, named.setting] if named.setting is not Setting.ASIDE else None
-            if meant and self.paths.is_folder(meant):
-                # Beside files that the document picks from it, or long ago, a folder is only a hint.
-                picked = any(other and other.startswith(meant + "/") for other in meanings.values())
-                vague = picked or node.state.startswith("archived") or _GENERAL_FOLDER.search(meant)
-                files = self._sources_below(meant, _SMALL_FOLDER if vague else _LARGE_FOLDER)
-                for path in files if named.setting is not Setting.EXAMPLE else ():
-                    weight = min(0.4, 0.7 / len(files) ** 0.5)
-                    yield Tie(node, path, "", Kind.FOLDER, document, named.start, weight)
-            elif meant and (path := self._by_name[meant]) not in self.documents:
-                kind = Kind.SYMBOL if named.symbol else Kind.PATH
-                plain = named.setting in (Setting.PROSE, Setting.LINK) and "/" in named.path
-                weight = 1.0 if named.symbol else 0.7 if plain else 0.5
-                yield Tie(node, path, named.symbol, kind, document, named.start, weight)
-
-    def _sources_below(self, folder: str, limit: int) -> list[str]:
-        """Return the source files in a folder, or none if they are too many to be one thing."""
-        if _TOP_FOLDER.fullmatch(folder.rpartition("/")[2]):
-            return []
-        files = (
-            path for name in self.paths.below(folder) if (path := self._by_name[name]) in self._source_set
-        )
-        found = list(islice(files, limit + 1))
-        return found if len(found) <= limit else []
+        return self._written.named()
 
     def in_code(self, path: str) -> list[Tie]:
         """Return the ties from a source file's own markers, comments and names of tests."""

@@ -9,7 +9,8 @@ from uds_lsp.index.project import Project
 from uds_lsp.index.store import Store
 from uds_lsp.subjects.code.calls.graph import CodeGraph
 from uds_lsp.subjects.code.ties.direct import DirectTies
-from uds_lsp.subjects.code.ties.facts import RemarkFacts, SymbolFacts
+from uds_lsp.subjects.code.ties.facts import RemarkFacts
+from uds_lsp.subjects.code.ties.in_documents import Holder
 from uds_lsp.subjects.code.ties.testing import (
     bare_name,
     is_inline_test,
@@ -103,17 +104,8 @@ class Ties(DirectTies):
     # The names of functions
 
     @cached_property
-    def _symbols(self) -> dict[str, list[tuple[Node, str, int, bool]]]:
-        """Who holds each name: the document, its file, the offset and whether that is outside fences."""
-        project, found = self.project, dict[str, list[tuple[Node, str, int, bool]]]()
-        project.read_ahead([SymbolFacts], [project.files[path] for path in self.documents])
-        for path, node in self.documents.items():
-            facts = project.facts(SymbolFacts, project.files[path])
-            for name, offset in (facts.in_fences | facts.in_prose).items() if facts else ():
-                found.setdefault(name, []).append(
-                    (node, path, offset, bool(facts and name in facts.in_prose))
-                )
-        return found
+    def _symbols(self) -> dict[str, list[Holder]]:
+        return self._written.symbols()
 
     def _by_names(self, path: str) -> Iterator[Tie]:
         """Yield the ties from documents that hold the name of one of a file's definitions."""
