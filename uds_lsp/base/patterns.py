@@ -15,6 +15,10 @@ class _Waiting:
         value = self.__dict__[name] = getattr(re.compile(*self._given), name)
         return value
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy made the usual way would ask `__getattr__` for `_given`, without end."""
+        return _Waiting, self._given
+
 
 def compiled(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Return what has the attributes of `re.compile`'s result.
