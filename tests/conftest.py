@@ -2,7 +2,6 @@ import compileall
 import json
 import os
 import shutil
-import sys
 import tarfile
 from contextlib import nullcontext
 from pathlib import Path
@@ -36,7 +35,8 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(autouse=True, scope="session")
 def _forking(request):
-    is_wanted = sys.platform == "linux" and not request.config.getoption("--fresh-processes")
+    # Only Linux has it, and not every build of Python there.
+    is_wanted = hasattr(os, "pidfd_open") and not request.config.getoption("--fresh-processes")
     with preloaded() if is_wanted else nullcontext():
         yield
 

@@ -1,7 +1,9 @@
 """The real command, forked from a process that has done its imports, which are most of a short run.
 
-A test still gets a process of its own, with its own arguments, folder, environment, streams and exit status.
-`pytest --fresh-processes` starts the installed command each time instead, as every system but Linux does.
+A test still gets a process of its own, with its own arguments, folder, environment, umask, streams and
+exit status. But all share one seed for `hash` and find every module imported, so a result that follows a set's
+order, or a missing or circular import, shows only under `pytest --fresh-processes`. That starts the installed
+command each time, as every system but Linux does. Any signal to the stand-in that ends it kills the command.
 """
 
 import marshal
@@ -16,14 +18,18 @@ from contextlib import contextmanager, suppress
 
 # It stands in for the command: it hands over its streams, and ends as the forked process does.
 _STAND_IN = """
-import _socket, marshal, posix, sys
+import _signal, _socket, marshal, posix, sys
 link = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
 link.connect(sys.argv[1])
 streams = b"".join(number.to_bytes(4, sys.byteorder) for number in range(3))
-call = marshal.dumps((sys.argv[2:], posix.getcwd(), posix.environ))
+call = marshal.dumps((sys.argv[2:], posix.getcwd(), posix.environ, posix.umask(0)))
 link.sendmsg([call], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
 status = int(link.recv(9))
-posix._exit(status) if status >= 0 else posix.kill(posix.getpid(), -status)
+if status < 0:
+    if -status != _signal.SIGKILL:  # Python handles or ignores some, and would then end with another status.
+        _signal.signal(-status, _signal.SIG_DFL)
+    posix.kill(posix.getpid(), -status)
+posix._exit(status)
 """
 _LIBRARIES = (
     "concurrent.futures.process filelock frontmatter hashlib platformdirs rapidfuzz.process ruamel.yaml"
@@ -85,11 +91,14 @@ def _serve(door):
     while True:
         key = selector.select()[0][0]
         if key.fileobj is sys.stdin:
+            for process in links:  # A test that was cut short has left them.
+                os.kill(process, signal.SIGKILL)
             return None
         if key.fileobj is door:
             link = door.accept()[0]
             call, streams, _, _ = socket.recv_fds(link, 2**18, 3)
             if not call:
+                link.close()
                 continue
             if (process := os.fork()) == 0:
                 for one in (selector, door, link, *links.values()):
@@ -117,10 +126,11 @@ def _serve(door):
                     link.send(b"%d" % status)
 
 
-def _become(words, folder, environment):
+def _become(words, folder, environment, mask):
     from uds_lsp.cli.main import main
 
     os.chdir(folder)
+    os.umask(mask)
     os.environb.clear()
     os.environb.update(environment)
     sys.argv = words
@@ -131,7 +141,10 @@ def _become(words, folder, environment):
     try:
         main()
     except SystemExit as ended:  # Python would first free all that was imported.
+        if not isinstance(ended.code, int):
+            raise
         sys.stdout.flush()
+        sys.stderr.flush()
         os._exit(ended.code)
 
 
