@@ -68,7 +68,8 @@ def _reanchoring(job: Job) -> list[Edit]:
     inner = [] if job.by_keys else [one for one in job.source.markdown.links if one.url.startswith("#")]
     if not inner:
         return []
-    names = renaming(_heading_pairs(job.source, job.doc, job.alignment).values())
+    pairs = _heading_pairs(job.source, job.doc, job.alignment).values()
+    names = {old.as_written: new.as_written for old, new in pairs}
     return [
         Edit(link.destination.start, link.destination.end, "#" + names[name])
         for link in inner
