@@ -26,7 +26,12 @@ def test_no_command_lets_a_name_or_a_value_steer(tree):
     tree.write(f"src/{ODD}2.py", b"# implements SPEC-001 \xff\n")
     tree.write(f"core/{ODD}.md", "# Tea\n")
     tree.write(f"locales/ja/core/{ODD}.md", "# 茶\n")
-    fill(tree, entry(1, insight=f"pool {ODD}", context=ODD, tags=[ODD], triggers=["login"], category=ODD))
+    fill(
+        tree,
+        entry(
+            1, insight=f"Avoid login: pool {ODD}", context=ODD, tags=[ODD], triggers=["login"], category=ODD
+        ),
+    )
     tree.write(f".memory/pitfall-{ODD}.yaml", "- id: [\n")
     with_json = [
         "check --show-infos",

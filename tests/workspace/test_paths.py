@@ -81,7 +81,7 @@ def test_every_file_gets_alone_the_findings_that_it_gets_in_a_whole_run(tree):
         == src/b.py
         os.fork()
         == .memory/pitfall.yaml
-        - {id: MEM-2026-0001, insight: Careful, category: pitfall, confidence: 0.5, created_at: 2026-01-01, triggers: [os.fork]}
+        - {id: MEM-2026-0001, insight: Avoid fork, category: pitfall, confidence: 0.5, created_at: 2026-01-01, triggers: [os.fork]}
     """)
     whole = tree.findings()
     assert [one["rule"] for one in whole] == ["graph:superseded-reference", "memory:hint"]

@@ -1,6 +1,6 @@
 """Which of a trigger's matches get a hint."""
 
-from tests.subjects.memory.store import entry, fill, load, mem, surfaced
+from tests.subjects.memory.store import ban, entry, fill, load, mem, surfaced
 
 LESSONS = [
     ("requests.get", "requests.get(url)", "requests.get(url, timeout=5)"),
@@ -8,13 +8,13 @@ LESSONS = [
     ("pickle", "", ""),
     ("eval(", "eval(text)", "literal_eval(text)"),
     ("parseInt(", "parseInt(s)", "parseInt(s, 10)"),
-    ("JSON.parse(", "JSON.parse(s)", "try { JSON.parse(s) } catch { return null }"),
+    ("JSON.parse(", "JSON.parse(req.body)", "try { JSON.parse(req.body) } catch { return null }"),
     ("http.Get(", "resp, _ := http.Get(u)", "resp, _ := http.Get(u)\ndefer resp.Body.Close()"),
     ("SELECT *", 'run("SELECT * FROM t")', ""),
     ("== null", "", ""),
     ("push --force", "", ""),
     ("import *", "", ""),
-    (".unwrap()", "", ""),
+    (".unwrap().len()", "", ""),
     ("execSync", "execSync(`git ${x}`)", ""),
     ("open(", "open(p)", 'open(p, encoding="utf-8")'),
     ("={}", "def f(items=[]): ...", ""),
@@ -49,15 +49,15 @@ const quote = /["']/; /* parseInt(x) */ parseInt(f(a, b), 16)
 const text = `parseInt(x) ${«parseInt(»x)}`
 try {
   if (x) {
-    JSON.parse(s)
+    JSON.parse(req.body)
   }
 } catch {}
-«JSON.parse(»s)
+JSON.parse(s); «JSON.parse(»req.query.s)
 if (a === null || b !== null || c«==null») {}
 mock({ execSync: fn() }); execSync("git status")
 «execSync»("git " + name)
 == b.test.ts
-JSON.parse(s)
+JSON.parse(req.body)
 == c.go
 import (
     "pickle"
@@ -76,7 +76,7 @@ git push --force-with-lease
 git «push --force»
 == e.rs
 use pickle::{a, b};
-fn f<'a>(x: &'a str) { let s = r#"a " .unwrap()"#; x«.unwrap()» }
+fn f<'a>(x: &'a str) { let s = r#"a " .unwrap().len()"#; x«.unwrap().len()» }
 '''
 
 
@@ -101,20 +101,20 @@ EXPLAINED = [
     ("Keep TLS on", ["strictSSL"], "", "get({ strictSSL: false })", ""),
     ("Timers leak", ["setInterval"], "Call clearInterval", "", ""),
     ("Composed SQL is injectable", ["db.run(", "db.all("], "", 'db.run(f"DROP {x}")', ""),
-    ("A row may be missing", ["rows.one("], "Catch NotFound", "", ""),
+    ("User input may name no row", ["rows.one("], "Catch NotFound", "", ""),
     ("Querying in a loop is wasteful", ["load("], "", "", ""),
     ("Raw markup is XSS", ["raw("], "Escape it first", "", ""),
     ("Calls can hang", ["post("], "", "post(u)", "post(u, timeout=5)"),
     ("Do not use random for tokens", ["random.choice"], "", "", ""),
-    ("Slow tests come from sleeping", ["sleep("], "", "sleep(2)", "wait_for(done)"),
-    ("Retry in a loop", ["connect("], "", "", ""),
+    ("Fixed sleeps in tests are flaky", ["sleep("], "", "", ""),
+    ("Retry in a loop, and never call connect", ["connect("], "", "", ""),
     ("The shell expands its input", ["call("], "", "call(x, shell=True, check=True)", ""),
     ("The name can be taken meanwhile", ["mktemp("], "", "mktemp(suffix=end)", ""),
     ("Counting to test for one is slow", [".count()"], "", "if rows.count() > 0:", "if rows.exists():"),
     ("Unpacking may fail", [".split("], "", "key, value = line.split('=')", ""),
     ("A request's number may be none", ["float("], "", "float(request.args['n'])", ""),
     ("Errors vanish", ["except Exception"], "", "except Exception:\n    pass", ""),
-    ("Markup runs", ["innerHTML"], "", "el.innerHTML = text", ""),
+    ("Avoid innerHTML", ["innerHTML"], "", "el.innerHTML = text", ""),
     ("Bad text becomes 0", ["Atoi("], "", "n, _ := Atoi(s)", "n, err := Atoi(s)"),
     ("A check before unlink is a race", ["isfile("], "", "if isfile(p):\n    unlink(p)", ""),
     (
@@ -134,14 +134,14 @@ class A { start() { this.t = setInterval(f, 1) } stop() { clearInterval(this.t) 
 == b.js
 «setInterval»(f, 1)
 == a.py
-db.all(r"SELECT 1" "FROM t"); load(1); raw(escape(x)); color = random.choice(colors)
+db.all(r"SELECT 1" "FROM t"); load(1); raw(escape('a' + x)); color = random.choice(colors)
 try:
-    rows.one(1)
+    rows.one(request.args['id'])
 except NotFound: ...
 options = dict(timeout=3)
 post(u, **options)
 == b.py
-«db.all(»"SELECT " + x); «rows.one(»1); «raw(»x); «post(»u, **options)
+«db.all(»"SELECT " + x); rows.one(1); «rows.one(»request.form['id']); raw(x); «raw(»'<b>' + x); «post(»u, **options)
 for x in xs:
     if x:
         «load(»x)
@@ -198,6 +198,71 @@ def test_a_hint_needs_the_fault_and_the_harm_that_the_lesson_describes(tree):
     assert sorted(places) == sorted(tree.marks)
 
 
+# Lessons as people write them: the category, insight, resolution, trigger and examples. Then code without
+# the fault and, if the lesson can give a hint, code with it and what the hint rests on.
+KNOWN, LACK, BANNED, PLACED = "well-known", "lacks", "rules out", "where the lesson warns"
+WRITTEN = [
+    ("pitfall|A list as a default is made once||def ||", "def f(a=None): b = []", "def g(a=[]): ...", KNOWN),
+    ("pitfall|forEach 不会等待 async 回调||.forEach(||", "a.forEach(f)", "a.forEach(async x => f(x))", KNOWN),
+    ("pattern|A bare except hides Ctrl-C||except|except: pass|", "except A: pass", "except: log()", KNOWN),
+    (
+        "pitfall|Never use shell=True||subprocess.run||",
+        "subprocess.run(a)",
+        "subprocess.run(a, shell=True)",
+        KNOWN,
+    ),
+    (
+        "pitfall|yaml.load on uploads runs code||yaml.load||",
+        "yaml.load(f, SafeLoader)",
+        "yaml.load(f)",
+        KNOWN,
+    ),
+    ("pitfall|Tokens expired hours late||utcnow||", "datetime.now(UTC)", "datetime.utcnow()", KNOWN),
+    ("pitfall|eval on user input runs it||eval(||", "model.eval()", "eval(text)", KNOWN),
+    (
+        "pitfall|A worker hung|Set a timeout|requests.get||",
+        "requests.get(u, timeout=1)",
+        "requests.get(u)",
+        LACK,
+    ),
+    ("pitfall|open() without an encoding varies||open(||", "Image.open(p)", "open(p)", LACK),
+    (
+        "pitfall|A pool without a size grows||Pool(|Pool(u)|Pool(u, size=4)",
+        "Pool(a, size=1)",
+        "Pool(a)",
+        LACK,
+    ),
+    ("pitfall|getargspec is deprecated||getargspec||", "signature(f)", "getargspec(f)", BANNED),
+    ("tool-usage|We replaced arrow with pendulum||arrow.||", "pendulum.now()", "arrow.now()", BANNED),
+    ("pitfall|Prices in floats drift|Use Decimal|to_float||", "to_float(width)", "to_float(price)", PLACED),
+    ("pitfall|crop on thumbnails blurs them||crop(||", "crop(page)", "crop(thumbnail)", PLACED),
+    ("pitfall|Compare with is||== None||", "rows.where(User.name == None)", "name == None", "spells"),
+    ("pitfall|goto on user input leads anywhere||goto(||", "goto(safe(req.args))", "goto(req.args)", "sign"),
+    ("pitfall|cache.get gives None for a miss too|Pass a sentinel|cache.get(||", "cache.get(key)"),
+    ("pitfall|gather stops at the first failure||gather(|gather(*jobs)|wait(jobs)", "gather(*tasks)"),
+    ("pitfall|getlist gives strings||getlist(|getlist(k)|getlist(k, type=int)", "getlist(name)"),
+    ("pitfall|Never use readlines on large files||readlines||", "f.readlines()"),
+    ("pitfall|Avoid signal chains||signal(||", "signal(name)"),
+    ("pattern|Lock the row first||select_for_update(nowait=True)||", "rows.select_for_update(nowait=True)"),
+]
+
+
+def test_a_name_gives_a_hint_only_on_a_ground_and_a_lesson_without_one_is_named(tree):
+    entries, expected = [], {}
+    for number, (lesson, right, *wrong) in enumerate(WRITTEN, 1):
+        category, insight, resolution, trigger, bad, good = lesson.split("|")
+        fields = {"category": category, "insight": insight, "resolution": resolution, "triggers": [trigger]}
+        entries.append(entry(number, example={"bad": bad, "good": good}, **fields))
+        tree.write(f"a{number}.py", "\n".join([right, *wrong[:1]]))
+        expected |= {(mem(number), f"a{number}.py", 2): ground for ground in wrong[1:]}
+    lessons = fill(tree, *entries).json("memory", "surface", ".", "--level", "3")["lessons"]
+    grounds = {(one["entry"]["id"], one["file"], one["line"]): one["ground"] for one in lessons}
+    assert sorted(grounds) == sorted(expected)
+    assert [place for place, words in expected.items() if words not in grounds[place]] == []
+    silent = [mem(number) for number, one in enumerate(WRITTEN, 1) if len(one) == 2]
+    assert [one["id"] for one in tree.json("memory", "review")["sharpen"]] == silent
+
+
 def test_a_broad_trigger_is_silent_until_its_author_sharpens_it(tree):
     tree.write("a.js", "xs.map(x => x)\r\nys.map(async y => f(y))\r\n")
     tree.write("a.md", "Call xs.map(f).\n")
@@ -216,17 +281,17 @@ def test_a_broad_trigger_is_silent_until_its_author_sharpens_it(tree):
 
 
 def test_a_dismissed_line_stays_quiet_until_it_changes(tree):
-    fill(tree, entry(1, triggers=["=[]"])).write("a.py", "x = []\n")
+    fill(tree, entry(1, triggers=["=[]"])).write("a.py", "def f(x=[]): ...\n")
     assert "holds no trigger" in tree.run("memory", "dismiss", mem(1), "a.py:2", status=2).stderr
     tree.run("memory", "dismiss", mem(1), "a.py:1:3", status=0)
-    tree.write("a.py", "if moved:\r\n    x = []\r\n")
+    tree.write("a.py", "if moved:\r\n    def f(x = []): ...\r\n")
     assert (surfaced(tree, "a.py"), load(tree)[0]["confidence"]) == ([], 0.5)
-    tree.write("a.py", "y = []\n")
+    tree.write("a.py", "def f(y=[]): ...\n")
     assert surfaced(tree, "a.py") == [1]
 
 
 def test_a_new_lesson_goes_quiet_only_when_a_review_lists_it(tree):
-    fill(tree, entry(1, triggers=["fork"])).write("a.py", "fork()\n")
+    fill(tree, ban(1, "fork")).write("a.py", "fork()\n")
     assert "0.5 -> 0.45." in tree.run("memory", "feedback", mem(1), "needs-revision").stdout
     assert surfaced(tree, "a.py") == [1]
     assert "no longer comes up" in tree.run("memory", "feedback", mem(1), "needs-revision").stdout

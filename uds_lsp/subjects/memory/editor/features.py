@@ -45,10 +45,11 @@ def _hover(project: Project, doc: Document, offset: int) -> Hover | None:
     here = [match for match in matches if match.span.holds(offset)]
     if here and project.workspace.settings.rules.get(HINT_RULE) != "off":
         shown = matches[: surface.SHOWN[surface.DETAILED]] if level == surface.SUMMARY else here
-        return Hover(
-            here[0].span,
-            "\n\n---\n\n".join(cards.as_markdown(cards.card(project, one.entry)) for one in shown),
+        texts = (
+            f"{cards.as_markdown(cards.card(project, one.entry))}\n\nShown because {one.ground}."
+            for one in shown
         )
+        return Hover(here[0].span, "\n\n---\n\n".join(texts))
     return None
 
 

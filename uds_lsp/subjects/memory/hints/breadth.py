@@ -1,11 +1,14 @@
-"""How much a trigger says by itself. `os.fork` and `forEach(async` point at a fault; `.map(` does not."""
+"""How much a trigger says by itself. `forEach(async` spells a fault; `os.fork` and `.map(` do not."""
 
+import re
 from typing import Literal
 
 from uds_lsp.base.patterns import compiled
 
 # "generic" is syntax, or a method that many types have. "everyday" is a function that most programs call.
-Breadth = Literal["generic", "everyday", "specific"]
+# Any other "name" may be as common: that it is not listed here is no evidence.
+Breadth = Literal["generic", "everyday", "name", "spelt"]
+BROAD = ("generic", "everyday")
 
 _KEYWORDS = """
 and as assert async await break case catch class const continue def default defer del delete do elif else
@@ -19,25 +22,36 @@ dict document dump dumps each encode endswith entries enumerate env environ equa
 exception execute exists extend fetch file filter find first float floor fmt foreach form format get getattr
 getenv hasattr has headers id includes index indexof info input insert int isinstance items join json key keys
 last len length list load loads log logger logging lower make map match math max message min model name next
-now number object objects open os params parse parsefloat parseint path pop post print printf println process
+now number object objects open os params parse parsefloat path pop post print printf println process
 props push put query re read reduce remove render replace req request res resp response result reverse round
-run save search send session set setattr settimeout size sleep slice some sort sorted splice split sprintf
+run save search send session set setattr settimeout size slice some sort sorted splice split sprintf
 start startswith state status str string stringify strings strip sub substring sum test text then time
 timezone tolowercase tostring trim type update upper url usecallback useeffect usememo useref usestate user
 value values warn warning window write zip
 """
 _SYNTAX = frozenset(_KEYWORDS.split())
 COMMON = _SYNTAX | frozenset(_EVERYDAY.split())
-_WORD = compiled(r"[^\W\d]\w*")
+_WORD = compiled(r"_*[^\W\d_]\w*")
 # These narrow nothing down, as in `new Date(`, `[0]`, `.slice(0,` and `+= 1`.
-_FILLER = compiled(r"\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
+_FILLER = compiled(r"(?<!\.)\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
 # One name, with its owners and its bracket, or an operator. Any other trigger also says how a name is used.
 _NAME = compiled(r"[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
+# What linters report wherever it stands, so that a lesson on it has nothing to prove.
+_NOTORIOUS = compiled(
+    r"eval|[\w.]*utc(?:now|fromtimestamp)|yaml\.load|pickle(?:\.loads?)?|(?:tempfile\.)?mktemp|os\.system"
+    r"|document\.write|strc(?:py|at)|except:|shell=true|verify=false|\.?foreach\(async"
+)
+
+
+def is_notorious(trigger: str) -> bool:
+    return bool(_NOTORIOUS.fullmatch(re.sub(r"\s|\(\)?\s*$", "", trigger.lower())))
 
 
 def breadth_of(trigger: str) -> Breadth:
     text, words = _FILLER.sub("", trigger.lower()).strip(), _WORD.findall(trigger.lower())
-    if not _NAME.fullmatch(text) or not COMMON.issuperset(words):
-        return "specific"
+    if not _NAME.fullmatch(text) and words:
+        return "spelt"
+    if not COMMON.issuperset(words):
+        return "name"
     is_method = text.startswith(".") and len(words) == 1
     return "generic" if is_method or _SYNTAX.issuperset(words) else "everyday"

@@ -1,67 +1,84 @@
 """What must be seen at a match before a lesson is brought up unasked.
 
-A hint needs a trigger that is specific, or a sign of the fault beside a broad one. The signs are the traits
-of the bad example: it is short, so what it shows around its trigger is there for a reason.
+A hint claims that this place has the lesson's fault, so a name alone never gives one. It needs a ground, and
+the place must show every condition that the lesson's bad example or its words have.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import language_named
 from uds_lsp.subjects.memory.hints import traits
-from uds_lsp.subjects.memory.hints.breadth import COMMON, breadth_of
+from uds_lsp.subjects.memory.hints.breadth import BROAD, COMMON, Breadth, breadth_of, is_notorious
+from uds_lsp.subjects.memory.hints.claims import Claim
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.remedies import Remedy
+from uds_lsp.subjects.memory.hints.traits import Sign
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
 _DEFINING = compiled(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
-_INSIDE = r"(?i)(?<!not )\b(?:in|inside|within|on) (?:an? |the )?(?:\w+ )?"
-# How an insight says that the harm is inside a block.
-_BLOCKS = {
-    "loop": rf"{_INSIDE}loops?\b(?<!event loop)|N\+1|[循迴回][环環圈][中里裡内內]",
-    "async": rf"{_INSIDE}(?:async|coroutine)",
-    "function": rf"{_INSIDE}functions?\b",
-    "method": rf"{_INSIDE}methods?\b",
-    "transaction": rf"{_INSIDE}transactions?\b|(?:交易|事[务務])[中里裡内內]",
-}
-_WARNING = compiled(r"(?i)^(?:never|avoid|do not|don.t|\w+ing)\b|\b(?:blocks|slow|causes)\b|不要|避免|慢")
+_ERROR = compiled(r"[\w.]*[a-z](?:Error|Exception|Warning|NotExist|NotFound)|E[A-Z_]{4,}")
+_COLUMN = compiled(r"\b[A-Z]\w*[a-z]\.[a-z_]+\s*$")
 _MAY_BE_MISSING = compiled(r"(?i)\b(?:none|null|nil|undefined)\b")
-_FOR_SECRETS = compiled(r"(?i)\bfor (?:\w+,? ){0,2}(?:token|password|secret|key|signature|security|crypto)")
-_OF_DEFAULTS = compiled(r"(?i)default (?:arg|param)|mutable default|[預预][設设][參参引]|默认参")
 
+# What a hint rests on, in the words that it is shown with.
+KNOWN = "this is a well-known fault"
+SIGN = "the code has the sign of the fault"
+LACK = "the code lacks what the lesson asks for"
+SPELT = "the trigger spells the fault"
+BANNED = "the lesson rules out any use"
+PLACED = "it is used where the lesson warns of it"
 
-class _Sign(NamedTuple):
-    read: Callable[[CodeText, Span], set[str]]
-    wanted: set[str]  # A match must have one of these, if there are any.
-    is_telling: bool = True  # It is the fault, and does not merely go with it.
+_Edit = Literal["none", "adds", "replaces"]  # What the good example does to the bad one's trigger.
 
 
 class Evidence:
-    """What one trigger of a lesson asks of a match."""
+    """What one trigger of a lesson asks of a match. `ground` is empty if no match can have enough."""
 
     def __init__(self, trigger: str, entry: Entry, language: str) -> None:
         bad, good = CodeText(entry.bad, language), CodeText(entry.good, language)
-        self._remedy = Remedy(trigger, bad, good, entry.insight, entry.resolution)
+        claim, breadth = Claim(trigger, entry), breadth_of(trigger)
         # A lesson has one example for all its triggers, so another one's place stands for this one's.
         shown = _first_in(bad, (trigger,)) or _first_in(bad, entry.triggers)
         mended = _first_in(good, entry.triggers)
-        breadth = breadth_of(trigger)
-        signs = [*_said(trigger, entry, bad, shown)]
-        signs += _shown(entry, bad, shown, good, mended, is_broad=breadth != "specific") if shown else ()
-        self._signs = [one for one in signs if one.wanted]
-        # The good example changes the call itself, so a call that lacks the change has the fault.
-        is_contrast = bool(shown and good.text) and (not mended or self._remedy.is_at_the_call)
-        self.exists = (
-            breadth == "specific"
-            or any(one.is_telling for one in self._signs)
-            or (breadth == "everyday" and is_contrast)
-        )
+        self._remedy = remedy = Remedy(trigger, entry, bad, shown, good)
         self._kind = _Kind(trigger, bad)
+        signs = _shown(entry, bad, shown, good, mended, is_broad=breadth in BROAD) if shown else ()
+        self._signs = [one for one in signs if one.wanted]
+        # Whatever else a lesson on a well-known fault says or shows is how its author came upon it.
+        if is_notorious(trigger):
+            self._signs = [one for one in self._signs if one.read in (traits.form, traits.signature)]
+            self.ground = KNOWN
+        elif _ERROR.fullmatch(trigger) and not _first_in(bad, (trigger,)):
+            self.ground = ""
+        elif known := claim.known():
+            self._signs, self.ground = known, KNOWN
+        elif remedy.is_essential and breadth != "generic":
+            self._signs, self.ground = [Sign(traits.shapes, {"call"})], LACK
+        else:
+            if not any(one.is_telling for one in self._signs):
+                self._signs += claim.signs()
+            settings = [*claim.settings(traits.blocks(bad, shown) if shown else set())]
+            self._signs += settings
+            if any(one.is_telling for one in self._signs):
+                self.ground = SIGN
+                return
+            is_placed = bool(settings) or claim.names_files
+            if claim.condition is not None and not is_placed:
+                self._signs.append(Sign(traits.words, claim.condition))
+            edit: _Edit = "none" if not (shown and good.text) else "adds" if mended else "replaces"
+            is_right = claim.advises_it or not claim.warns or bool(_first_in(good, (trigger,)))
+            if claim.is_about_size or not all(one.wanted for one in self._signs):
+                self.ground = ""  # No place can show the condition.
+            elif _is_lacking(claim, breadth, edit, remedy):
+                self.ground = LACK
+            else:
+                self.ground = "" if is_right else _ground_of_a_use(claim, breadth, edit, remedy, is_placed)
 
     def is_at(self, code: CodeText, span: Span) -> bool:
         """Say whether a match has every sign of the fault, and not the remedy."""
@@ -76,31 +93,42 @@ evidence_for = lru_cache(maxsize=256)(Evidence)
 
 
 def too_broad(entry: Entry) -> list[str]:
-    """Return those triggers of a lesson that give no hint in any file."""
+    """Return those triggers of a lesson that give no hint in code."""
     language = next(filter(has_syntax, map(language_named, entry.languages)), "javascript")
-    broad = (one for one in entry.triggers if one.strip() and breadth_of(one) != "specific")
-    return [one for one in broad if not Evidence(one, entry, language).exists]
+    # An error's name is there to be found in a command's output.
+    triggers = [one for one in entry.triggers if one.strip() and not _ERROR.fullmatch(one)]
+    return [one for one in triggers if not Evidence(one, entry, language).ground]
 
 
-def _said(trigger: str, entry: Entry, bad: CodeText, shown: Span | None) -> Iterator[_Sign]:
-    """Yield the signs that a lesson's words name."""
-    prose = f"{entry.insight}\n{entry.resolution}"
-    around = traits.blocks(bad, shown) if shown else set()
-    for block, saying in _BLOCKS.items():
-        # In "retry in a loop" the block is the remedy.
-        if re.search(saying, entry.insight) and (block in around or _WARNING.search(entry.insight)):
-            yield _Sign(traits.blocks, {block}, block not in ("function", "method"))
-    if _FOR_SECRETS.search(prose):
-        yield _Sign(traits.secrecy, {"secret"}, is_telling=False)
-    first = bad.bare.find("=")
-    has_default = first >= 0 and traits.signature(bad, Span(first, first + 1))
-    if trigger.startswith("=") and (has_default or _OF_DEFAULTS.search(prose)):
-        yield _Sign(traits.signature, {"parameter"})
+def _is_lacking(claim: Claim, breadth: Breadth, edit: _Edit, remedy: Remedy) -> bool:
+    """Say whether every use needs the remedy. Most remedies are for some uses only, as `take: 50` is."""
+    if breadth == "generic" or (breadth == "everyday" and edit == "none"):
+        return False
+    if edit == "replaces":
+        return claim.blames_a_lack and claim.has_successor
+    return (
+        remedy.completes_the_call
+        or (remedy.adds_a_constant and breadth == "name")
+        or (remedy.is_visible and breadth == "spelt")
+        or (claim.blames_a_lack and (remedy.is_visible or claim.has_successor))
+    )
+
+
+def _ground_of_a_use(claim: Claim, breadth: Breadth, edit: _Edit, remedy: Remedy, is_placed: bool) -> str:
+    """Return the reason why the mere use of a trigger is wrong, or ""."""
+    if breadth == "spelt" and not remedy.is_guard:  # A `try` may be in any caller.
+        return SPELT
+    if claim.bans or (claim.frowns and breadth not in BROAD):
+        return BANNED
+    if breadth == "generic" or (breadth == "everyday" and edit != "replaces"):
+        return ""
+    has_another = edit == "replaces" or claim.advises_another
+    return PLACED if claim.condition is not None or (is_placed and has_another) else ""
 
 
 def _shown(
     entry: Entry, bad: CodeText, shown: Span, good: CodeText, mended: Span | None, *, is_broad: bool
-) -> Iterator[_Sign]:
+) -> Iterator[Sign]:
     """Yield the signs that the bad example shows at `shown`. `mended` is the trigger in the good one."""
 
     def dropped(read: Callable[[CodeText, Span], set[str]]) -> set[str]:
@@ -108,28 +136,31 @@ def _shown(
 
     named = set(tokens_of(f"{entry.insight} {bad.text[shown.start : shown.end]}"))
     contents = traits.contents(bad, shown)
-    yield _Sign(traits.signature, traits.signature(bad, shown))
-    yield _Sign(traits.idleness, traits.idleness(bad, shown))
-    yield _Sign(traits.blocks, traits.blocks(bad, shown) & {"handler"})
-    yield _Sign(traits.options, {one for one in dropped(traits.options) if one.partition("=")[0] in named})
-    yield _Sign(
+    yield Sign(traits.signature, traits.signature(bad, shown))
+    yield Sign(traits.shapes, dropped(traits.shapes) - {"call"})
+    yield Sign(traits.idleness, traits.idleness(bad, shown))
+    yield Sign(traits.blocks, traits.blocks(bad, shown) & {"handler"})
+    yield Sign(traits.options, {one for one in dropped(traits.options) if one.partition("=")[0] in named})
+    yield Sign(
         traits.quoted, {one for one in dropped(traits.quoted) if one in entry.insight and not contents}
     )
     if contents:  # What goes in is the fault, wherever the result goes.
-        yield _Sign(traits.contents, contents)
+        yield Sign(traits.contents, contents)
         return
     if form := traits.form(bad, shown):
         # Where the good example hands over the same, the fault is not in what that is.
         is_kept = mended and traits.handed(bad, shown)[:1] == traits.handed(good, mended)[:1]
-        yield _Sign(traits.form, {"variable", "fixed"} if is_kept else {"variable", *form}, is_telling=False)
-    yield _Sign(traits.roles, traits.roles(bad, shown))
+        wanted = form if "function" in form else {"variable", "fixed"} if is_kept else {"variable", *form}
+        yield Sign(traits.form, wanted, is_telling=False)
+    yield Sign(traits.roles, traits.roles(bad, shown))
     if _MAY_BE_MISSING.search(entry.insight) and traits.unchecked(bad, shown):
-        yield _Sign(traits.unchecked, {"used"})
+        yield Sign(traits.unchecked, {"used"})
     else:
-        yield _Sign(traits.members, traits.members(bad, shown) if is_broad else dropped(traits.members))
+        members = traits.members(bad, shown) if is_broad else dropped(traits.members)
+        yield Sign(traits.members, members, bool(good.text and members - set(tokens_of(good.bare))))
     # "A check before unlink is a race" blames a call that the example has beside its trigger.
     blamed = set(tokens_of(entry.insight)) - set(tokens_of(" ".join(entry.triggers))) - COMMON
-    yield _Sign(traits.neighbours, blamed if blamed & traits.neighbours(bad, shown) else set())
+    yield Sign(traits.neighbours, blamed if blamed & traits.neighbours(bad, shown) else set())
 
 
 class _Kind:
@@ -146,7 +177,8 @@ class _Kind:
         self._last = tokens_of(trigger)[-1]
         self._is_phrase = bool(re.fullmatch(r"\w+(?: \w+)+", trigger))
         in_code = [span for span in shown if bad.part_at(span.start) == "code"]
-        self._is_free = bool(in_code) and not any(_is_member(bad, span) for span in in_code)
+        is_builtin = trigger.rstrip("(") in ("eval", "open", "print", "fetch", "input")
+        self._is_free = not any(_is_member(bad, span) for span in in_code) if in_code else is_builtin
         # A lesson may be about defining a name, such as `__del__`.
         uses = [not _is_definition(bad, span) for span in in_code]
         self._is_use = all(uses) if uses else trigger.endswith("(") and not trigger.startswith("__")
@@ -159,6 +191,10 @@ class _Kind:
             return False  # In code, a plural is another name.
         if self._is_use and _is_definition(code, span):
             return False
+        if code.text.startswith(("==", "!="), span.start) and _COLUMN.search(
+            code.bare, max(0, span.start - 80), span.start
+        ):
+            return False  # `User.name == None` builds a query, and compares nothing.
         if self._is_free and _is_member(code, span):
             return False  # `model.eval()` is not `eval()`.
         return not self._is_call or code.arguments(span) is not None

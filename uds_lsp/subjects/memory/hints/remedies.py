@@ -5,18 +5,27 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from uds_lsp.base.patterns import compiled
+from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.hints.code_text import CodeText
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
 # What sets two examples apart whatever their variables are called: a keyword, a call, a member, a named
 # argument or an option.
-_KEYWORDS = "try|catch|except|finally|with|using|await|async|defer|return|raise|from|throw|const|let|volatile"
+_KEYWORDS = (
+    "try|catch|except|finally|with|using|await|async|defer|return|raise|from|throw|const|let|volatile"
+    "|instanceof|typeof"
+)
 _MARK = compiled(
     rf"\b({_KEYWORDS})\b|\b(\w++)(?=\s*\()|(?<=\.)([A-Za-z_]\w*)|(?<=[(,{{])\s*+(\w++)(?=\s*[=:](?!=))"
     r"|(?<!\S)(--?[A-Za-z][\w-]*)|\b([A-Z][A-Z_]{2,})\b|(===|!==|\?\?|\?\.)"
 )
 _NAMED_ARGUMENT = compiled(r"\b([A-Za-z_]\w+)=(?!=)")
+_ADVICE = compiled(r"(?i)(?<!never )(?<!not )(?<!n.t )\b(?:pass|set|use|add|without|needs) .*")
+_ASKED_FOR = compiled(
+    r"\b(?:without|no|missing|pass|set|specify|give|add|use|needs?)\b(?: \S+){0,3} `?(timeout|encoding)s?\b"
+    r"|never times? out|(?:hangs?|waits?) forever|[设設加传傳有带帶].{0,3}(?:timeout|[超逾][时時])"
+)
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "const", "let", "async", "function"])
 _AROUND = frozenset(["try", "catch", "except", "finally"])
 _DEFINITION = compiled(r"\s*(?:(?:export|default|async|pub) )*(?:def|class|func|function|fn) ")
@@ -25,8 +34,11 @@ _BINARY_MODE = compiled(r"""["'][rwax]\+?b\+?["']""")
 _LOGS, _LOGGER = "logging", re.compile(r"(?i)\b_?log(?:ger|ging)?\.\w+\(")
 _CATCHING = compiled(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
 _CALL = compiled(r"\b(\w{5,})\s*\(")
-_RAISING = compiled(r"(?i)^(?!.*\b(?:try|catch|caught|except)\b).*(?:\b(?:raises|throws)\b|[抛拋]出)")
-_LEAKING = compiled(r"(?i)\b(?:leak|clean ?up|tear ?down|behind)|[泄洩]漏|清理")
+_RAISING = compiled(
+    r"(?i)^(?!.*\b(?:try|catch|caught|except)\b).*"
+    r"(?:\b(?:raises|throws|(?:may|can) (?:raise|throw))\b|[抛拋]出)"
+)
+_LEAKING = compiled(r"(?i)\b(?:leak|clean ?up|tear ?down|behind|keeps running)|[泄洩]漏|清理")
 _CLEANUP = compiled(
     r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
 )
@@ -38,12 +50,10 @@ _NEAR_LINES, _REACH = 12, 6000
 class Remedy:
     """The marks that a lesson's good example has and its bad one lacks, for one of its triggers."""
 
-    def __init__(self, trigger: str, bad: CodeText, good: CodeText, insight: str, resolution: str) -> None:
+    def __init__(self, trigger: str, entry: Entry, bad: CodeText, shown: Span | None, good: CodeText) -> None:
+        insight, resolution = entry.insight, entry.resolution
         prose = f"{insight}\n{resolution}"
-        matcher = Matcher(frozenset([trigger]))
-        in_bad, in_good = (
-            next(iter(matcher.matches(one.text).get(trigger, ())), None) for one in (bad, good)
-        )
+        in_good = next(iter(Matcher(frozenset([trigger])).matches(good.text).get(trigger, ())), None)
         self._whole = _joined(good.text) if _joined(good.text) not in _joined(bad.text) else ""
         wrong = {*tokens_of(bad.bare), *tokens_of(trigger), *(mark for mark, _ in _marks(bad.bare))}
         new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]
@@ -54,24 +64,34 @@ class Remedy:
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
         catches = _CATCHING.search(resolution) or _RAISING.search(insight)
         catches = catches if wrong.isdisjoint(_AROUND | {"rescue"}) else None
-        self._is_guard = bool(catches) or any(mark in ("try", "catch") for mark, _ in new)
+        self.is_guard = bool(catches) or any(mark in ("try", "catch") for mark, _ in new)
         self._is_null_check = bool(_CHECKING.search(good.bare)) and not _CHECKING.search(bad.bare)
         self._advised = set(tokens_of(resolution)) - wrong
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
         self._near = {mark for mark, _ in new} - self._within
+        if in_good:  # A call that wraps the trigger may as well be made a line before or after it.
+            self._near |= self._within & set(re.findall(r"(\w+)\s*\(", good.bare.lower()))
         named_calls = self._advised | self._near if _LEAKING.search(prose) else ()
         self._cleanups = set(filter(_CLEANUP.match, named_calls))
         self._opens = ["", *re.findall(r"\w+", trigger.lower())][-1]
+        asked = {one or "timeout" for one in _ASKED_FOR.findall(prose.lower())}
         if not good.text:  # "Pass timeout=10" is an example too.
-            self._within = set(map(str.lower, _NAMED_ARGUMENT.findall(prose))) - wrong
-        before = bad.arguments(in_bad) if in_bad else None
+            advice = resolution + "".join(_ADVICE.findall(insight))
+            blamed = _NAMED_ARGUMENT.findall(_ADVICE.sub("", insight).lower())
+            self._within = asked | set(_NAMED_ARGUMENT.findall(advice.lower())).difference(wrong, blamed)
+        before = bad.arguments(shown) if shown else None
         after = good.arguments(in_good) if in_good else None
         longer = before is not None and after and len(after) > len(before)
         named = after and _NAMED_ARGUMENT.match(after[-1].replace(" ", "")) and before
         self._arguments = len(after) if after and longer and not named and after[-1][0] != "{" else 0
-        # The lack of these can be seen at the call. That of a check or a cleanup elsewhere cannot.
-        self.is_at_the_call = bool(self._within or self._arguments or self._is_guard)
+        self.is_visible = bool(self._within or self._near or self._arguments)
+        self.adds_a_constant = bool(self._arguments and after and after[-1][0] in '"0123456789')
+        # It releases what the call takes, or gives an empty call its first argument.
+        self.completes_the_call = any(map(_CLEANUP.match, self._cleanups | self._near))
+        self.completes_the_call |= before == [] and bool(self._arguments)
+        # Nobody records these as a choice: a call without them is wrong.
+        self.is_essential = not self._within.isdisjoint(["timeout", "encoding"])
 
     def is_applied(self, code: CodeText, span: Span) -> bool:
         """Say whether the code at a match has the remedy."""
@@ -85,11 +105,13 @@ class Remedy:
             return True  # The lesson says to escape the text, and the argument is `escape(text)`.
         if self._is_applied_elsewhere(code, span, arguments):
             return True
+        if "SafeLoader" in "".join(arguments):
+            return True  # With it, `yaml.load` is `safe_load`.
         if "encoding" in self._within and _BINARY_MODE.search(code.text, span.end, statement.end):
             return True  # A file of bytes cannot be given one.
         if self._arguments and len(arguments) >= self._arguments:
             return True
-        if self._is_guard and _is_guarded(code, statement):
+        if self.is_guard and _is_guarded(code, statement):
             return True
         near = _lines_around(code.text, statement)
         if self._near and _has_any(code.bare[near.start : near.end], self._near):

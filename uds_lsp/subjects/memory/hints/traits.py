@@ -1,6 +1,8 @@
 """What can be seen of one use of a trigger. The same readers are run on a lesson's examples and on code."""
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.hints.code_text import CodeText
@@ -19,33 +21,50 @@ _ROLES = {
 }
 # Each block by how it begins.
 _BLOCKS = {
-    "loop": r"(?i)\b(?:for|foreach|while|loop|do|until)\b|\.(?:each\w*|\w*map|times)\b",
+    "loop": r"(?i)(?:\b(?:for|foreach|while|loop|do|until)|\.(?:each\w*|\w*map|times))\b(?!\(async)",
     "handler": r"\b(?:except|catch|rescue)\b",
     "async": r"\b(?:async|suspend)\b",
     "function": r"\b(?:def|func|function|fn|fun)\b|=>",
     "method": r"\b(?:class|impl)\b",
+    "request": r"(?i)\breq(?:uest)?\b|\b(?:res|route|router)\b",
+    "component": r"use\w*Effect|[mM]ount|\bcreated\b|ngOnInit|connectedCallback",
     "transaction": r"(?i)transaction|atomic|\bbegin|\btr?x\b",
 }
 _CONTENTS = {
     "composed": r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b|\bf"|\b(?:Sprintf|format!?)\(|^\+=',
     "callback": r"^(?:\([^()]*\)\s*=>\s*|\w+\s*=>\s*)?(?:async|await)\b",
-    "request": r"\breq(?:uest)?\.(?:GET|POST|args|form|query\w*|params|body|data|json|values|headers)\b",
+    # A function that is handed the value first may well check it.
+    "request": r"^(?![:=\s]*\w+\()[\s\S]*?"
+    r"\breq(?:uest)?\.(?:GET|POST|args|form|query\w*|params|body|data|json|values|headers)\b",
     "comparison": r"^(?![\s\S]*=>)[\s\S]*(?:[=!]=|\s[<>]=?\s)",
 }
 _FIXED = compiled(
     r'(?:[rbuRL@]{0,2}"++[\s+]*+)+|-?[\d.]+|(?i:true|false|none|null|nil|undefined)|\{\s*\}'
     r"|\[(?!\s*(?:\.\.\.|\*)|[\s\S]*\bfor\b)[\s\S]*\]"
 )
+_FUNCTION = compiled(r"(?:async\s*)?(?:(?:function|func|lambda)\b|(?:\([^()]*\)|\w+)\s*=>|[\w.]+\($)")
 _NAMED = compiled(r"\w+\s*=(?![=>])")
 _ASSIGNED = compiled(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
 _OPEN = compiled(r"(?:[=!]=|\braise|\bthrow)\s*$")
 _OPTION = compiled(r"""(\w++)["']?\s*[:=]\s*(true|false|none|null|nil|0)\b""")
 _SQL = compiled(r"(?i)\b(?:select\b.*\bfrom|insert into|update \w+ set|delete from|where|order by)\b")
-_HANDLER = compiled(r"\W*(?:except|catch|rescue)\b")
+HANDLER = compiled(r"\W*(?:except|catch|rescue)\b")
 _IDLE = compiled(r"(?:pass|continue|return(?: None| null)?|\.\.\.|[\s;{}])*")
 _PARAMETERS = compiled(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
-_SECRETS = compiled(r"(?i)token|passw|secret|api_?key|sign|nonce|salt|session|auth|otp|hmac")
+_SUBJECTS = {
+    "secret": r"(?i)token|passw|secret|api_?key|signature|nonce|salt|session_?(?:id|key)|otp|hmac",
+    "money": r"(?i)price|amount|cost|money|cents|balance|payment|subtotal|\b(?:fee|tax)",
+}
+_SHAPES = {"bare": compiled(r"except\s*:"), "call": compiled(r"[\w. ]*[({]")}
+_MUTABLE = compiled(r"=\s*(?:\[\]|\{\}|(?:list|dict|set)\(\))")
+_WORD = compiled(r"[A-Z]{4,}(?![a-z])|[A-Za-z][a-z]{3,}")
 _NEAR, _REACH = 250, 1500
+
+
+class Sign(NamedTuple):
+    read: Callable[[CodeText, Span], set[str]]
+    wanted: set[str]  # A match must have one of these.
+    is_telling: bool = True  # It is the fault, and does not merely go with it.
 
 
 def roles(code: CodeText, span: Span) -> set[str]:
@@ -73,7 +92,7 @@ def unchecked(code: CodeText, span: Span) -> set[str]:
 def handed(code: CodeText, span: Span) -> list[str]:
     """Return the positional arguments of a call, the operand that a match lacks, or what it is assigned."""
     if _OPEN.search(code.text, span.start, span.end):
-        return re.findall(r'^[ \t]*([\w."]+)', code.bare[span.end : span.end + 80])
+        return re.findall(r'^[ \t]*([\w."]+\(?)', code.bare[span.end : span.end + 80])
     if (arguments := code.arguments(span)) is not None:
         return [one for one in arguments if not _NAMED.match(one)]
     value = _ASSIGNED.match(code.bare, span.start + len(code.text[span.start : span.end].rstrip("+= ")))
@@ -95,8 +114,10 @@ def contents(code: CodeText, span: Span) -> set[str]:
 
 
 def form(code: CodeText, span: Span) -> set[str]:
-    """Return whether the first argument is a `fixed` value or a `variable` one, if there is any."""
-    return {"fixed" if _FIXED.fullmatch(one) else "variable" for one in handed(code, span)[:1]}
+    """Return whether the first argument is a `function`, a `fixed` value or a `variable` one."""
+    for first in handed(code, span):
+        return {"function" if _FUNCTION.match(first) else "fixed" if _FIXED.fullmatch(first) else "variable"}
+    return set()
 
 
 def options(code: CodeText, span: Span) -> set[str]:
@@ -126,7 +147,7 @@ def blocks(code: CodeText, span: Span) -> set[str]:
 
 def idleness(code: CodeText, span: Span) -> set[str]:
     """Return "idle" for a handler that does nothing, and has no comment that says why."""
-    if not _HANDLER.match(code.text, span.start):
+    if not HANDLER.match(code.text, span.start):
         return set()
     start = code.text.rfind("\n", 0, span.start) + 1
     first, *rest = code.text[start : span.start + _REACH].split("\n")
@@ -164,13 +185,30 @@ def neighbours(code: CodeText, span: Span) -> set[str]:
     return set(re.findall(r"\b([a-z_]\w{2,}+)\s*\(", text.lower()))
 
 
-def secrecy(code: CodeText, span: Span) -> set[str]:
-    """Return "secret" if a token, a password or the like is named just before a match or in its statement."""
-    return (
-        {"secret"}
-        if _SECRETS.search(code.text, max(0, span.start - _NEAR), code.statement(span).end)
-        else set()
-    )
+def subjects(code: CodeText, span: Span) -> set[str]:
+    """Return what the statement and the heads of its blocks are about, such as a secret or money."""
+    statement = code.statement(span)
+    text = "\n".join([code.text[statement.start : statement.end], *code.enclosing_lines(statement)])
+    return {subject for subject, names in _SUBJECTS.items() if re.search(names, text)}
+
+
+def words(code: CodeText, span: Span) -> set[str]:
+    """Return the stems of the statement's names."""
+    statement = code.statement(span)
+    return stems(code.bare[statement.start : min(statement.end, span.end + _NEAR)])
+
+
+def stems(text: str) -> set[str]:
+    """Return how a text's words and the parts of its names begin, so that "stored" meets `localStorage`."""
+    return {word[:4].lower() for word in _WORD.findall(text)}
+
+
+def shapes(code: CodeText, span: Span) -> set[str]:
+    """Return what begins at a match: a `call`, a `bare` handler, or parameters with a `mutable` default."""
+    end = code.statement(span).end
+    found = {shape for shape, pattern in _SHAPES.items() if pattern.match(code.bare, span.start)}
+    defaults = _MUTABLE.finditer(code.bare, span.start, end)
+    return found | {"mutable" for one in defaults if signature(code, Span(*one.span()))}
 
 
 def _indent(line: str) -> int:

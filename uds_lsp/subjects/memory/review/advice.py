@@ -14,7 +14,10 @@ from uds_lsp.subjects.memory.entries.schema import PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.workspace import disk
 
-HOW_TO_SHARPEN = "put the fault in the trigger, as in `forEach(async`, or show it in a bad and a good example"
+HOW_TO_SHARPEN = (
+    "put the fault in the trigger, as in `forEach(async`, show it in a bad example, or say in the insight "
+    'which uses are wrong: "Never use X", "X without Y" or "X in a loop"'
+)
 _PATH = compiled(
     r"(?<![\w/.:@~$*{}<>\\-])(?:\./)?((?:\.?[\w-]+/)+[\w.-]*\w\.[A-Za-z]\w{0,7})(?![\w/*{<-])", re.ASCII
 )
@@ -49,7 +52,7 @@ def sharpening(id: str, triggers: list[str]) -> str:
 
 def too_broad_for_hints(triggers: list[str]) -> str:
     names = ", ".join(f"`{shorten(one)}`" for one in triggers)
-    return f"{names} {'is' if len(triggers) == 1 else 'are'} too broad to give hints"
+    return f"{names} {'is' if len(triggers) == 1 else 'are'} too broad to give hints in code"
 
 
 def better_first(one: Entry, other: Entry) -> tuple[Entry, Entry]:

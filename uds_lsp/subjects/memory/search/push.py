@@ -24,6 +24,7 @@ class Lesson(Struct, frozen=True, omit_defaults=True):
     line: int = 0
     column: int = 0
     text: str = ""
+    ground: str = ""  # Why this place is thought to have the fault.
 
 
 class Group(Struct, frozen=True):
@@ -108,9 +109,8 @@ def _lesson(project: Project, match: Match, *, full: bool) -> Lesson:
     if doc is None:
         return Lesson(entry)
     line, column = doc.lines.position(span.start)
-    return Lesson(
-        entry, project.workspace.relative(doc.path), line + 1, column + 1, doc.text[span.start : span.end]
-    )
+    text = doc.text[span.start : span.end]
+    return Lesson(entry, project.workspace.relative(doc.path), line + 1, column + 1, text, match.ground)
 
 
 def _grouped(entries: list[Entry]) -> list[Group]:

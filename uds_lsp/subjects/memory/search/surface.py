@@ -34,6 +34,7 @@ class Match(Struct, frozen=True):
     doc: Document | None = None  # The file with the trigger, and where it is.
     span: Span = Span(0, 0)
     rests: bool = False  # Only this person's cooldown holds it back.
+    ground: str = ""  # What a hint in a file rests on.
 
 
 def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
@@ -89,8 +90,8 @@ def at_places(
     holding = (entry for entry in entries if holds_for(entry, languages))
     cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
     for entry in due(project, holding, os.path.dirname(doc.path), doc.text):
-        if span := next(places.worth_a_hint(entry, matches_of(entry)), None):
-            yield Match(entry, 1.0, doc, span, cooldowns.rests(entry))
+        for span, ground in islice(places.worth_a_hint(entry, matches_of(entry)), 1):
+            yield Match(entry, 1.0, doc, span, cooldowns.rests(entry), ground)
 
 
 def hints(project: Project, doc: Document) -> tuple[int, list[Match]]:
