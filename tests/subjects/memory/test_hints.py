@@ -242,6 +242,7 @@ WRITTEN = [
     ("pitfall|gather stops at the first failure||gather(|gather(*jobs)|wait(jobs)", "gather(*tasks)"),
     ("pitfall|getlist gives strings||getlist(|getlist(k)|getlist(k, type=int)", "getlist(name)"),
     ("pitfall|Never use readlines on large files||readlines||", "f.readlines()"),
+    ("pitfall|A stale row raises it||StaleDataError||", "except StaleDataError: retry()"),
     ("pitfall|Avoid signal chains||signal(||", "signal(name)"),
     ("pattern|Lock the row first||select_for_update(nowait=True)||", "rows.select_for_update(nowait=True)"),
 ]

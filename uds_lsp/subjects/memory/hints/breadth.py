@@ -35,7 +35,7 @@ _WORD = compiled(r"_*[^\W\d_]\w*")
 # These narrow nothing down, as in `new Date(`, `[0]`, `.slice(0,` and `+= 1`.
 _FILLER = compiled(r"(?<!\.)\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
 # One name, with its owners and its bracket, or an operator. Any other trigger also says how a name is used.
-_NAME = compiled(r"[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
+_NAME = compiled(r"\$?[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
 # What linters report wherever it stands, so that a lesson on it has nothing to prove.
 _NOTORIOUS = compiled(
     r"eval|[\w.]*utc(?:now|fromtimestamp)|yaml\.load|pickle(?:\.loads?)?|(?:tempfile\.)?mktemp|os\.system"

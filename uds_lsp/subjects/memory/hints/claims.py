@@ -15,7 +15,7 @@ _ADVICE_ONLY = ("pattern", "mental-model", "debugging-strategy", "tool-usage")
 _REPLACE = r"replaced?|instead of|rather than"
 _BAN_BEFORE = compiled(
     rf"(?:\b(?P<replace>{_REPLACE})|\bavoid|\b(?:never|not|don.t|stop|no longer) (?:us|call|import)\w*"
-    r"|禁[止用]|不要|避免|[别別])\s*(?:using|calling|使?用|[调調]用)?[\s`]*[a-z_.]*$"
+    r"|禁[止用]|不要|避免|[别別])\s*(?:using|calling|使?用|[调調]用)?[\s`]*[a-z_.$]*$"
 )
 _BAN_BEHIND = compiled(
     r"[()`]*(?: (?:and|or) \S+)? (?:(?:is|are|was|gives?|returns?) (?:an? )?|has been )"
@@ -50,7 +50,7 @@ _BLOCKS = {
     "function": rf"{_INSIDE}functions?\b",
     "method": rf"{_INSIDE}methods?\b",
     "request": rf"{_INSIDE}(?:handlers?|views?|routes?|endpoints?|request (?:path|code))\b",
-    "component": r"\b(?:un)?mount|(?=.*\bleak).*\b(?:effect|component)",
+    "component": r"\b(?:un)?mount|^(?=.*\bleak).*\b(?:effect|component)",
 }
 _TELLING_BLOCKS = ("loop", "async", "transaction")  # Most code is in one of the others.
 _IMPERATIVE = compiled(r"(?:always|retry|use|do|run|wrap|put|keep|call|poll|check)\b(?! not)")
@@ -120,7 +120,8 @@ class Claim:
         for block, saying in _BLOCKS.items():
             # In "retry in a loop" the block is the remedy.
             if re.search(saying, self._insight) and (block in shown or not _IMPERATIVE.match(self._insight)):
-                yield Sign(traits.blocks, {block}, block in _TELLING_BLOCKS)
+                is_head = re.match(traits.BLOCKS[block], self._trigger)  # A loop in a loop is not the fault.
+                yield Sign(traits.blocks, {block}, block in _TELLING_BLOCKS and not is_head)
         for subject, saying in _SUBJECTS.items():
             if re.search(saying, self._insight):
                 yield Sign(traits.subjects, {subject}, is_telling=False)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import language_named
@@ -45,9 +46,9 @@ class Evidence:
         claim, breadth = Claim(trigger, entry), breadth_of(trigger)
         # A lesson has one example for all its triggers, so another one's place stands for this one's.
         shown = _first_in(bad, (trigger,)) or _first_in(bad, entry.triggers)
-        mended = _first_in(good, entry.triggers)
-        self._remedy = remedy = Remedy(trigger, entry, bad, shown, good)
-        self._kind = _Kind(trigger, bad)
+        mended, in_good = _first_in(good, entry.triggers), _first_in(good, (trigger,))
+        self._remedy = remedy = Remedy(trigger, entry, bad, shown, good, in_good)
+        self._trigger, self._bad = trigger, bad
         signs = _shown(entry, bad, shown, good, mended, is_broad=breadth in BROAD) if shown else ()
         self._signs = [one for one in signs if one.wanted]
         # Whatever else a lesson on a well-known fault says or shows is how its author came upon it.
@@ -72,13 +73,17 @@ class Evidence:
             if claim.condition is not None and not is_placed:
                 self._signs.append(Sign(traits.words, claim.condition))
             edit: _Edit = "none" if not (shown and good.text) else "adds" if mended else "replaces"
-            is_right = claim.advises_it or not claim.warns or bool(_first_in(good, (trigger,)))
+            is_right = claim.advises_it or not claim.warns or bool(in_good)
             if claim.is_about_size or not all(one.wanted for one in self._signs):
                 self.ground = ""  # No place can show the condition.
             elif _is_lacking(claim, breadth, edit, remedy):
                 self.ground = LACK
             else:
                 self.ground = "" if is_right else _ground_of_a_use(claim, breadth, edit, remedy, is_placed)
+
+    @cached_property
+    def _kind(self) -> "_Kind":
+        return _Kind(self._trigger, self._bad)
 
     def is_at(self, code: CodeText, span: Span) -> bool:
         """Say whether a match has every sign of the fault, and not the remedy."""
@@ -95,9 +100,10 @@ evidence_for = lru_cache(maxsize=256)(Evidence)
 def too_broad(entry: Entry) -> list[str]:
     """Return those triggers of a lesson that give no hint in code."""
     language = next(filter(has_syntax, map(language_named, entry.languages)), "javascript")
-    # An error's name is there to be found in a command's output.
-    triggers = [one for one in entry.triggers if one.strip() and not _ERROR.fullmatch(one)]
-    return [one for one in triggers if not Evidence(one, entry, language).ground]
+    triggers = [one for one in entry.triggers if one.strip()]
+    silent = [one for one in triggers if not Evidence(one, entry, language).ground]
+    # Beside a trigger that gives hints, an error's name is there to be found in a command's output.
+    return silent if silent == triggers else [one for one in silent if not _ERROR.fullmatch(one)]
 
 
 def _is_lacking(claim: Claim, breadth: Breadth, edit: _Edit, remedy: Remedy) -> bool:
@@ -202,6 +208,8 @@ class _Kind:
 
 def _first_in(example: CodeText, triggers: tuple[str, ...]) -> Span | None:
     """Return the first place in an example's code that has one of these triggers."""
+    if not example.text:
+        return None
     spans = (span for own in Matcher(frozenset(triggers)).matches(example.text).values() for span in own)
     return min((span for span in spans if example.part_at(span.start) == "code"), default=None)
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.hints.code_text import CodeText
-from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
+from uds_lsp.subjects.memory.store.triggers import tokens_of
 from uds_lsp.syntax.text import Span
 
 # What sets two examples apart whatever their variables are called: a keyword, a call, a member, a named
@@ -50,10 +50,17 @@ _NEAR_LINES, _REACH = 12, 6000
 class Remedy:
     """The marks that a lesson's good example has and its bad one lacks, for one of its triggers."""
 
-    def __init__(self, trigger: str, entry: Entry, bad: CodeText, shown: Span | None, good: CodeText) -> None:
+    def __init__(
+        self,
+        trigger: str,
+        entry: Entry,
+        bad: CodeText,
+        shown: Span | None,
+        good: CodeText,
+        in_good: Span | None,
+    ) -> None:
         insight, resolution = entry.insight, entry.resolution
         prose = f"{insight}\n{resolution}"
-        in_good = next(iter(Matcher(frozenset([trigger])).matches(good.text).get(trigger, ())), None)
         self._whole = _joined(good.text) if _joined(good.text) not in _joined(bad.text) else ""
         wrong = {*tokens_of(bad.bare), *tokens_of(trigger), *(mark for mark, _ in _marks(bad.bare))}
         new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]

@@ -20,7 +20,7 @@ _ROLES = {
     "discarded": (r"\b_ *:?=$", r"(?!)"),
 }
 # Each block by how it begins.
-_BLOCKS = {
+BLOCKS = {
     "loop": r"(?i)(?:\b(?:for|foreach|while|loop|do|until)|\.(?:each\w*|\w*map|times))\b(?!\(async)",
     "handler": r"\b(?:except|catch|rescue)\b",
     "async": r"\b(?:async|suspend)\b",
@@ -142,7 +142,7 @@ def blocks(code: CodeText, span: Span) -> set[str]:
     # The head of a loop or a handler is not inside it.
     own = code.bare[statement.start : span.start]
     around = "\n".join([own if re.search(r"[{:]|=>", own) else "", *lines[1:]])
-    return {kind for kind, opening in _BLOCKS.items() if re.search(opening, around)}
+    return {kind for kind, opening in BLOCKS.items() if re.search(opening, around)}
 
 
 def idleness(code: CodeText, span: Span) -> set[str]:
