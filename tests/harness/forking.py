@@ -32,7 +32,7 @@ if status < 0:
 posix._exit(status)
 """
 _LIBRARIES = (
-    "concurrent.futures.process filelock frontmatter hashlib platformdirs rapidfuzz.process ruamel.yaml"
+    "multiprocessing.connection filelock frontmatter hashlib platformdirs rapidfuzz.process ruamel.yaml"
 )
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
 _MOST_WORDS = 10_000  # In characters. A longer call would not fit one message.

@@ -4,8 +4,9 @@ import gc
 import os
 import sys
 from _thread import allocate_lock
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -17,6 +18,7 @@ from uds_lsp.workspace.disk import Signature
 from uds_lsp.workspace.roles import Place
 
 if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
     from multiprocessing.context import ForkContext, SpawnContext
 
 # A file's path, the folder that its role counts from, the readers to run on it, its place and signature.
@@ -24,6 +26,7 @@ Order = tuple[str, str, Sequence[Reader], Place, Signature | None]
 
 T = TypeVar("T")
 _CHUNK = 24
+_CHUNKS_AHEAD = 3  # A worker has so many, to go on with while this process is busy with one.
 _YOUNG_OBJECTS = 100_000  # So that one large answer does not set off collection after collection.
 _FILES_PER_PROCESS = 150  # With fewer, starting a process costs more than it saves.
 
@@ -93,9 +96,7 @@ def in_chunks(
     processes = min(cores, 8, len(orders) // _FILES_PER_PROCESS)
     done = 0
     if processes > 1:
-        from concurrent.futures import BrokenExecutor
-
-        with suppress(OSError, BrokenExecutor):  # A sandbox that allows no more processes: do the rest here.
+        with suppress(OSError, EOFError):  # A worker has ended, or a sandbox allows none: do the rest here.
             for results in _in_processes(processes, work, chunks, kind):
                 yield results
                 done += 1
@@ -108,24 +109,69 @@ def _in_processes(
 ) -> Iterator[list[T]]:
     """Yield the chunks' results. This process is one of the `count`, unless it has other threads to run."""
     import threading
-    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.connection import wait
 
     joins_in = threading.active_count() == 1
-    pool = ProcessPoolExecutor(count - joins_in, process_context(), initializer=follow_parent)
+    free = deque(range(len(chunks)))
+    done: dict[int, list[T]] = {}
+    with ExitStack() as stack:
+        given = {stack.enter_context(_worker(work)): deque[int]() for _ in range(count - joins_in)}
+        for number in range(len(chunks)):
+            while number not in done:
+                for link, numbers in [*given.items()] * _CHUNKS_AHEAD:
+                    if free and len(numbers) < _CHUNKS_AHEAD:
+                        numbers.append(free.popleft())
+                        link.send(chunks[numbers[-1]])
+                ready: list[Any] = wait(given, 0 if joins_in and free else None)
+                for link in ready:
+                    results = msgspec.msgpack.decode(link.recv_bytes(), type=kind)
+                    done[given[link].popleft()] = results
+                if not ready:
+                    own = free.popleft()
+                    done[own] = _results(work, chunks[own])
+            yield done.pop(number)
+
+
+@contextmanager
+def _worker(work: Callable[..., object]) -> "Iterator[Connection]":
+    """Start a process with a pipe of its own, which ends when it does.
+
+    The workers of a `ProcessPoolExecutor` share one, and the pool hangs if one is killed as it writes.
+    """
+    context = process_context()
+    ours, theirs = context.Pipe()
+    with ours:
+        with theirs:
+            process = context.Process(target=_serve, args=(theirs, work), daemon=True)
+            process.start()
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.join()
+
+
+def _serve(link: "Connection", work: Callable[..., object]) -> None:
+    """Answer each chunk with its results. Threads tend the pipe, so that neither end waits for the other."""
+    import threading
+    from queue import SimpleQueue
+
+    _follow_parent()
+    chunks, answers = SimpleQueue[Any](), SimpleQueue[bytes]()
+    for ends in ((link.recv, chunks.put), (answers.get, link.send_bytes)):
+        threading.Thread(target=_pass_on, args=ends, daemon=True).start()
+    _pass_on(lambda: msgspec.msgpack.encode(_results(work, chunks.get())), answers.put)
+
+
+def _pass_on(take: Callable[[], T], put: Callable[[T], object]) -> None:
     try:
-        jobs = [pool.submit(_packed, work, chunk) for chunk in chunks]
-        # It takes the next chunk that no worker has been given.
-        taken = (number for number, job in enumerate(jobs) if joins_in and job.cancel())
-        own: dict[int, list[T]] = {}
-        for number, job in enumerate(jobs):
-            while not job.done() and (free := next(taken, None)) is not None:
-                own[free] = _results(work, chunks[free])
-            yield own.pop(number) if number in own else msgspec.msgpack.decode(job.result(), type=kind)
+        while True:
+            put(take())
     finally:
-        pool.shutdown(cancel_futures=True)
+        os._exit(1)  # The parent does what is left, and reports any failure itself.
 
 
-def follow_parent() -> None:
+def _follow_parent() -> None:
     """End this worker process when the one that started it ends, however that happens."""
     import multiprocessing
     import signal
@@ -143,7 +189,3 @@ def follow_parent() -> None:
 def _results(work: Callable[..., T], orders: Sequence[tuple[Any, ...]]) -> list[T]:
     with unconsulted():  # As in a worker. Whoever uses a result consults its file.
         return [work(*order) for order in orders]
-
-
-def _packed(work: Callable[..., object], orders: Sequence[tuple[Any, ...]]) -> bytes:
-    return msgspec.msgpack.encode(_results(work, orders))
