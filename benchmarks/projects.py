@@ -86,7 +86,7 @@ def add_memories(project: Generated, size: int, in_a_file: int | None = None) ->
             f"- id: MEM-2026-{number:04}\n  category: {category}\n"
             f"  insight: {sentence(chance, 12)} {number}\n"
             f"  confidence: 0.7\n  created_at: 2026-06-01\n  tags: [{chance.choice(_WORDS[10:])}]\n"
-            f"  triggers: [call_{number}_twice]\n  anti_pattern: Avoid call_{number}_twice\n"
+            f"  triggers: [call_{number}_twice]\n"
             for number in range(1 + offset, size + 1, len(_CATEGORIES))
         ]
         step = in_a_file or size

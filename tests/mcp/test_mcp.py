@@ -8,7 +8,7 @@ from mcp import MCPError
 
 from tests.harness.raw import patched
 from tests.harness.services import CHAIN, assistant, eventually
-from tests.subjects.memory.store import FILE, ban, entry, fill, load, mem, numbers
+from tests.subjects.memory.store import FILE, entry, fill, load, mem, numbers
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -163,7 +163,7 @@ async def test_graph_feedback_and_changes_on_disk(tree):
 
 
 async def test_surfacing_counts_rests_groups_and_quietens(tree):
-    fill(tree.add(CHAIN), *(ban(number, "os.fork", tags=["fork"]) for number in range(1, 11)))
+    fill(tree.add(CHAIN), *(entry(number, triggers=["os.fork"], tags=["fork"]) for number in range(1, 11)))
 
     def shown(result):
         return numbers(lesson["entry"] for lesson in result["lessons"])

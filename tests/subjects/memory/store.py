@@ -31,11 +31,6 @@ def entry(number, **fields):
     } | fields
 
 
-def ban(number, name, **fields):
-    """A lesson that gives a hint at any use of a name."""
-    return entry(number, **{"triggers": [name], "anti_pattern": f"Never call {name}"} | fields)
-
-
 def log(*results, days=30):
     return [{"date": ago(days), "result": result} for result in results]
 

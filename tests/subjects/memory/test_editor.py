@@ -3,20 +3,7 @@
 import pytest
 import yaml
 
-from tests.subjects.memory.store import (
-    ADD,
-    FILE,
-    INDEX,
-    ago,
-    ban,
-    dumped,
-    entry,
-    fill,
-    load,
-    log,
-    mem,
-    numbers,
-)
+from tests.subjects.memory.store import ADD, FILE, INDEX, ago, dumped, entry, fill, load, log, mem, numbers
 
 CODE = "== app.py\n# Close the pool first. Children share its sockets.\n😀 = os.fork()\n"
 HINT = [("memory:hint", "os.fork")]
@@ -25,7 +12,7 @@ STORE = dumped([entry(1, tags=["pool", "fork"]), entry(2, tags=["pool"], insight
 
 
 def lesson(number, **fields):
-    return ban(number, "os.fork", **{"resolution": "Use *spawn*"} | fields)
+    return entry(number, **{"triggers": ["os.fork"], "resolution": "Use *spawn*"} | fields)
 
 
 async def test_a_hint_and_its_hover_write_nothing(editor, tree):
@@ -36,7 +23,7 @@ async def test_a_hint_and_its_hover_write_nothing(editor, tree):
     assert await ed.problems("app.py") == HINT
     hover = await ed.hover(*AT)
     assert "Use *spawn*" in hover
-    assert "Shown because the lesson rules out any use." in hover
+    assert "Shown because the trigger is a name that few programs use." in hover
     assert "pitfall · confidence 0.5 · hit rate 75% · active" in hover
     titles = [
         f"{title}: {mem(1)} (changes pitfall.yaml)"
@@ -133,7 +120,7 @@ async def test_record_a_selection_then_search_for_it(editor, tree):
         {"languages": ["python"]},
     )
     assert (saved["triggers"], tree.findings()) == (["os.fork("], [])
-    await ed.until(lambda: "`os.fork(` is too broad" in str(ed.messages()))
+    await ed.until(lambda: "Its trigger is `os.fork(`" in str(ed.messages()))
     await ed.act("Record as memory", "app.py", "# Close", length=16)
     await ed.until(lambda: "It has no trigger" in str(ed.messages()))
     await ed.act("Search memories", "app.py", "sockets", length=7)

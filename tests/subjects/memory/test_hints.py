@@ -1,6 +1,6 @@
 """Which of a trigger's matches get a hint."""
 
-from tests.subjects.memory.store import ban, entry, fill, load, mem, surfaced
+from tests.subjects.memory.store import entry, fill, load, mem, surfaced
 
 LESSONS = [
     ("requests.get", "requests.get(url)", "requests.get(url, timeout=5)"),
@@ -234,8 +234,20 @@ WRITTEN = [
     ),
     ("pitfall|getargspec is deprecated||getargspec||", "signature(f)", "getargspec(f)", BANNED),
     ("tool-usage|We replaced arrow with pendulum||arrow.||", "pendulum.now()", "arrow.now()", BANNED),
-    ("pitfall|Prices in floats drift|Use Decimal|to_float||", "to_float(width)", "to_float(price)", PLACED),
-    ("pitfall|crop on thumbnails blurs them||crop(||", "crop(page)", "crop(thumbnail)", PLACED),
+    ("pitfall|Prices in floats drift|Use Decimal|toFixed||", "toFixed(width)", "toFixed(price)", PLACED),
+    ("pitfall|resize on thumbnails blurs them||resize(||", "resize(page)", "resize(thumbnail)", PLACED),
+    (
+        "pitfall|Close the connection pool before forking||os.fork||",
+        "os.getpid()",
+        "os.fork()",
+        "few programs",
+    ),
+    (
+        "pattern|Call sync_ledger after a refund||sync_ledger||",
+        "# sync_ledger()",
+        "sync_ledger()",
+        "few programs",
+    ),
     ("pitfall|Compare with is||== None||", "rows.where(User.name == None)", "name == None", "spells"),
     ("pitfall|goto on user input leads anywhere||goto(||", "goto(safe(req.args))", "goto(req.args)", "sign"),
     ("pitfall|cache.get gives None for a miss too|Pass a sentinel|cache.get(||", "cache.get(key)"),
@@ -292,7 +304,7 @@ def test_a_dismissed_line_stays_quiet_until_it_changes(tree):
 
 
 def test_a_new_lesson_goes_quiet_only_when_a_review_lists_it(tree):
-    fill(tree, ban(1, "fork")).write("a.py", "fork()\n")
+    fill(tree, entry(1, triggers=["fork"])).write("a.py", "fork()\n")
     assert "0.5 -> 0.45." in tree.run("memory", "feedback", mem(1), "needs-revision").stdout
     assert surfaced(tree, "a.py") == [1]
     assert "no longer comes up" in tree.run("memory", "feedback", mem(1), "needs-revision").stdout

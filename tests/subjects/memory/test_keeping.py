@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.subjects.memory.store import ADD, FILE, ago, ban, entry, fill, load, mem
+from tests.subjects.memory.store import ADD, FILE, ago, entry, fill, load, mem
 
 
 @pytest.mark.parametrize(
@@ -19,8 +19,8 @@ def test_a_merged_lesson_applies_wherever_either_did_and_nowhere_else(tree, kept
     tree.add("== requirements.txt\nflask\n" + "".join(f"== {name}\nfork\n" for name in names))
     fill(
         tree,
-        ban(1, "fork", applicability=kept),
-        ban(2, "fork", applicability=merged),
+        entry(1, triggers=["fork"], applicability=kept),
+        entry(2, triggers=["fork"], applicability=merged),
     )
     tree.run("memory", "merge", mem(1), mem(2), status=0)
     assert [name for name in names if tree.json("memory", "surface", name)["total"]] == shown

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.harness.tree import needs_git
-from tests.subjects.memory.store import ago, ban, entry, files, fill, found, log, mem, surfaced
+from tests.subjects.memory.store import ago, entry, files, fill, found, log, mem, surfaced
 
 
 def lesson(number, **fields):
-    return ban(number, "os.fork", **fields)
+    return entry(number, **{"triggers": ["os.fork"]} | fields)
 
 
 @pytest.fixture
@@ -129,7 +129,7 @@ def test_three_invalid_in_a_week_drop_to_a_count(code, times, days, level):
 
 @needs_git
 def test_staged_text_is_read_and_nothing_is_written(code):
-    fill(code, lesson(1), ban(2, "unstaged")).write("old.py", "os.fork()")
+    fill(code, lesson(1), entry(2, triggers=["unstaged"])).write("old.py", "os.fork()")
     assert "needs a git repository" in code.run("memory", "surface", "--staged", status=2).stderr
     code.commit()
     code.write("src/新 file.py", "\nos.fork()\n")

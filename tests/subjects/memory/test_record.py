@@ -10,7 +10,6 @@ from tests.subjects.memory.store import (
     FILE,
     INDEX,
     ago,
-    ban,
     dumped,
     entry,
     files,
@@ -196,7 +195,7 @@ def test_the_nearest_store_is_used(tree):
 @pytest.mark.parametrize("scope", [{"languages": ["ruby"]}, {}])
 def test_a_merged_lesson_still_surfaces_where_it_did(tree, scope):
     kept = entry(1, applicability={"languages": ["python"]}, example={"bad": "a"})
-    fill(tree, kept, ban(2, "fork", applicability=scope, example={"bad": "b", "good": "c"}))
+    fill(tree, kept, entry(2, applicability=scope, triggers=["fork"], example={"bad": "b", "good": "c"}))
     tree.write("w.rb", "fork\n")
     tree.run("memory", "merge", mem(1), mem(2), status=0)
     assert mem(1) in tree.run("memory", "surface", "w.rb").stdout

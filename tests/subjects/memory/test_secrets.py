@@ -144,7 +144,6 @@ def leaky(tree):
         resolution=f"Type {PASSWORD} again",
         example={"bad": f"{begin}\n{KEY_LINE}\n{KEY_LINE[::-1]}"},
         tags=shared,
-        anti_pattern="Never call fork",
         triggers=["fork(", f"login({TOKEN})"],
         related=[TOKEN],
         feedback=[{"date": "2026-06-01", "result": "needs-revision", "note": f"密碼：{PASSWORD}"}] * 2,

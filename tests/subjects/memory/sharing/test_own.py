@@ -6,7 +6,7 @@ import pytest
 from lsprotocol import types
 
 from tests.harness.tree import Tree
-from tests.subjects.memory.store import ADD, FILE, ago, ban, entry, files, fill, load, mem, surfaced
+from tests.subjects.memory.store import ADD, FILE, ago, entry, files, fill, load, mem, surfaced
 
 MINE = "MY-2026-0001"
 
@@ -22,8 +22,8 @@ def home(tmp_path, monkeypatch):
 
 
 def test_a_push_rests_for_its_reader_alone_and_is_counted_once_at_the_next_write(tree, tmp_path):
-    old = ban(3, "fork", stats={"last_surfaced": ago(2)})  # As 0.1.0 kept a cooldown.
-    fill(tree, ban(1, "fork"), entry(2), old).write("app.py", "fork()\n")
+    old = entry(3, triggers=["fork"], stats={"last_surfaced": ago(2)})  # As 0.1.0 kept a cooldown.
+    fill(tree, entry(1, triggers=["fork"]), entry(2), old).write("app.py", "fork()\n")
     before = files(tree)
     assert (surfaced(tree, "app.py", "--count"), files(tree)) == ([1], before)
     assert f"holds back 2 memories: {mem(3)}, {mem(1)}" in tree.run("memory", "surface", "app.py").stdout
@@ -42,19 +42,17 @@ def test_a_push_rests_for_its_reader_alone_and_is_counted_once_at_the_next_write
 
 
 def test_the_personal_store_is_read_here_and_reaches_neither_the_project_nor_a_log(tree, home):
-    fill(tree, ban(1, "fork")).write("app.py", "fork()\n")
+    fill(tree, entry(1, triggers=["fork"])).write("app.py", "fork()\n")
     tree.git("init", "-q")
     tree.git("add", "-A")
     before = files(tree)
-    recorded = home.run(*ADD, "Private words: avoid fork", "--trigger", "fork", "--personal", status=0).stdout
+    recorded = home.run(*ADD, "Private words", "--trigger", "fork", "--personal", status=0).stdout
     assert f"Recorded {MINE} in {home.root / FILE}" in recorded
     shown = tree.json("memory", "surface", "app.py", "--count")["lessons"]
     assert {one["entry"]["id"] for one in shown} == {mem(1), MINE}
     assert tree.json("memory", "feedback", MINE, "valid")["entry"]["id"] == MINE
     assert [(one["id"], one["stats"]["times_surfaced"]) for one in load(home)] == [(mem(1), 1)]
-    assert [one["insight"] for one in tree.json("memory", "query", MINE)["entries"]] == [
-        "Private words: avoid fork"
-    ]
+    assert [one["insight"] for one in tree.json("memory", "query", MINE)["entries"]] == ["Private words"]
     for refused in (("memory", "merge", mem(1), MINE), (*ADD, "New", "--related", MINE)):
         assert "kept apart" in tree.run(*refused, status=2).stderr
     logs = [
@@ -68,7 +66,7 @@ def test_the_personal_store_is_read_here_and_reaches_neither_the_project_nor_a_l
 
 
 async def test_a_personal_lesson_gives_a_hint_in_a_project_without_a_store(editor, tree, home):
-    fill(home, ban(1, "fork"))
+    fill(home, entry(1, triggers=["fork"]))
     ed = await editor("== app.py\nfork()\n")
     ed.open("app.py")
     assert [MINE in one.message for one in await ed.diagnostics("app.py")] == [True]

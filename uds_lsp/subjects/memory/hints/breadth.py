@@ -1,13 +1,15 @@
-"""How much a trigger says by itself. `forEach(async` spells a fault; `os.fork` and `.map(` do not."""
+"""How much a trigger says by itself: `forEach(async` and `os.fork` much, and `.map(` nothing."""
 
+import os
 import re
+from functools import cache
 from typing import Literal
 
 from uds_lsp.base.patterns import compiled
 
 # "generic" is syntax, or a method that many types have. "everyday" is a function that most programs call.
-# Any other "name" may be as common: that it is not listed here is no evidence.
-Breadth = Literal["generic", "everyday", "name", "spelt"]
+# A "name" is one that many programs use, and a "rare" one is not, as a project's own names are not.
+Breadth = Literal["generic", "everyday", "name", "rare", "spelt"]
 BROAD = ("generic", "everyday")
 
 _KEYWORDS = """
@@ -52,6 +54,12 @@ def breadth_of(trigger: str) -> Breadth:
     if not _NAME.fullmatch(text) and words:
         return "spelt"
     if not COMMON.issuperset(words):
-        return "name"
+        return "name" if _widely_used().issuperset(words) else "rare"
     is_method = text.startswith(".") and len(words) == 1
     return "generic" if is_method or _SYNTAX.issuperset(words) else "everyday"
+
+
+@cache
+def _widely_used() -> frozenset[str]:
+    with open(os.path.join(os.path.dirname(__file__), "widely_used.txt"), encoding="utf-8") as file:
+        return COMMON.union(*(line.split() for line in file if not line.startswith("#")))

@@ -1,7 +1,7 @@
 """What must be seen at a match before a lesson is brought up unasked.
 
-A hint claims that this place has the lesson's fault, so a name alone never gives one. It needs a ground, and
-the place must show every condition that the lesson's bad example or its words have.
+A hint claims that this place has the lesson's fault, so a name that many programs use never gives one alone.
+It needs a ground, and the place must show every condition that the lesson's bad example or its words have.
 """
 
 import re
@@ -34,6 +34,7 @@ LACK = "the code lacks what the lesson asks for"
 SPELT = "the trigger spells the fault"
 BANNED = "the lesson rules out any use"
 PLACED = "it is used where the lesson warns of it"
+RARE = "the trigger is a name that few programs use"
 
 _Edit = Literal["none", "adds", "replaces"]  # What the good example does to the bad one's trigger.
 
@@ -69,6 +70,9 @@ class Evidence:
             if any(one.is_telling for one in self._signs):
                 self.ground = SIGN
                 return
+            if breadth == "rare":  # Whoever names it wants to hear of each use that lacks the remedy.
+                self.ground = BANNED if claim.bans else RARE
+                return
             is_placed = bool(settings) or claim.names_files
             if claim.condition is not None and not is_placed:
                 self._signs.append(Sign(traits.words, claim.condition))
@@ -101,7 +105,8 @@ def too_broad(entry: Entry) -> list[str]:
     """Return those triggers of a lesson that give no hint in code."""
     language = next(filter(has_syntax, map(language_named, entry.languages)), "javascript")
     triggers = [one for one in entry.triggers if one.strip()]
-    silent = [one for one in triggers if not Evidence(one, entry, language).ground]
+    doubtful = (one for one in triggers if breadth_of(one) != "rare" or _ERROR.fullmatch(one))
+    silent = [one for one in doubtful if not Evidence(one, entry, language).ground]
     # Beside a trigger that gives hints, an error's name is there to be found in a command's output.
     return silent if silent == triggers else [one for one in silent if not _ERROR.fullmatch(one)]
 

@@ -10,7 +10,7 @@ from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
-from uds_lsp.subjects.memory.hints.breadth import breadth_of
+from uds_lsp.subjects.memory.hints.breadth import BROAD, breadth_of
 from uds_lsp.subjects.memory.hints.claims import NOT_OF_SCRIPTS, ONLY_OF_TESTS
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.evidence import evidence_for
@@ -69,7 +69,7 @@ class Places:
 
 def _ground_in_prose(trigger: str) -> str:
     """Return the ground of a hint in a text that is no code, where there is no fault to be seen."""
-    return "the text names the trigger" if breadth_of(trigger) in ("name", "spelt") else ""
+    return "the text names the trigger" if breadth_of(trigger) not in BROAD else ""
 
 
 def place_name(entry: Entry, doc: Document, offset: int) -> str:
