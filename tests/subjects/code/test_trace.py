@@ -173,3 +173,14 @@ def test_a_failure_in_a_shared_file_of_tests_lowers_only_its_own_specs(tree):
     tree.write("out/unit/junit.xml", suite("pytest", ("tests.test_cli", "test_show", "<failure/>")))
     counts = [(one["passed"], one["failed"]) for one in tree.json("feedback", "--junit", "out")["specs"]]
     assert counts == [(1, 0), (1, 0), (1, 0), (0, 1)]
+
+
+def test_a_spec_that_is_called_by_its_number_keeps_its_requirements_from_the_one_that_names_the_file(tree):
+    stated = "".join(f"- **FR-00{number}**: It works.\n" for number in range(1, 6))
+    for name in ("001-admin", "012-licences", "003-one", "003-other"):
+        tree.write(f"specs/{name}/spec.md", f"# {name}\n{stated}")
+    tree.write("specs/001-admin/plan.md", "It adds `src/licence.py`.\n")
+    comments = ["spec/012 §FR-001", "FR-002 of Feature 012", "spec 003 FR-003", "spec 099 FR-004", "FR-005"]
+    tree.write("src/licence.py", "".join(f"# {comment}\n" for comment in comments))
+    found = [one["id"] for spec in tree.json("trace")["specs"] for one in spec["requirements"] if one["code"]]
+    assert found == ["001-admin:FR-005", "012-licences:FR-001", "012-licences:FR-002"]

@@ -8,9 +8,11 @@ from uds_lsp.subjects.graph.requirements import local_ids
 
 _NAME = r"[\w./-]*\w"
 _ID = rf"(?:{ids.SHAPE}|X?SPEC{ids.WORDS})"
+# A numbered folder is often called by its number alone: `spec 012`, `Feature #012`, `specs/012`.
+BY_NUMBER = r"(?i:specs?|feature)(?:/| #?)[0-9]{3}(?![\w%-]|[.,][0-9])"
 _JOINED = compiled(rf"(?<![\w./-])({_NAME})(?:\]\])?[:#]\Z")
 # Without a colon, only an id, a file or a numbered folder is taken for a spec.
-_EVIDENT = rf"({_ID}(?:-[a-z][\w-]*)?|{_NAME}\.md|[0-9]{{3}}-[a-z][\w-]*)"
+_EVIDENT = rf"({BY_NUMBER}|{_ID}(?:-[a-z][\w-]*)?|{_NAME}\.md|[0-9]{{3}}-[a-z][\w-]*)"
 _APART = compiled(
     rf"(?<![\w./-]){_EVIDENT}(?:\]\]|[`*)]+|'s)?(?:[:：]? +[(（§@`]?|/|(?<=[0-9])-| ?[的之] ?)\Z"
 )

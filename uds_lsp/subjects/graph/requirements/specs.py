@@ -6,15 +6,18 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import DELTA, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import local_ids
 from uds_lsp.subjects.graph.requirements.facts import Citation, RequirementFacts, Statement
+from uds_lsp.subjects.graph.requirements.qualifiers import BY_NUMBER
 from uds_lsp.syntax.text import Span
 
 KIND = "requirement"
+_BY_NUMBER = compiled(BY_NUMBER)
 
 
 class Requirement(Struct, frozen=True, gc=False):
@@ -156,6 +159,8 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
     A path is that of a spec's folder or of any of its files, from the file `origin` or a folder above it.
     """
     graph = Graph.of(project)
+    if _BY_NUMBER.fullmatch(name) and (numbered := _numbered(graph, name[-3:])):
+        return numbered if len(numbered) == 1 else []
     if "/" in name or name != ids.stem_of(name):
         folder = os.path.dirname(origin) or project.root
         while True:
@@ -170,6 +175,14 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
             return []
     named = (graph.main_of(node) for node in graph.named(name, origin) if node.origin is not Origin.STANDARD)
     return sorted(dict.fromkeys(named), key=lambda node: not can_have_requirements(graph, node))
+
+
+def _numbered(graph: Graph, number: str) -> list[Node]:
+    """Return the specs whose folder's name starts with a number, or else those with `SPEC-` and it as id."""
+    start = ids.key(f"{number}-")
+    named = (node for key, nodes in graph.declared.items() if key.startswith(start) for node in nodes)
+    found = [node for node in named if graph.folder_of(node)] or graph.named(f"SPEC-{number}")
+    return list(dict.fromkeys(map(graph.main_of, found)))
 
 
 def find_named(project: Project, name: str, origin: str = "") -> Requirement | Node | None:
