@@ -16,7 +16,7 @@ def nearest(name: str, known: Collection[str], limit: int = 3, cutoff: int = 60)
 
     found = process.extract(
         name[:200],
-        list(known),
+        sorted(known) if isinstance(known, set) else list(known),  # Of equals, the first is taken.
         scorer=fuzz.ratio,
         processor=utils.default_process,
         limit=limit,

@@ -260,3 +260,8 @@ def test_upstreams_hasher_leads_to_its_spec(corpus):
         result = tree.json("impact", target)
         assert result["affected"][0] == "SHARED-03"
         assert "cli/tests/unit/utils/hasher.test.js" in result["tests"]
+
+
+def test_names_that_are_equally_near_are_offered_in_the_same_order_in_every_run(tree):
+    tree.write("src/steps.py", "".join(f"def step_{letter}(): ...\n" for letter in "hgfedcba"))
+    assert "Did you mean step_a or step_b or step_c?" in tree.run("impact", "step_z", status=2).stderr
