@@ -54,7 +54,7 @@ def breadth_of(trigger: str) -> Breadth:
     if not _NAME.fullmatch(text) and words:
         return "spelt"
     if not COMMON.issuperset(words):
-        return "name" if _widely_used().issuperset(words) else "rare"
+        return "name" if _widely_used().issuperset(word for word in words if len(word) > 1) else "rare"
     is_method = text.startswith(".") and len(words) == 1
     return "generic" if is_method or _SYNTAX.issuperset(words) else "everyday"
 

@@ -23,6 +23,8 @@ from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
 _DEFINING = compiled(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
+_CALL = compiled(r"\bawait\b|(?:(?<=\.)(\w+)|\b\w+)(?=\()")
+_METHOD_HEAD = compiled(r"(?m)^[ \t]*(?:(?:async|static|public|private|protected) +)+\Z")
 _ERROR = compiled(r"[\w.]*[a-z](?:Error|Exception|Warning|NotExist|NotFound)|E[A-Z_]{4,}")
 _COLUMN = compiled(r"\b[A-Z]\w*[a-z]\.[a-z_]+\s*$")
 _MAY_BE_MISSING = compiled(r"(?i)\b(?:none|null|nil|undefined)\b")
@@ -36,6 +38,7 @@ BANNED = "the lesson rules out any use"
 PLACED = "it is used where the lesson warns of it"
 RARE = "the trigger is a name that few programs use"
 
+_OF_ANY_FAULT = (traits.form, traits.signature, traits.subject)
 _Edit = Literal["none", "adds", "replaces"]  # What the good example does to the bad one's trigger.
 
 
@@ -48,42 +51,44 @@ class Evidence:
         # A lesson has one example for all its triggers, so another one's place stands for this one's.
         shown = _first_in(bad, (trigger,)) or _first_in(bad, entry.triggers)
         mended, in_good = _first_in(good, entry.triggers), _first_in(good, (trigger,))
-        self._remedy = remedy = Remedy(trigger, entry, bad, shown, good, in_good)
+        self._remedy = Remedy(trigger, entry, bad, shown, good, in_good)
         self._trigger, self._bad = trigger, bad
         signs = _shown(entry, bad, shown, good, mended, is_broad=breadth in BROAD) if shown else ()
         self._signs = [one for one in signs if one.wanted]
         # Whatever else a lesson on a well-known fault says or shows is how its author came upon it.
         if is_notorious(trigger):
-            self._signs = [one for one in self._signs if one.read in (traits.form, traits.signature)]
-            self.ground = KNOWN
+            self._signs, self.ground = [one for one in self._signs if one.read in _OF_ANY_FAULT], KNOWN
         elif _ERROR.fullmatch(trigger) and not _first_in(bad, (trigger,)):
             self.ground = ""
         elif known := claim.known():
             self._signs, self.ground = known, KNOWN
-        elif remedy.is_essential and breadth != "generic":
+        elif self._remedy.is_essential and breadth != "generic":
             self._signs, self.ground = [Sign(traits.shapes, {"call"})], LACK
         else:
             if not any(one.is_telling for one in self._signs):
                 self._signs += claim.signs()
             settings = [*claim.settings(traits.blocks(bad, shown) if shown else set())]
-            self._signs += settings
-            if any(one.is_telling for one in self._signs):
+            is_signed = any(one.is_telling for one in (*self._signs, *settings))
+            self._signs += [*settings, *(_company(entry, bad, shown, only_named=is_signed) if shown else ())]
+            if is_signed:
                 self.ground = SIGN
-                return
-            if breadth == "rare":  # Whoever names it wants to hear of each use that lacks the remedy.
+            elif breadth == "rare":  # Whoever names it wants to hear of each use that lacks the remedy.
                 self.ground = BANNED if claim.bans else RARE
-                return
-            is_placed = bool(settings) or claim.names_files
-            if claim.condition is not None and not is_placed:
-                self._signs.append(Sign(traits.words, claim.condition))
-            edit: _Edit = "none" if not (shown and good.text) else "adds" if mended else "replaces"
-            is_right = claim.advises_it or not claim.warns or bool(in_good)
-            if claim.is_about_size or not all(one.wanted for one in self._signs):
-                self.ground = ""  # No place can show the condition.
-            elif _is_lacking(claim, breadth, edit, remedy):
-                self.ground = LACK
             else:
-                self.ground = "" if is_right else _ground_of_a_use(claim, breadth, edit, remedy, is_placed)
+                edit: _Edit = "none" if not (shown and good.text) else "adds" if mended else "replaces"
+                self.ground = self._by_words(claim, breadth, edit, bool(settings), bool(in_good))
+
+    def _by_words(self, claim: Claim, breadth: Breadth, edit: _Edit, has_setting: bool, in_good: bool) -> str:
+        """Return the ground that a lesson's words give, and take their condition among the signs."""
+        is_placed = has_setting or claim.names_files
+        if claim.condition is not None and not is_placed:
+            self._signs.append(Sign(traits.words, claim.condition))
+        if claim.is_about_size or not all(one.wanted for one in self._signs):
+            return ""  # No place can show the condition.
+        if _is_lacking(claim, breadth, edit, self._remedy):
+            return LACK
+        is_right = claim.advises_it or not claim.warns or in_good
+        return "" if is_right else _ground_of_a_use(claim, breadth, edit, self._remedy, is_placed)
 
     @cached_property
     def _kind(self) -> "_Kind":
@@ -147,6 +152,7 @@ def _shown(
 
     named = set(tokens_of(f"{entry.insight} {bad.text[shown.start : shown.end]}"))
     contents = traits.contents(bad, shown)
+    yield Sign(traits.subject, traits.subject(bad, shown) - {"fixed"}, is_telling=False)
     yield Sign(traits.signature, traits.signature(bad, shown))
     yield Sign(traits.shapes, dropped(traits.shapes) - {"call"})
     yield Sign(traits.idleness, traits.idleness(bad, shown))
@@ -174,6 +180,20 @@ def _shown(
     yield Sign(traits.neighbours, blamed if blamed & traits.neighbours(bad, shown) else set())
 
 
+def _company(entry: Entry, bad: CodeText, shown: Span, *, only_named: bool) -> Iterator[Sign]:
+    """Yield a sign for each other call of the bad example that is part of the fault.
+
+    Those are the ones that a trigger names. With no other sign, they are all that are not made up for it.
+    """
+    named = set(tokens_of(" ".join(entry.triggers)))
+    for call in _CALL.finditer(bad.bare):
+        name = call[0].lower()
+        if not shown.start <= call.start() < shown.end and (
+            name in named or (not only_named and call[1] and breadth_of(name) != "rare")
+        ):
+            yield Sign(traits.names_near, {name}, is_telling=False)
+
+
 class _Kind:
     """Whether a match is the thing that the lesson means, and no namesake or mention of it."""
 
@@ -185,6 +205,8 @@ class _Kind:
         self._parts = {"code"} if "code" in parts else {"code", *parts}
         if {"import", "require", "include", "use", "using"}.intersection(tokens_of(trigger)):
             self._parts.add("import")
+        if any(bad.part_at(one.start()) == "code" for one in _CALL.finditer(bad.bare)):
+            self._parts.discard("import")  # The fault is in how the example goes on to use it.
         self._last = tokens_of(trigger)[-1]
         self._is_phrase = bool(re.fullmatch(r"\w+(?: \w+)+", trigger))
         in_code = [span for span in shown if bad.part_at(span.start) == "code"]
@@ -192,7 +214,7 @@ class _Kind:
         self._is_free = not any(_is_member(bad, span) for span in in_code) if in_code else is_builtin
         # A lesson may be about defining a name, such as `__del__`.
         uses = [not _is_definition(bad, span) for span in in_code]
-        self._is_use = all(uses) if uses else trigger.endswith("(") and not trigger.startswith("__")
+        self._is_use = all(uses) if uses else not trigger.startswith("__")
         self._is_call = bool(in_code) and all(bad.arguments(span) is not None for span in in_code)
 
     def fits(self, code: CodeText, span: Span) -> bool:
@@ -220,7 +242,8 @@ def _first_in(example: CodeText, triggers: tuple[str, ...]) -> Span | None:
 
 
 def _is_definition(code: CodeText, span: Span) -> bool:
-    return bool(_DEFINING.search(code.bare[max(0, span.start - 100) : span.start].rpartition("\n")[2]))
+    before = code.bare[max(0, span.start - 100) : span.start].rpartition("\n")[2]
+    return bool(_DEFINING.search(before) or _METHOD_HEAD.match(before))
 
 
 def _is_member(code: CodeText, span: Span) -> bool:

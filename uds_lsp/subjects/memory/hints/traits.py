@@ -12,13 +12,16 @@ from uds_lsp.syntax.text import Span
 _ROLES = {
     "compared": (r"(?:[=!]=|\s[<>]=?)$", r"(?:[=!]=|[<>])"),
     "added": (r"(?<!\+)\+=?$", r"\+(?![+=])"),
+    "joined": (r'"\s*\+$', r'\+\s*"'),
     "subtracted": (r"\s-$", r"-\s"),
     "tested": (r"(?:\b(?:if|elif|while|not|unless)\s*\(?|!|&&|\bBoolean\()$", r"(?:\?(?![.?:])|&&)"),
     "iterated": (r"\bfor\b[^\n;]*\s(?:in|of|range)$", r"(?!)"),
-    "indexed": (r"(?!)", r"\["),
+    "ended": (r"(?!)", r"\[(?:0|-1)\]"),
+    "indexed": (r"(?!)", r"\[(?!0\]|-1\])"),
     "unpacked": (r"(?m)^\s*\w+, *[\w, ]+=$", r"(?!)"),
     "discarded": (r"\b_ *:?=$", r"(?!)"),
 }
+_NARROWS = {"discarded": "unpacked", "joined": "added"}
 # Each block by how it begins.
 BLOCKS = {
     "loop": r"(?i)(?:\b(?:for|foreach|while|loop|do|until)|\.(?:each\w*|\w*map|times))\b(?!\(async)",
@@ -42,6 +45,7 @@ _FIXED = compiled(
     r'(?:[rbuRL@]{0,2}"++[\s+]*+)+|-?[\d.]+|(?i:true|false|none|null|nil|undefined)|\{\s*\}'
     r"|\[(?!\s*(?:\.\.\.|\*)|[\s\S]*\bfor\b)[\s\S]*\]"
 )
+_CONSTANT_BEFORE = compiled(r'(?:(?<![})\]])"\.?|(?:::|\b[A-Z]\w*\.)[A-Z]\w* )$')
 _FUNCTION = compiled(r"(?:async\s*)?(?:(?:function|func|lambda)\b|(?:\([^()]*\)|\w+)\s*=>|[\w.]+\($)")
 _NAMED = compiled(r"\w+\s*=(?![=>])")
 _ASSIGNED = compiled(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
@@ -75,9 +79,18 @@ def roles(code: CodeText, span: Span) -> set[str]:
     found = {
         one for one, (left, right) in _ROLES.items() if re.match(right, after) or re.search(left, before)
     }
-    if "compared" in found:  # A comparison with 0 or 1 asks whether there is any, as a bare test does.
-        return {"compared", "tested"} if re.match(r"[=!<>]+\s*[01]\b", after) else {"compared"}
-    return found - {"unpacked"} if "discarded" in found else found
+    if "compared" in found:  # A comparison with 0 asks whether there is any, as a bare test does.
+        return {"tested"} if re.match(r"[=!<>]+\s*0\b|(?:>=|<)\s*1\b", after) else {"compared"}
+    return found - {_NARROWS.get(one, "") for one in found}
+
+
+def subject(code: CodeText, span: Span) -> set[str]:
+    """Return whether the owner, the operand or the first argument before a match is `fixed` or `variable`."""
+    before, opener = code.bare[max(0, span.start - 80) : span.start], code.opener(span.start)
+    if before.rstrip().endswith(",") and opener >= 0:
+        first = code.bare[opener + 1 : span.start].partition(",")[0].strip()
+        return {"fixed" if _FIXED.fullmatch(first) else "variable"}
+    return {"fixed" if _CONSTANT_BEFORE.search(before) else "variable"}
 
 
 def unchecked(code: CodeText, span: Span) -> set[str]:
@@ -183,6 +196,11 @@ def neighbours(code: CodeText, span: Span) -> set[str]:
     """Return the functions that are called shortly before or after a match."""
     text = f"{code.bare[max(0, span.start - _NEAR) : span.start]};{code.bare[span.end : span.end + _NEAR]}"
     return set(re.findall(r"\b([a-z_]\w{2,}+)\s*\(", text.lower()))
+
+
+def names_near(code: CodeText, span: Span) -> set[str]:
+    """Return every word of the code shortly before and after a match."""
+    return set(re.findall(r"\w+", code.bare[max(0, span.start - _NEAR) : span.end + _NEAR].lower()))
 
 
 def subjects(code: CodeText, span: Span) -> set[str]:
