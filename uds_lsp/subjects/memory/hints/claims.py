@@ -123,8 +123,9 @@ class Claim:
                 is_head = re.match(traits.BLOCKS[block], self._trigger)  # A loop in a loop is not the fault.
                 yield Sign(traits.blocks, {block}, block in _TELLING_BLOCKS and not is_head)
         for subject, saying in _SUBJECTS.items():
-            if re.search(saying, self._insight):
-                yield Sign(traits.subjects, {subject}, is_telling=False)
+            if re.search(saying, self._insight):  # A trigger such as `price` shows nothing by being there.
+                is_itself = re.fullmatch(traits.SUBJECTS[subject], self._trigger)
+                yield Sign(traits.subjects, set() if is_itself else {subject}, is_telling=False)
 
     def known(self) -> list[Sign]:
         """Return the sign of the well-known fault that the lesson is about, if it is."""

@@ -74,6 +74,10 @@ class Evidence:
                 self.ground = SIGN
             elif breadth == "rare":  # Whoever names it wants to hear of each use that lacks the remedy.
                 self.ground = BANNED if claim.bans else RARE
+            elif bad.text and not (
+                claim.bans or mended or Matcher(frozenset(entry.triggers)).matches(bad.text)
+            ):
+                self.ground = ""  # The examples show the fault, and no trigger is in them.
             else:
                 edit: _Edit = "none" if not (shown and good.text) else "adds" if mended else "replaces"
                 self.ground = self._by_words(claim, breadth, edit, bool(settings), bool(in_good))

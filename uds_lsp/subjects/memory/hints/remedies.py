@@ -42,6 +42,8 @@ _LEAKING = compiled(r"(?i)\b(?:leak|clean ?up|tear ?down|behind|keeps running)|[
 _CLEANUP = compiled(
     r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
 )
+_INJECTION = compiled(r"(?i)inject|xss|注入")
+_ESCAPING = compiled(r"(?i)(?:escape|sanitize|quote)\w*\(")
 _CHECKING = compiled(r"\?\.|!==? *(?:null|nil)\b|is not None")
 _NULL_CHECK = compiled(r"[\w\]] (?:&&|and) ")
 _NEAR_LINES, _REACH = 12, 6000
@@ -73,6 +75,7 @@ class Remedy:
         catches = catches if wrong.isdisjoint(_AROUND | {"rescue"}) else None
         self.is_guard = bool(catches) or any(mark in ("try", "catch") for mark, _ in new)
         self._is_null_check = bool(_CHECKING.search(good.bare)) and not _CHECKING.search(bad.bare)
+        self._is_injection = bool(_INJECTION.search(insight))
         self._advised = set(tokens_of(resolution)) - wrong
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
         self._within = {mark for mark, at in new if own.start <= at < own.end}
@@ -110,6 +113,8 @@ class Remedy:
         arguments = code.arguments(span) or []
         if self._advised.intersection(_CALL.findall(" ".join(arguments).lower())):
             return True  # The lesson says to escape the text, and the argument is `escape(text)`.
+        if self._is_injection and _ESCAPING.search(" ".join(arguments)):
+            return True
         if self._is_applied_elsewhere(code, span, arguments):
             return True
         if "SafeLoader" in "".join(arguments):

@@ -55,7 +55,7 @@ _SQL = compiled(r"(?i)\b(?:select\b.*\bfrom|insert into|update \w+ set|delete fr
 HANDLER = compiled(r"\W*(?:except|catch|rescue)\b")
 _IDLE = compiled(r"(?:pass|continue|return(?: None| null)?|\.\.\.|[\s;{}])*")
 _PARAMETERS = compiled(r"\b(?:def|function|fn|func|fun)\b[^()\n]*$")
-_SUBJECTS = {
+SUBJECTS = {
     "secret": r"(?i)token|passw|secret|api_?key|signature|nonce|salt|session_?(?:id|key)|otp|hmac",
     "money": r"(?i)price|amount|cost|money|cents|balance|payment|subtotal|\b(?:fee|tax)",
 }
@@ -207,7 +207,7 @@ def subjects(code: CodeText, span: Span) -> set[str]:
     """Return what the statement and the heads of its blocks are about, such as a secret or money."""
     statement = code.statement(span)
     text = "\n".join([code.text[statement.start : statement.end], *code.enclosing_lines(statement)])
-    return {subject for subject, names in _SUBJECTS.items() if re.search(names, text)}
+    return {subject for subject, names in SUBJECTS.items() if re.search(names, text)}
 
 
 def words(code: CodeText, span: Span) -> set[str]:
