@@ -274,6 +274,13 @@ WRITTEN = [
         "pitfall|Order varies||dict[str]|for k in names: show(k)|for k in sorted(names): show(k)",
         "a: dict[str]",
     ),
+    ("pitfall|It fails quietly|Pass check=True|sh.run(||", "sh.run(a, check=True)", "sh.run(a)", LACK),
+    (
+        "pitfall|%v hides it||Errorf(|Errorf('%v', e)|Errorf('%w', e)",
+        "Errorf('%v', n)",
+        "Errorf('%v', e)",
+        "sign",
+    ),
     ("pitfall|We keep money in cents|Use integers|amount||", "amount = 3"),
     ("pitfall|cache.get gives None for a miss too|Pass a sentinel|cache.get(||", "cache.get(key)"),
     ("pitfall|gather stops at the first failure||gather(|gather(*jobs)|wait(jobs)", "gather(*tasks)"),

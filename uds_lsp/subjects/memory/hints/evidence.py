@@ -68,8 +68,9 @@ class Evidence:
             if not any(one.is_telling for one in self._signs):
                 self._signs += claim.signs()
             settings = [*claim.settings(traits.blocks(bad, shown) if shown else set())]
-            is_signed = any(one.is_telling for one in (*self._signs, *settings))
-            self._signs += [*settings, *(_company(entry, bad, shown, only_named=is_signed) if shown else ())]
+            self._signs += [*settings, *(_partners(trigger, entry, bad, shown) if shown else ())]
+            is_signed = any(one.is_telling for one in self._signs)
+            self._signs += _company(bad, shown) if shown and not is_signed else ()
             if is_signed:
                 self.ground = SIGN
             elif breadth == "rare":  # Whoever names it wants to hear of each use that lacks the remedy.
@@ -162,9 +163,9 @@ def _shown(
     yield Sign(traits.idleness, traits.idleness(bad, shown))
     yield Sign(traits.blocks, traits.blocks(bad, shown) & {"handler"})
     yield Sign(traits.options, {one for one in dropped(traits.options) if one.partition("=")[0] in named})
-    yield Sign(
-        traits.quoted, {one for one in dropped(traits.quoted) if one in entry.insight and not contents}
-    )
+    if marks := {one for one in dropped(traits.quoted) if one in entry.insight and not contents}:
+        yield Sign(traits.quoted, marks)
+        yield Sign(traits.error, traits.error(bad, shown), is_telling=False)  # What the placeholder is for.
     if contents:  # What goes in is the fault, wherever the result goes.
         yield Sign(traits.contents, contents)
         return
@@ -184,18 +185,21 @@ def _shown(
     yield Sign(traits.neighbours, blamed if blamed & traits.neighbours(bad, shown) else set())
 
 
-def _company(entry: Entry, bad: CodeText, shown: Span, *, only_named: bool) -> Iterator[Sign]:
-    """Yield a sign for each other call of the bad example that is part of the fault.
+def _partners(trigger: str, entry: Entry, bad: CodeText, shown: Span) -> Iterator[Sign]:
+    """Yield a sign for each other call of the bad example that a trigger names. The fault takes both."""
+    named, is_shown = set(tokens_of(" ".join(entry.triggers))), _first_in(bad, (trigger,)) is not None
+    names = (call[0].lower() for call in _other_calls(bad, shown))
+    return (Sign(traits.names_near, {name}, is_shown) for name in names if name in named)
 
-    Those are the ones that a trigger names. With no other sign, they are all that are not made up for it.
-    """
-    named = set(tokens_of(" ".join(entry.triggers)))
-    for call in _CALL.finditer(bad.bare):
-        name = call[0].lower()
-        if not shown.start <= call.start() < shown.end and (
-            name in named or (not only_named and call[1] and breadth_of(name) != "rare")
-        ):
-            yield Sign(traits.names_near, {name}, is_telling=False)
+
+def _company(bad: CodeText, shown: Span) -> Iterator[Sign]:
+    """Yield a sign for each other method of the bad example that is not made up for it, and so may matter."""
+    names = (call[1].lower() for call in _other_calls(bad, shown) if call[1])
+    return (Sign(traits.names_near, {name}, is_telling=False) for name in names if breadth_of(name) != "rare")
+
+
+def _other_calls(bad: CodeText, shown: Span) -> Iterator[re.Match[str]]:
+    return (call for call in _CALL.finditer(bad.bare) if not shown.start <= call.start() < shown.end)
 
 
 class _Kind:

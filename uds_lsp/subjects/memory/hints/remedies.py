@@ -42,8 +42,8 @@ _LEAKING = compiled(r"(?i)\b(?:leak|clean ?up|tear ?down|behind|keeps running)|[
 _CLEANUP = compiled(
     r"close|clear|remove|rm|dispose|destroy|release|unsubscribe|cancel|stop|disconnect|unlink"
 )
-_INJECTION = compiled(r"(?i)inject|xss|注入")
-_ESCAPING = compiled(r"(?i)(?:escape|sanitize|quote)\w*\(")
+_INJECTION = compiled(r"(?i)inject|xss|escap|注入")
+_ESCAPING = compiled(r"(?i)(?:escape|sanitize|quote|encodeURI)\w*\(")
 _CHECKING = compiled(r"\?\.|!==? *(?:null|nil)\b|is not None")
 _NULL_CHECK = compiled(r"[\w\]] (?:&&|and) ")
 _NEAR_LINES, _REACH = 12, 6000
@@ -101,7 +101,7 @@ class Remedy:
         self.completes_the_call = any(map(_CLEANUP.match, self._cleanups | self._near))
         self.completes_the_call |= before == [] and bool(self._arguments)
         # Nobody records these as a choice: a call without them is wrong.
-        self.is_essential = not self._within.isdisjoint(["timeout", "encoding"])
+        self.is_essential = not self._within.isdisjoint(["timeout", "encoding", *said & {"check"}])
 
     def is_applied(self, code: CodeText, span: Span) -> bool:
         """Say whether the code at a match has the remedy."""
@@ -113,7 +113,7 @@ class Remedy:
         arguments = code.arguments(span) or []
         if self._advised.intersection(_CALL.findall(" ".join(arguments).lower())):
             return True  # The lesson says to escape the text, and the argument is `escape(text)`.
-        if self._is_injection and _ESCAPING.search(" ".join(arguments)):
+        if self._is_injection and _ESCAPING.search(code.bare, span.start, statement.end):
             return True
         if self._is_applied_elsewhere(code, span, arguments):
             return True
@@ -123,6 +123,10 @@ class Remedy:
             return True  # A file of bytes cannot be given one.
         if self._arguments and len(arguments) >= self._arguments:
             return True
+        if self._opens == "sleep" and any(
+            re.match(r"\W*while\b", line) for line in code.enclosing_lines(statement)
+        ):
+            return True  # It waits for a condition, or before another try.
         if self.is_guard and _is_guarded(code, statement):
             return True
         near = _lines_around(code.text, statement)

@@ -47,6 +47,7 @@ _FIXED = compiled(
 )
 _CONSTANT_BEFORE = compiled(r'(?:(?<![})\]])"\.?|(?:::|\b[A-Z]\w*\.)[A-Z]\w* )$')
 _FUNCTION = compiled(r"(?:async\s*)?(?:(?:function|func|lambda)\b|(?:\([^()]*\)|\w+)\s*=>|[\w.]+\($)")
+_AN_ERROR = compiled(r"[\w.]*(?:\berr(?:or)?|Err(?:or)?|\bexc|\bex?)\d?(?:\(\))?")
 _NAMED = compiled(r"\w+\s*=(?![=>])")
 _ASSIGNED = compiled(r"\s*\+?=(?![=>])\s*([^;\r\n]*)")
 _OPEN = compiled(r"(?:[=!]=|\braise|\bthrow)\s*$")
@@ -146,6 +147,11 @@ def quoted(code: CodeText, span: Span) -> set[str]:
     pieces = re.compile(r"[%\\][A-Za-z]|\$(?![\w{(])").finditer(code.text, span.start, end)
     found = {one[0] for one in pieces if code.part_at(one.start()) == "string"}
     return found | {"SQL"} if _SQL.search(code.text, span.start, end) else found
+
+
+def error(code: CodeText, span: Span) -> set[str]:
+    """Return "error" if a call is handed one."""
+    return {"error" for one in handed(code, span) if _AN_ERROR.fullmatch(one)}
 
 
 def blocks(code: CodeText, span: Span) -> set[str]:
