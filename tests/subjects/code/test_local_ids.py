@@ -5,7 +5,7 @@ from tests.harness.services import in_process
 PROJECT = """
 == docs/SPEC-001.md
 # SPEC-001: Login
-It is in `src/auth/login.py`.
+It is in `src/auth/login.py` and `src/session.py`.
 - AC-1: Refuses
 - AC-2: Locks
 == docs/SPEC-002.md
@@ -24,6 +24,8 @@ def listed():  # Requirement 1.1
 == src/auth/login.py
 def lock():  # AC-2
     return "AC-1"
+== src/session.py
+# It forgets the session (AC-1).
 == src/loose.py
 # AC-2
 == tests/test_both.py
@@ -50,6 +52,7 @@ async def test_a_bare_local_id_resolves_only_where_the_ties_leave_no_doubt(tree,
     for where, places in [
         (("src/auth/login.py", "AC-2"), [("docs/SPEC-001.md", "AC-2")]),
         (("src/auth/login.py", "AC-1"), []),
+        (("src/session.py", "AC-1"), []),
         (("src/loose.py", "AC-2"), []),
         (("src/routes.py", "1.1, 2.7"), []),
         (("src/routes.py", "1.1\n"), [(".kiro/specs/route-search/requirements.md", "1")]),

@@ -183,4 +183,4 @@ def test_a_spec_that_is_called_by_its_number_keeps_its_requirements_from_the_one
     comments = ["spec/012 §FR-001", "FR-002 of Feature 012", "spec 003 FR-003", "spec 099 FR-004", "FR-005"]
     tree.write("src/licence.py", "".join(f"# {comment}\n" for comment in comments))
     found = [one["id"] for spec in tree.json("trace")["specs"] for one in spec["requirements"] if one["code"]]
-    assert found == ["001-admin:FR-005", "012-licences:FR-001", "012-licences:FR-002"]
+    assert found == ["012-licences:FR-001", "012-licences:FR-002", "012-licences:FR-005"]

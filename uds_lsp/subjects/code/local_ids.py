@@ -6,19 +6,28 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.code.ties.facts import RemarkFacts
 from uds_lsp.subjects.code.ties.ties import specs_of_file, ties_of
 from uds_lsp.subjects.graph.facts import Node
-from uds_lsp.subjects.graph.requirements import completion, navigation
+from uds_lsp.subjects.graph.requirements import completion, navigation, specs
 
 
 def _specs_at(project: Project, path: str, offset: int) -> list[Node]:
-    """Return the spec that `trace` takes the local id at an offset for, or else all those of the file."""
+    """Return the spec that `trace` takes the local id at an offset for, or else all those of the file.
+
+    An id that `trace` doubts has none, so that the editor does not guess either.
+    """
     ties, facts = ties_of(project), project.facts(RemarkFacts, project.file(path))
-    own = ties.in_code(path)
-    if cited := [tie.document for tie in own if tie.local and tie.offset == offset]:
+    text, own = project.workspace.read(path).text, ties.in_code(path)
+    here = [
+        one
+        for one in (facts.remarks if facts else ())
+        # The ids in a test's name are noted at its start.
+        if one.local
+        and (one.start == offset or (one.in_test_name and text[one.start : offset].isidentifier()))
+    ]
+    if cited := [tie.document for tie in own if tie.local and any(tie.offset == one.start for one in here)]:
         return cited
-    if any(not tie.local for tie in own):
-        return specs_of_file(project, path)
-    fitting = ties.specs_naming(path, facts.remarks if facts else (), offset)
-    return sorted(fitting, key=lambda node: (node.id, node.path))
+    tied = own if any(not tie.local for tie in own) else [*own, *ties.naming(path)]
+    nodes = list(dict.fromkeys(tie.document for tie in tied))
+    return [] if any(specs.resolve_local(project, one.local, nodes) for one in here) else nodes
 
 
 def _files_of(project: Project, spec: Node) -> list[str]:

@@ -1,19 +1,19 @@
 """The ties that are written down, in a document or in the code. Finding them takes no call graph."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.project import Project
+from uds_lsp.subjects.code.ties.citing import Citing
 from uds_lsp.subjects.code.ties.facts import Remark, RemarkFacts
 from uds_lsp.subjects.code.ties.in_documents import InDocuments
 from uds_lsp.subjects.code.ties.paths import Paths
+from uds_lsp.subjects.code.ties.stated import Stated
 from uds_lsp.subjects.code.ties.tie import Kind, Tie, document_of
 from uds_lsp.subjects.graph.facts import GraphFacts, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.subjects.graph.requirements import specs
-from uds_lsp.subjects.graph.requirements.facts import Citation
-from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form
 
 
@@ -27,7 +27,7 @@ class DirectTies:
         self._in_code: dict[str, list[Tie]] = {}
         # Tests repeat the names of their specs and requirements hundreds of times.
         self._named: dict[tuple[str, str], Node | None] = {}
-        self._cited: dict[tuple[str, str, str, frozenset[Node]], specs.Requirement | None] = {}
+        self._stated = Stated(project)
 
     @property
     def paths(self) -> Paths:
@@ -65,10 +65,11 @@ class DirectTies:
         for remark in remarks:
             if not remark.local and remark.start not in taken and (node := self._named_by(remark, path)):
                 ties.append(_tie_from(remark, node, path))
-        whole = list(ties)
-        for remark in remarks:
-            if remark.local and (requirement := self._cited_by(remark, path, whole, remarks)):
-                ties.append(_tie_from(remark, requirement.spec, path, requirement.local))
+        if any(remark.local for remark in remarks):
+            citing = Citing(
+                self._stated, path, remarks, list(ties), lambda: {tie.document for tie in self.naming(path)}
+            )
+            ties += (_tie_from(remark, one.spec, path, one.local) for remark, one in citing.requirements())
         return ties
 
     def _markers(self, path: str, facts: GraphFacts) -> Iterator[Tie]:
@@ -82,33 +83,6 @@ class DirectTies:
             found = specs.specs_named(self.project, remark.name, path)
             self._named[key] = found[0] if found and document_of(self.graph, found[0].path) else None
         return self._named[key]
-
-    def _cited_by(
-        self, remark: Remark, path: str, whole: list[Tie], remarks: Sequence[Remark]
-    ) -> specs.Requirement | None:
-        """Return the requirement that a local id means, among the specs that are named nearest to it."""
-        around = [tie for tie in whole if tie.scope is None or tie.scope.holds(remark.start)]
-        depth = max((len(tie.symbol) for tie in around), default=0)
-        innermost = [tie for tie in around if len(tie.symbol) == depth]
-        named = (frozenset([tie.document for tie in ties]) for ties in (innermost, around, whole))
-        for among in named if whole else [frozenset(self.specs_naming(path, remarks, remark.start))]:
-            if (key := (remark.name, remark.local, path, among)) not in self._cited:
-                cited = Citation(remark.local, Span(remark.start, remark.start), remark.name)
-                self._cited[key] = specs.resolve(self.project, cited, path, among)
-            if found := self._cited[key]:
-                return found
-        return None
-
-    def specs_naming(self, path: str, remarks: Sequence[Remark], offset: int) -> set[Node]:
-        """Return the documents that name a file and have every number that is cited along with an offset's.
-
-        Each Kiro spec has a `1.1`, and the one that names a file may only have changed it later.
-        """
-        numbers = [one for one in remarks if one.local[:1].isdigit() and not one.name]
-        owners = {one.owner for one in numbers if one.start == offset}
-        cited = {one.local for one in numbers if one.owner in owners}
-        found = {tie.document for tie in self.naming(path)}
-        return {one for one in found if all(specs.requirement_cited(self.project, one, at) for at in cited)}
 
     def naming(self, path: str) -> list[Tie]:
         """Return the ties from documents that name a file itself, and not just its folder."""

@@ -17,7 +17,7 @@ class Setting(IntEnum):
     LINK = 2  # A link's destination, which the link rules look after.
     FENCE = 3
     TREE = 4  # In a drawing of folders, where the line holds only the path's last name.
-    ASIDE = 5  # A script that the document only says to run, or a file that it says it leaves alone.
+    ASIDE = 5  # A script that is only to be run, a file that is left alone, or a line of a pasted log.
 
 
 class NamedPath(Struct, frozen=True, array_like=True, gc=False):
@@ -57,6 +57,8 @@ class Remark(Struct, frozen=True, array_like=True, gc=False):
     in_test_name: bool
     owner: str  # The definition that it stands in or on, or "" for the module.
     scope: Span  # That definition, or the whole file.
+    passage: int = 0  # Where its paragraph of a comment, or its title, starts.
+    near: str = ""  # For a local id, the text around it.
 
 
 class RemarkFacts(Facts, frozen=True):

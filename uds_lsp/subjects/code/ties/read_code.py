@@ -1,7 +1,9 @@
 """Read what a source file's comments and the names of its tests say about documents."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.calls.skipping import reason_in_path
@@ -10,9 +12,10 @@ from uds_lsp.subjects.code.ties.read_documents import EXAMPLE_WORDS, path_before
 from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.requirements.citations import citations
+from uds_lsp.subjects.graph.requirements.qualifiers import BY_NUMBER
 from uds_lsp.subjects.graph.scan import plain_mentions
 from uds_lsp.syntax.source import source_of
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 
@@ -54,8 +57,11 @@ _SLUG = r"[a-z0-9]++(?:[-_][a-z0-9]++)*+"
 _FOLDER_NAME = compiled(
     rf"(?i:\b(?:feature|spec|capability)\**:\**|@spec|\bimplements:?) +`?({_SLUG})(?![\w/]|\.\w| [a-z])"
     rf"|(?<![\w/-])([0-9]{{3}}-[a-z]{_SLUG})|(?<![\w/-])([a-z0-9]++-{_SLUG})`? spec\b"
+    rf"|(?<![\w/-])((?=[Ss]pec){BY_NUMBER})"
 )
 _LONGEST_PREFIX = 3  # In words.
+_NEXT_LINE, _EMPTY_LINE = compiled(r"\r?\n[ \t]*"), compiled(r"\n[ \t\r#/*]*(?=\n)")
+_PARAGRAPH, _NEAR = 2000, 200  # In characters, to either side.
 
 
 def read_remarks(doc: Document) -> RemarkFacts | None:
@@ -63,7 +69,7 @@ def read_remarks(doc: Document) -> RemarkFacts | None:
         return None
     text, ending = doc.text, doc.path.rpartition(".")[2].lower()
     matches = re.finditer(_COMMENTS.get(ending, _ANY_COMMENT), text)
-    comments = (Span(*found.span()) for found in matches if not found.lastindex)
+    comments = [Span(*found.span()) for found in matches if not found.lastindex]
     named = [(*one, False) for span in comments for one in _named_in(text, span)]
     if is_test_code(doc.name) or (ending == "rs" and "#[cfg(test)]" in text):
         named += ((*one, True) for one in _named_by_tests(text, ending))
@@ -74,10 +80,34 @@ def read_remarks(doc: Document) -> RemarkFacts | None:
         if in_test_name or source.in_comment(start):
             owner = source.owner(start)
             scope = owner.span if owner else Span(0, len(text))
-            remark = Remark(name, local, start, in_test_name, owner.name if owner else "", scope)
+            passage = line_at(text, start) if in_test_name else _paragraph(text, comments, start)
+            near = text[max(passage.start, start - _NEAR) : min(passage.end, start + _NEAR)] if local else ""
+            remark = Remark(
+                name, local, start, in_test_name, owner.name if owner else "", scope, passage.start, near
+            )
             remarks.setdefault((start, name, local), remark)
     kept = _without_samples(text, sorted(remarks.values(), key=lambda remark: remark.start))
     return RemarkFacts(tuple(kept)) if kept else None
+
+
+def _paragraph(text: str, comments: list[Span], offset: int) -> Span:
+    """Return the lines of a comment, or of a run of comments, that no empty one parts from an offset."""
+    first = last = bisect_right(comments, offset, key=attrgetter("start")) - 1
+
+    def goes_on(index: int) -> bool:
+        one, other = comments[index : index + 2]
+        return abs(offset - one.end) < _PARAGRAPH and bool(_NEXT_LINE.fullmatch(text, one.end, other.start))
+
+    while first > 0 and goes_on(first - 1):
+        first -= 1
+    while last + 1 < len(comments) and goes_on(last):
+        last += 1
+    start, end = comments[first].start, comments[last].end
+    for gap in _EMPTY_LINE.finditer(text, start, end):
+        if gap.start() > offset:
+            return Span(start, gap.start())
+        start = gap.end()
+    return Span(start, end)
 
 
 def _named_in(text: str, span: Span) -> Iterator[tuple[str, str, int]]:

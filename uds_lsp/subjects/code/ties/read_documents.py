@@ -7,6 +7,7 @@ from functools import lru_cache
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.code.ties.facts import NamedPath, PathFacts, Setting, SymbolFacts
 from uds_lsp.syntax.markdown import Markdown
+from uds_lsp.syntax.text import line_at
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form, form_of
 
@@ -35,6 +36,12 @@ _RUN_WORDS = compiled(
     r"(?i)\b(?:run|runs|pass(?:es|ed)?|verify|bash|sh) |pass\b|通過|通过|執行|执行|运行|\./"
 )
 _LEFT_ALONE = compiled(r"(?i)no changes? (?:to|in)|non-?goal|out of scope|not in scope|不在範圍|不在范围")
+# What a test runner, a compiler, a linter or a traceback prints about a file.
+_LOGGED = compiled(
+    r"^\s*+(?:(?:ERROR|FAIL(?:ED)?|PASS(?:ED)?|SKIPPED|XFAIL) +[\[\w.]\S*[\]/.]|File \"|at .*:\d+:\d+\)?\s*$"
+    r"|\S+(?:(?::\d+){1,2}|\(\d+,\d+\)):? +(?:- )?(?:error|warning|note|[A-Z]+\d+)\b"
+    r"|\S+ +(?:PASSED|FAILED|SKIPPED|ERROR)\b|\S+ [.sFEx]+ +\[ *\d+%\])"
+)
 _BRANCH = compiled(r"(?m)^(?P<lead>[ │|\t]*(?:[├└]─+|[|`+\\]--+) *)?(?P<name>[\w.@/\[\]()-]+)")
 _IN_BACKTICKS = compiled(r"`(?:[\w$]+\.)*?([A-Za-z_$][\w$]{2,80})(?:\([^`\n]{0,200})?`", re.ASCII)
 _CALLED = compiled(r"\b(?:class +([A-Z]\w{2,80})|([A-Za-z_]\w{2,80}+)\()", re.ASCII)
@@ -116,7 +123,8 @@ def _form_of_ending(ending: str) -> Form | None:
 def _setting(text: str, start: int, markdown: Markdown | None) -> Setting | None:
     """Return where a path stands, or None if a reader does not see it."""
     if markdown and markdown.in_fence(start):
-        return Setting.FENCE
+        line = line_at(text, start)
+        return Setting.ASIDE if _LOGGED.search(text[line.start : line.end][:_LONGEST]) else Setting.FENCE
     if markdown and markdown.hidden_at(start):
         return None
     before = text[max(0, start - 80) : start].rpartition("\n")[2]

@@ -203,13 +203,20 @@ class Ties(DirectTies):
                     if path not in subjects and (subjects or len(used) > 1):
                         continue
                     weight /= 2
-                if (
-                    weight
-                    and (key := (tie.document, tie.local, tie.found_in, path, symbol, is_call)) not in seen
-                ):
+                key = (tie.document, tie.local, tie.found_in, path, symbol, is_call)
+                is_plain = path in subjects or len(used) <= _FEW_FILES
+                if weight and key not in seen and (is_plain or self._borne_out(tie, path, is_call)):
                     seen.add(key)
                     kind = Kind.TEST_CALL if is_call else Kind.TEST_IMPORT
                     yield Tie(tie.document, path, symbol, kind, test, offset, weight * tie.weight, tie.local)
+
+    def _borne_out(self, tie: Tie, path: str, is_call: bool) -> bool:
+        """Say whether a tie of a test that uses many files holds for one. Most of them only set the stage."""
+        if tie.local and not tie.symbol:  # The head of the file lists what any of its tests checks.
+            return False
+        if not is_call and path.endswith(".go"):  # The import is of a whole package.
+            return False
+        return any(one.document is tie.document for one in (*self.naming(path), *self.in_code(path)))
 
     def _share(self, path: str, subjects: set[str], files_used: int) -> float:
         """Return how far a test is about one of the files that it uses."""

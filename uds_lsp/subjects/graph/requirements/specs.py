@@ -18,6 +18,7 @@ from uds_lsp.syntax.text import Span
 
 KIND = "requirement"
 _BY_NUMBER = compiled(BY_NUMBER)
+_TWO_NUMBERS = compiled(r"(\D+)([0-9]{2,})[-_]([0-9]{3,})([a-z]|[-._][0-9]+)?")
 
 
 class Requirement(Struct, frozen=True, gc=False):
@@ -81,9 +82,13 @@ def requirement_in(project: Project, spec: Node, local: str) -> Requirement | No
 
 def requirement_cited(project: Project, spec: Node, local: str) -> Requirement | None:
     """Return the requirement with this local id, or the one of which it cites a part, as `AC-2a` does."""
-    return next(
-        filter(None, (requirement_in(project, spec, key) for key in local_ids.keys_cited(local))), None
-    )
+    keys = local_ids.keys_cited(local)
+    # `FR-011-005` is an id of another series, where `FR-020-022` is a range if the spec has its end.
+    if (pair := _TWO_NUMBERS.fullmatch(local)) and not (
+        int(pair[2]) < int(pair[3]) and requirement_in(project, spec, pair[1] + pair[3])
+    ):
+        keys = keys[: 2 if pair[4] else 1]
+    return next(filter(None, (requirement_in(project, spec, key) for key in keys)), None)
 
 
 def may_mean(cited: Citation, requirement: Requirement) -> bool:
@@ -159,7 +164,7 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
     A path is that of a spec's folder or of any of its files, from the file `origin` or a folder above it.
     """
     graph = Graph.of(project)
-    if _BY_NUMBER.fullmatch(name) and (numbered := _numbered(graph, name[-3:])):
+    if is_by_number(name) and (numbered := _numbered(graph, name[-3:])):
         return numbered if len(numbered) == 1 else []
     if "/" in name or name != ids.stem_of(name):
         folder = os.path.dirname(origin) or project.root
@@ -175,6 +180,11 @@ def specs_named(project: Project, name: str, origin: str = "") -> list[Node]:
             return []
     named = (graph.main_of(node) for node in graph.named(name, origin) if node.origin is not Origin.STANDARD)
     return sorted(dict.fromkeys(named), key=lambda node: not can_have_requirements(graph, node))
+
+
+def is_by_number(name: str) -> bool:
+    """Say whether a name calls a spec by its number alone, as `spec 012` does."""
+    return _BY_NUMBER.fullmatch(name) is not None
 
 
 def _numbered(graph: Graph, number: str) -> list[Node]:

@@ -51,7 +51,7 @@ def unknown_requirement(project: Project, file: File, facts: GraphFacts) -> Iter
 def _lacks(project: Project, spec: Node, local: str) -> bool:
     """Say whether a spec surely has no such requirement, in any way that it may have been written."""
     stated = specs.requirements_of(project, spec)
-    if not stated or specs.requirement_cited(project, spec, local):
+    if not stated or any(specs.requirement_in(project, spec, key) for key in local_ids.keys_cited(local)):
         return False
     prefix = local_ids.prefix(local)
     if not prefix:
