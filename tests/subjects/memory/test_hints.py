@@ -225,7 +225,12 @@ WRITTEN = [
         "requests.get(u)",
         LACK,
     ),
-    ("pitfall|open() without an encoding varies||open(||", "Image.open(p)", "open(p)", LACK),
+    (
+        "pitfall|open() without an encoding varies||open(||",
+        "Image.open(p); add_window.open()",
+        "open(p)",
+        LACK,
+    ),
     (
         "pitfall|A pool without a size grows||Pool(|Pool(u)|Pool(u, size=4)",
         "Pool(a, size=1)",

@@ -189,13 +189,13 @@ def _partners(trigger: str, entry: Entry, bad: CodeText, shown: Span) -> Iterato
     """Yield a sign for each other call of the bad example that a trigger names. The fault takes both."""
     named, is_shown = set(tokens_of(" ".join(entry.triggers))), _first_in(bad, (trigger,)) is not None
     names = (call[0].lower() for call in _other_calls(bad, shown))
-    return (Sign(traits.names_near, {name}, is_shown) for name in names if name in named)
+    return (Sign(traits.calls_near, {name}, is_shown) for name in names if name in named)
 
 
 def _company(bad: CodeText, shown: Span) -> Iterator[Sign]:
     """Yield a sign for each other method of the bad example that is not made up for it, and so may matter."""
     names = (call[1].lower() for call in _other_calls(bad, shown) if call[1])
-    return (Sign(traits.names_near, {name}, is_telling=False) for name in names if breadth_of(name) != "rare")
+    return (Sign(traits.calls_near, {name}, is_telling=False) for name in names if breadth_of(name) != "rare")
 
 
 def _other_calls(bad: CodeText, shown: Span) -> Iterator[re.Match[str]]:
@@ -258,4 +258,4 @@ def _is_member(code: CodeText, span: Span) -> bool:
     """Say whether a match is one name, and that of a member. `os.path.join` may be reached through more."""
     before = code.bare[max(0, span.start - 12) : span.start]
     is_name = re.fullmatch(r"\w+\s*\(?", code.text[span.start : span.end])
-    return bool(is_name and re.search(r"(?<!\.\.)(?<!window)(?<!globalThis)(?:\.|->)$", before))
+    return bool(is_name and re.search(r"(?<!\.\.)(?<!\bwindow)(?<!globalThis)(?:\.|->)$", before))

@@ -204,9 +204,10 @@ def neighbours(code: CodeText, span: Span) -> set[str]:
     return set(re.findall(r"\b([a-z_]\w{2,}+)\s*\(", text.lower()))
 
 
-def names_near(code: CodeText, span: Span) -> set[str]:
-    """Return every word of the code shortly before and after a match."""
-    return set(re.findall(r"\w+", code.bare[max(0, span.start - _NEAR) : span.end + _NEAR].lower()))
+def calls_near(code: CodeText, span: Span) -> set[str]:
+    """Return the calls and the `await` at a match, and shortly before and after it."""
+    near = code.bare[max(0, span.start - _NEAR) : span.end + _NEAR]
+    return set(re.findall(r"\bawait\b|\b\w++(?=\s*[(<])", near.lower()))
 
 
 def subjects(code: CodeText, span: Span) -> set[str]:
