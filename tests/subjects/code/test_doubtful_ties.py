@@ -68,10 +68,13 @@ def test_long_notes_logs_and_wide_tests_tie_only_what_belongs_together(tree):
         f"- [ ] T1 Describe projects\n  - {more}\n  - Write `src/about.py`\n  - FR-012 waits\n"
         "  - _Requirements: FR-011_\n"
         "- [ ] T2 Call `save_all` (FR-012)\n\n"
+        "It builds on `src/engine/`.\n\n`setup.sh` is not run.\n\n"
         "```\nFAILED tests/test_old.py::test_it - assert 0\nsrc/typed.py:3: error: Bad\n```\n",
     )
     for name in ("search", "ban", "tidy", "maker", "about", "typed", "stage", "gate"):
         tree.write(f"src/{name}.py", "def save_all(): ...\n")
+    for name in ("setup.sh", *(f"src/engine/part{number}.py" for number in range(6))):
+        tree.write(name, "x=1\n")
     tree.write("tests/test_old.py", "def test_it(): ...\n")
     imports = "".join(f"import src.{name}\n" for name in ("search", "ban", "tidy", "maker", "stage", "gate"))
     tree.write("tests/test_gate.py", f"# 006-permissions:FR-111\n{imports}")

@@ -172,11 +172,18 @@ class InDocuments:
         name = self.project.workspace.relative(document)
         alike = {(named.path, named.setting): named for named in paths}  # A document repeats its paths.
         meanings = {key: self.paths.meant(named, name) for key, named in alike.items()}
+        # A document that names its files one by one names a folder for what lies around them.
+        is_detailed = (
+            len({one for one in meanings.values() if self._by_name.get(one or "") in self._source_set})
+            > _SMALL_FOLDER
+        )
         for named in paths:
             meant = meanings[named.path, named.setting] if named.setting is not Setting.ASIDE else None
             if meant and self.paths.is_folder(meant):
                 # Beside files that the document picks from it, or long ago, a folder is only a hint.
-                picked = any(other and other.startswith(meant + "/") for other in meanings.values())
+                picked = is_detailed or any(
+                    other and other.startswith(meant + "/") for other in meanings.values()
+                )
                 vague = picked or node.state.startswith("archived") or _GENERAL_FOLDER.search(meant)
                 files = self._sources_below(meant, _SMALL_FOLDER if vague else _LARGE_FOLDER)
                 for path in files if named.setting is not Setting.EXAMPLE else ():

@@ -33,7 +33,7 @@ EXAMPLE_WORDS = compiled(
 )
 _SCRIPTS = (".sh", ".bash", ".ps1", ".bat")
 _RUN_WORDS = compiled(
-    r"(?i)\b(?:run|runs|pass(?:es|ed)?|verify|bash|sh) |pass\b|通過|通过|執行|执行|运行|\./"
+    r"(?i)\b(?:run|runs|pass(?:es|ed)?|verify|bash|sh) |\brun\.|pass\b|通過|通过|執行|执行|运行|\./"
 )
 _LEFT_ALONE = compiled(r"(?i)no changes? (?:to|in)|non-?goal|out of scope|not in scope|不在範圍|不在范围")
 # What a test runner, a compiler, a linter or a traceback prints about a file.
