@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, KeysView, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -227,15 +227,19 @@ class Index:
     def table(self, kind: type[T]) -> T:
         consult(kind)
         if kind not in self._tables:
-            files = [file for file in self.files.values() if file.place.role in kind.roles]
-            self.read_ahead([kind.kind], files)
-            built = kind(self.workspace)
-            with collector_paused():
-                for file in files:
-                    built.update(file.path, file.place, self.facts(kind.kind, file))
+            built, late = kind(self.workspace), () if self._is_served else kind.late_roles
+            self._fill(built, {*kind.roles} - {*late})
+            built.take_in_late = partial(self._fill, built, late) if late else None
             self._tables[kind] = built
         table: T = self._tables[kind]  # type: ignore[assignment]
         return table
+
+    def _fill(self, table: Table[Any], roles: Collection[Role]) -> None:
+        files = [file for file in self.files.values() if file.place.role in roles]
+        self.read_ahead([table.kind], files)
+        with collector_paused():
+            for file in files:
+                table.update(file.path, file.place, self.facts(table.kind, file))
 
     def fill_cache(self) -> None:
         """Read what the subjects' tables are built from, and keep it for the next run."""
@@ -249,7 +253,7 @@ class Index:
         self._is_served = True
         self.fill_cache()
         for kind in self.subjects.tables:
-            self.table(kind)
+            self.table(kind).complete()
         return self
 
     def take_failures(self) -> list[str]:

@@ -1,6 +1,6 @@
 """A view across files, such as the graph, which the project builds on demand and then keeps current."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from uds_lsp.index.facts import Facts
@@ -16,9 +16,17 @@ F = TypeVar("F", bound=Facts)
 class Table(Generic[F]):
     kind: ClassVar[type[Facts]]  # The facts that it is built from.
     roles: ClassVar[Collection[Role]] = tuple(Role)  # The files whose facts it takes.
+    # Those of them that few questions need. A command reads them at `complete`, and a server at its start.
+    late_roles: ClassVar[Collection[Role]] = ()
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.take_in_late: Callable[[], None] | None = None  # It is set for as long as those are left out.
+
+    def complete(self) -> None:
+        if self.take_in_late:
+            self.take_in_late()
+            self.take_in_late = None
 
     @classmethod
     def of(cls, project: "Project") -> Self:

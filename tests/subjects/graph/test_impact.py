@@ -25,3 +25,11 @@ def test_a_document_without_relations_names_the_files_that_mention_it(tree):
     )
     assert tree.run("impact", "ADR-0001").stdout.endswith("mentioned in 2 files: adr/0002-b.md, n.md\n")
     assert tree.run("impact", "ADR-0002").stdout.endswith("Nothing is linked to it.\n")
+
+
+def test_a_variant_counts_among_the_files_that_mention_a_document_but_never_links_it(tree):
+    tree.add("== SPEC-001.md\n== locales/ja/a.md\n---\nimpacts: SPEC-001\n---\n")
+    (tree.root / "locales/ja/b.md").write_bytes("SPEC-001 café\n".encode("latin-1"))
+    done = tree.run("impact", "SPEC-001")
+    assert done.stdout.endswith("mentioned in 1 file: locales/ja/a.md\n")
+    assert "may be linked" not in done.stderr

@@ -93,7 +93,7 @@ class Graph(Names):
             facts.records_folder,
             facts.rank,
             # No finding of this process rests on these before all mentions are filed.
-            self._prefixes_elsewhere() if self._unfiled is None else set(),
+            self._prefixes_elsewhere() if self._unfiled is None and not self.take_in_late else set(),
         )
 
     def _prefixes_elsewhere(self) -> set[str]:
@@ -193,6 +193,12 @@ class Graph(Names):
 
     def mentions_of(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
         """Return every place that names a node or its companions, but for those in the `passed` fields."""
+        if "" not in passed:  # Those in variants have no field.
+            self.complete()
+        return self.mentions_in_originals(node, passed)
+
+    def mentions_in_originals(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
+        """Return what `mentions_of` does, but perhaps without the places in variants."""
         found = []
         for key in {key: None for member in self.family(node) for key in member.keys}:
             if len(self.declared.get(key, ())) > 1:
@@ -202,7 +208,7 @@ class Graph(Names):
             certain = node.id if alone else None  # A name that needs no resolving.
             found += [
                 (path, mention)
-                for path, mentions in self.mentioned.get(key, {}).items()
+                for path, mentions in self.mentioned_in_originals.get(key, {}).items()
                 for mention in mentions
                 if mention.field not in passed
                 and (
@@ -213,11 +219,11 @@ class Graph(Names):
         return found
 
     def meaning(self, key: str, node: Node) -> list[tuple[str, Mention]]:
-        """Return the mentions of a key that mean this node. One pass serves all its namesakes."""
+        """Return those of a key's `mentioned_in_originals` that mean this node. One pass serves all."""
         known = self.mention_views.by_target
         if key not in known:
             groups: dict[object, list[tuple[str, Mention]]] = {}
-            for path, mentions in self.mentioned.get(key, {}).items():
+            for path, mentions in self.mentioned_in_originals.get(key, {}).items():
                 for mention in mentions:
                     if target := self.target(path, mention):
                         groups.setdefault(identity(target), []).append((path, mention))

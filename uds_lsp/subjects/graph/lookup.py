@@ -12,7 +12,7 @@ from uds_lsp.subjects.graph.facts import DELTA, Mention, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
-from uds_lsp.workspace.roles import Form
+from uds_lsp.workspace.roles import Form, Role
 
 
 def mention_at(graph: Graph, path: str, offset: int) -> Mention | None:
@@ -184,10 +184,12 @@ def mentioning(project: Project, node: Node) -> list[str]:
     return sorted(map(project.workspace.relative, paths))
 
 
-def unreadable_with(project: Project, keys: Collection[str]) -> list[tuple[str, str]]:
+def unreadable_with(
+    project: Project, keys: Collection[str], passed: Collection[Role] = ()
+) -> list[tuple[str, str]]:
     """Return the files that cannot be read and hold one of these ids, each by name and with the cause."""
     return sorted(
         (project.workspace.relative(path), project.text_facts(project.files[path]).unreadable)
         for path, held in Graph.of(project).salvaged.items()
-        if any(key in keys for key in held)
+        if any(key in keys for key in held) and project.files[path].place.role not in passed
     )

@@ -14,6 +14,7 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
 from uds_lsp.subjects.graph.overlay import Overlay
 from uds_lsp.workspace.files import Workspace
+from uds_lsp.workspace.roles import Role
 
 _RECORD_FOLDERS = ("adr", "adrs", "decisions")
 _SLICE = 200  # Files whose mentions are filed in about two milliseconds.
@@ -22,6 +23,7 @@ _TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
 
 class Names(Table[GraphFacts]):
     kind = GraphFacts
+    late_roles = (Role.VARIANT,)  # They only mention names: they declare none, and make no edge.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -47,11 +49,21 @@ class Names(Table[GraphFacts]):
     @property
     def mentioned(self) -> dict[str, dict[str, list[Mention]]]:
         """Every mention, by key and then by path."""
-        while self._unfiled is not None and self.work_ahead():
+        self.complete()
+        return self.mentioned_in_originals
+
+    @property
+    def mentioned_in_originals(self) -> dict[str, dict[str, list[Mention]]]:
+        """As `mentioned`, but perhaps without the mentions in variants."""
+        while self._unfiled is not None and self._file_some():
             checkpoint()
         return self._mentioned
 
     def work_ahead(self) -> bool:
+        self.complete()
+        return self._file_some()
+
+    def _file_some(self) -> bool:
         unfiled = self._unfiled or OrderedDict()
         for _ in range(min(_SLICE, len(unfiled))):
             path, _ = unfiled.popitem(last=False)

@@ -149,7 +149,7 @@ class Ties(DirectTies):
 
     def tests_naming(self, document: Node) -> set[str]:
         """Return the tests whose comments or names hold a document's id."""
-        paths = filter(self.is_test, {path for path, _ in self.graph.mentions_of(document)})
+        paths = filter(self.is_test, {path for path, _ in self.graph.mentions_in_originals(document)})
         return {path for path in paths if any(tie.document is document for tie in self.in_code(path))}
 
     def through_test(self, test: str) -> list[Tie]:
