@@ -222,7 +222,7 @@ class _Kind:
         self._is_free = not any(_is_member(bad, span) for span in in_code) if in_code else is_builtin
         # A lesson may be about defining a name, such as `__del__`.
         uses = [not _is_definition(bad, span) for span in in_code]
-        self._is_use = all(uses) if uses else not trigger.startswith("__")
+        self._is_use = all(uses) if uses else trigger.endswith("(") and not trigger.startswith("__")
         self._is_call = bool(in_code) and all(bad.arguments(span) is not None for span in in_code)
 
     def fits(self, code: CodeText, span: Span) -> bool:
