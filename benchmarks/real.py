@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from benchmarks import tracing, translating
@@ -62,7 +63,6 @@ def _against_code_review_graph(root: Path, peer: str, scratch: Path) -> None:
     peaks: dict[str, float] = {}
 
     def first(name: str, command: list[str]) -> None:
-        shutil.rmtree(root / ".code-review-graph", ignore_errors=True)
         environment = new_cache(scratch)
         environment["HOME"] = environment["XDG_CACHE_HOME"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -75,12 +75,14 @@ def _against_code_review_graph(root: Path, peer: str, scratch: Path) -> None:
                 peaks[name] = samples[-1]
         assert process.returncode == 0, command
 
+    def timed_first(name: str) -> float:
+        shutil.rmtree(root / ".code-review-graph", ignore_errors=True)  # Which is no part of either's work.
+        return timed(lambda: first(name, commands[name]))
+
     commands = {"ours": [EXECUTABLE, "impact", FUNCTION], "peer": [peer, "build"]}
-    for name, command in commands.items():  # Sampling the memory takes time, so that run is not timed.
-        first(name, command)
-    times = medians(
-        {name: lambda name=name: timed(lambda: first(name, commands[name])) for name in commands}, 5
-    )
+    for name in commands:  # Sampling the memory takes time, so that run does not count.
+        timed_first(name)
+    times = medians({name: partial(timed_first, name) for name in commands}, 5)
     rows = [
         compared("First `impact` of a function, and the peer's `build`", times["ours"], times["peer"]),
         compared("Peak memory", peaks["ours"], peaks["peer"], "MB"),

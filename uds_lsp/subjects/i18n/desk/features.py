@@ -78,6 +78,7 @@ def actions(project: Project, doc: Document, span: Span, touched: list[Finding])
             "quickfix" if lacking else "refactor",
             lambda: with_missing_sections(Job(project, doc.path))[0],
             finding=lacking,
+            slow=True,
         )
     # In YAML the cursor may be on the mark above a key, or on a key within the marked one.
     at = min(span.start, len(doc.text) - 1)
