@@ -193,12 +193,12 @@ class Graph(Names):
 
     def mentions_of(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
         """Return every place that names a node or its companions, but for those in the `passed` fields."""
-        if "" not in passed:  # Those in variants have no field.
+        if "" not in passed:  # Those in copies have no field.
             self.complete()
         return self.mentions_in_originals(node, passed)
 
     def mentions_in_originals(self, node: Node, passed: Container[str] = ()) -> list[tuple[str, Mention]]:
-        """Return what `mentions_of` does, but perhaps without the places in variants."""
+        """Return what `mentions_of` does, but perhaps without variants and installed copies."""
         found = []
         for key in {key: None for member in self.family(node) for key in member.keys}:
             if len(self.declared.get(key, ())) > 1:

@@ -13,7 +13,6 @@ from uds_lsp.subjects.graph.facts import Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity, same_node
 from uds_lsp.subjects.graph.lookup import unreadable_with
 from uds_lsp.subjects.graph.relations import IMPACTS
-from uds_lsp.workspace.roles import Role
 
 DEFAULT_HOPS, MAX_HOPS = 3, 10
 
@@ -38,12 +37,12 @@ class Unreadable(Struct, frozen=True):
 def unreadable_around(project: Project, nodes: Iterable[Node] | None) -> list[Unreadable]:
     """Return the files that cannot be read and hold the id of one of these nodes, or with None any id.
 
-    Variants are left out, since they make no edge.
+    Variants and installed copies are left out, since they make no edge.
     """
     if not (salvaged := Graph.of(project).salvaged):
         return []
     groups = salvaged.values() if nodes is None else (node.keys for node in nodes)
-    found = unreadable_with(project, {key for keys in groups for key in keys}, passed=[Role.VARIANT])
+    found = unreadable_with(project, {key for keys in groups for key in keys}, passed=Graph.late_roles)
     return [Unreadable(*one) for one in found]
 
 

@@ -23,7 +23,7 @@ _TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
 
 class Names(Table[GraphFacts]):
     kind = GraphFacts
-    late_roles = (Role.VARIANT,)  # They only mention names: they declare none, and make no edge.
+    late_roles = (Role.VARIANT, Role.INSTALLED)  # They declare no name and make no edge.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -54,7 +54,7 @@ class Names(Table[GraphFacts]):
 
     @property
     def mentioned_in_originals(self) -> dict[str, dict[str, list[Mention]]]:
-        """As `mentioned`, but perhaps without the mentions in variants."""
+        """As `mentioned`, but perhaps without those in variants and installed copies."""
         while self._unfiled is not None and self._file_some():
             checkpoint()
         return self._mentioned

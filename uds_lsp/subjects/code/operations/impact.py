@@ -24,7 +24,8 @@ from uds_lsp.subjects.graph.ids import IN_SPECS_FOLDER
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, unreadable_around
 from uds_lsp.subjects.graph.operations.common import Hops
 from uds_lsp.subjects.graph.relations import WORDING
-from uds_lsp.workspace.roles import Form, Role
+from uds_lsp.syntax.source import language_of
+from uds_lsp.workspace.roles import Role
 
 _TARGET = "An id, a path, a folder, path:line, path:Class.method, or a function's name."
 _NAMED = 8  # In an editor's one-line summary.
@@ -144,7 +145,7 @@ def read_ahead(project: Project) -> None:
     for file in filter(
         None, map(files.get, files if done.version is None else project.changed_since(done.version))
     ):
-        if file.place.form is Form.CODE:
+        if language_of(file.path):
             sources.append(file)
         elif file.place.role is Role.OTHER and IN_SPECS_FOLDER.search(project.workspace.relative(file.path)):
             specs.append(file)
