@@ -36,7 +36,7 @@ class Document:
         self.base = base
         self.place = place or place_of(path, base)
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The part of the path that means something, with forward slashes."""
         return self.path.removeprefix(self.base).lstrip(os.sep).replace(os.sep, "/")

@@ -65,6 +65,8 @@ def _marked(text: str, mentions: list[Mention]) -> Iterator[Mention]:
     for mention in mentions:
         start = mention.start
         goes_on = last >= 0 and _LIST_GAP.fullmatch(text, last, start)
-        if goes_on or _MARKER_BEFORE.search(text, max(0, start - 80), start):
+        before = text[max(0, start - 80) : start].lower()
+        may_follow = "@" in before or "implements" in before or "[source" in before  # Most mentions do not.
+        if goes_on or (may_follow and _MARKER_BEFORE.search(text, max(0, start - 80), start)):
             yield mention
             last = mention.end

@@ -49,6 +49,7 @@ _TEMPLATE_KEY = compiled(r"template|example|^(?:output|response)s?$", re.IGNOREC
 _MAYBE_TEMPLATE_KEYS = [
     *(compiled(rf"{word}[^\n:]{{0,200}}+:") for word in ("template", "example")),
     *(compiled(rf"""{word}s?["']?[ \t]*:""") for word in ("output", "response")),
+    compiled(r"\?(?<!\S\?)\s"),  # A key of the long form, which may have its colon on another line.
 ]
 _BLOCK_HEADER = compiled(r"[|>][-+0-9]*[ \t]*[#\r\n]")
 _LATIN_WORD = compiled(r"[A-Za-z]+")

@@ -234,6 +234,8 @@ class Parsed(Source):
         if len(self.data) == len(self._text):
             return byte
         mark = min(bisect_right(self._marks, byte), len(self._marks) - 1) - 1
+        if self._marks[mark + 1] - self._marks[mark] == 256 and mark + 2 < len(self._marks):  # It is ASCII.
+            return mark * 256 + byte - self._marks[mark]
         return mark * 256 + len(self.data[self._marks[mark] : byte].decode(errors="ignore"))
 
     def _span(self, node: "Node") -> Span:

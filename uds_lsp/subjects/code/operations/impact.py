@@ -152,6 +152,7 @@ def read_ahead(project: Project) -> None:
         elif file.place.role not in Graph.late_roles:
             others.append(file)
     if sources:
+        sources.sort(key=lambda file: language_of(file.path))  # So few processes load each grammar.
         project.read_aside(
             ([GraphFacts, CodeFacts], sources),
             ([GraphFacts, PathFacts, SymbolFacts], specs),

@@ -76,11 +76,13 @@ def read_remarks(doc: Document) -> RemarkFacts | None:
     if not named:  # Then the file is not worth parsing.
         return None
     source, remarks = source_of(doc.path, text), dict[tuple[int, str, str], Remark]()
+    has_local_ids = any(local for _, local, _, _ in named)
     for name, local, start, in_test_name in named:
         if in_test_name or source.in_comment(start):
             owner = source.owner(start)
             scope = owner.span if owner else Span(0, len(text))
-            passage = line_at(text, start) if in_test_name else _paragraph(text, comments, start)
+            is_line = in_test_name or not has_local_ids  # Only those are judged by their paragraph.
+            passage = line_at(text, start) if is_line else _paragraph(text, comments, start)
             near = text[max(passage.start, start - _NEAR) : min(passage.end, start + _NEAR)] if local else ""
             remark = Remark(
                 name, local, start, in_test_name, owner.name if owner else "", scope, passage.start, near
