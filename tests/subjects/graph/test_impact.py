@@ -33,3 +33,10 @@ def test_a_variant_counts_among_the_files_that_mention_a_document_but_never_link
     done = tree.run("impact", "SPEC-001")
     assert done.stdout.endswith("mentioned in 1 file: locales/ja/a.md\n")
     assert "may be linked" not in done.stderr
+
+
+def test_an_installed_copy_makes_no_record_when_it_joins_the_graph(tree):
+    tree.add("== .claude/skills/adr/.adr-dir\n../../../log\n== log/0001-a.md\n# A\n")
+    assert tree.json("graph")["nodes"] == []
+    # The search for an unknown id is what brings the copies in.
+    assert "declares no id" in tree.run("impact", "SPEC-009", "log/0001-a.md").stderr

@@ -23,6 +23,8 @@ from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
 def read_graph(doc: Document) -> GraphFacts | None:
     place = doc.place
     if doc.path.endswith(os.sep + ADR_DIR_FILE):
+        if place.role is Role.INSTALLED:  # It would make records of other files, and a copy declares nothing.
+            return None
         return GraphFacts(records_folder=doc.text.strip()[:1000])
     if place.role is Role.INSTALLED and not place.under_skills:
         return None
