@@ -348,3 +348,10 @@ def test_a_new_lesson_goes_quiet_only_when_a_review_lists_it(tree):
     assert surfaced(tree, "a.py") == []
     tree.run("memory", "edit", mem(1), "--insight", "Revised", status=0)
     assert surfaced(tree, "a.py") == [1]
+
+
+def test_a_call_in_minified_code_is_judged_without_the_far_end_of_its_line(tree):
+    example = {"bad": "axios.get(u)", "good": "axios.get(u, {timeout: 5})"}
+    fill(tree, entry(1, triggers=["axios.get"], example=example))
+    tree.write("a.js", "axios.get(u,{timeout:1});" + "f(a);" * 1000 + "axios.get(u);\n")
+    assert surfaced(tree, "a.js") == [1]

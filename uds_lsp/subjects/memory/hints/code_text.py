@@ -5,6 +5,7 @@ Patterns do this where a parser would, since hints are for every language and fo
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal
@@ -111,6 +112,11 @@ class CodeText:
         return "".join(pieces) + self.text[done:]
 
     @cached_property
+    def calls(self) -> Counter[str]:
+        """How often each name, in lower case, is called or handed on."""
+        return Counter(map(str.lower, re.findall(r"\b\w++(?= *[(,])", self.bare)))
+
+    @cached_property
     def _imports(self) -> list[Span]:
         return [Span(one.start(), one.end() - 1) for one in re.finditer(_IMPORT, f"\n{self.bare}")]
 
@@ -132,7 +138,8 @@ class CodeText:
 
     def statement(self, span: Span) -> Span:
         """Return a match's line, with the lines that the brackets and the chain of calls after it take."""
-        depth, start = 0, self.bare.rfind("\n", 0, span.start) + 1
+        earliest = max(0, span.start - _REACH)  # Minified code is all one line.
+        depth, start = 0, max(earliest, self.bare.rfind("\n", earliest, span.start) + 1)
         for found in re.finditer(r"[][(){}]|\n(?!\s*\??\.\w)", self.bare[span.start : span.start + _REACH]):
             if found[0] == "\n" and depth <= 0:
                 return Span(start, span.start + found.start())

@@ -147,8 +147,7 @@ class Remedy:
         if not self._cleanups:
             return False
         # What one method opens another closes, so all that can be told is that the file has as many of each.
-        calls = [name.lower() for name in re.findall(r"\b\w++(?= *[(,])", code.bare)]
-        return sum(map(self._cleanups.__contains__, calls)) >= max(1, calls.count(self._opens))
+        return sum(code.calls[name] for name in self._cleanups) >= max(1, code.calls[self._opens])
 
 
 def _is_guarded(code: CodeText, statement: Span) -> bool:
