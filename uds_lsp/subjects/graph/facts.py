@@ -10,6 +10,7 @@ from msgspec import Struct
 from uds_lsp.index.facts import Facts
 from uds_lsp.subjects.graph.requirements.facts import Citation
 from uds_lsp.syntax.text import Span
+from uds_lsp.workspace.roles import Role
 
 
 class Origin(StrEnum):
@@ -71,6 +72,9 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     def span(self) -> Span:
         return Span(self.start, self.end)
 
+
+# Translations and installed copies mention artifacts, but declare none and make no edge.
+COPIES = (Role.VARIANT, Role.INSTALLED)
 
 WIKI = "wiki-link"
 BODY_WIKI = "wiki-link in the body"

@@ -9,7 +9,7 @@ from uds_lsp.index.project import Project
 from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.artifacts import Artifact, artifact
 from uds_lsp.subjects.graph.edges import Edge, edges_of, replacements
-from uds_lsp.subjects.graph.facts import Node, Origin
+from uds_lsp.subjects.graph.facts import COPIES, Node, Origin
 from uds_lsp.subjects.graph.graph import Graph, identity, same_node
 from uds_lsp.subjects.graph.lookup import unreadable_with
 from uds_lsp.subjects.graph.relations import IMPACTS
@@ -42,7 +42,7 @@ def unreadable_around(project: Project, nodes: Iterable[Node] | None) -> list[Un
     if not (salvaged := Graph.of(project).salvaged):
         return []
     groups = salvaged.values() if nodes is None else (node.keys for node in nodes)
-    found = unreadable_with(project, {key for keys in groups for key in keys}, passed=Graph.late_roles)
+    found = unreadable_with(project, {key for keys in groups for key in keys}, passed=COPIES)
     return [Unreadable(*one) for one in found]
 
 

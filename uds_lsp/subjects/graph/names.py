@@ -11,10 +11,9 @@ from msgspec.structs import replace
 from uds_lsp.base.turns import checkpoint
 from uds_lsp.index.table import Table
 from uds_lsp.subjects.graph import ids
-from uds_lsp.subjects.graph.facts import GraphFacts, Mention, Node, Origin
+from uds_lsp.subjects.graph.facts import COPIES, GraphFacts, Mention, Node, Origin
 from uds_lsp.subjects.graph.overlay import Overlay
 from uds_lsp.workspace.files import Workspace
-from uds_lsp.workspace.roles import Role
 
 _RECORD_FOLDERS = ("adr", "adrs", "decisions")
 _SLICE = 200  # Files whose mentions are filed in about two milliseconds.
@@ -23,7 +22,7 @@ _TEACHES = (Origin.FRONTMATTER, Origin.HEADER, Origin.MEMORY)
 
 class Names(Table[GraphFacts]):
     kind = GraphFacts
-    late_roles = (Role.VARIANT, Role.INSTALLED)  # They declare no name and make no edge.
+    late_roles = COPIES
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

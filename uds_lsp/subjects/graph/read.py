@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from uds_lsp.subjects.graph import declarations, folders, ids
-from uds_lsp.subjects.graph.facts import BODY_WIKI, WIKI, GraphFacts, Mention, Node
+from uds_lsp.subjects.graph.facts import BODY_WIKI, COPIES, WIKI, GraphFacts, Mention, Node
 from uds_lsp.subjects.graph.header_lines import HeaderLine, header_lines, superseding
 from uds_lsp.subjects.graph.layouts import member_of
 from uds_lsp.subjects.graph.layouts.shape import Member
@@ -23,13 +23,11 @@ from uds_lsp.workspace.roles import ADR_DIR_FILE, Form, Genre, Role
 def read_graph(doc: Document) -> GraphFacts | None:
     place = doc.place
     if doc.path.endswith(os.sep + ADR_DIR_FILE):
-        if place.role is Role.INSTALLED:  # It would make records of other files, and a copy declares nothing.
-            return None
-        return GraphFacts(records_folder=doc.text.strip()[:1000])
+        return None if place.role in COPIES else GraphFacts(records_folder=doc.text.strip()[:1000])
     if place.role is Role.INSTALLED and not place.under_skills:
         return None
-    # Translations, installed copies and templates mention artifacts, but declare none and make no edge.
-    speaks = place.role not in (Role.VARIANT, Role.INSTALLED) and not declarations.is_template(doc.name)
+    # A template, like a copy, only mentions artifacts.
+    speaks = place.role not in COPIES and not declarations.is_template(doc.name)
     member = member_of(doc.name) if speaks and place.form is not Form.CODE else None
     if place.form is Form.MARKDOWN:
         facts = _markdown(doc, speaks, member)

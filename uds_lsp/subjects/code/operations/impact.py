@@ -18,8 +18,7 @@ from uds_lsp.subjects.code.impact.targets import add_cursor, add_targets
 from uds_lsp.subjects.code.impact.text import as_tree, what_was_looked_at
 from uds_lsp.subjects.code.ties.facts import PathFacts, SymbolFacts
 from uds_lsp.subjects.graph.artifacts import pointer_to
-from uds_lsp.subjects.graph.facts import GraphFacts
-from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.facts import COPIES, GraphFacts
 from uds_lsp.subjects.graph.ids import IN_SPECS_FOLDER
 from uds_lsp.subjects.graph.impact import DEFAULT_HOPS, unreadable_around
 from uds_lsp.subjects.graph.operations.common import Hops
@@ -149,7 +148,7 @@ def read_ahead(project: Project) -> None:
             sources.append(file)
         elif file.place.role is Role.OTHER and IN_SPECS_FOLDER.search(project.workspace.relative(file.path)):
             specs.append(file)
-        elif file.place.role not in Graph.late_roles:
+        elif file.place.role not in COPIES:
             others.append(file)
     if sources:
         sources.sort(key=lambda file: language_of(file.path))  # So few processes load each grammar.

@@ -20,8 +20,7 @@ from uds_lsp.subjects.code.ties.testing import (
     tested_name,
 )
 from uds_lsp.subjects.code.ties.tie import Kind, Tie
-from uds_lsp.subjects.graph.facts import Node
-from uds_lsp.subjects.graph.graph import Graph
+from uds_lsp.subjects.graph.facts import COPIES, Node
 from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.roles import Form, form_of
 
@@ -151,9 +150,7 @@ class Ties(DirectTies):
     def tests_naming(self, document: Node) -> set[str]:
         """Return the tests whose comments or names hold a document's id."""
         files, places = self.project.files, self.graph.mentions_in_originals(document)
-        paths = filter(
-            self.is_test, {path for path, _ in places if files[path].place.role not in Graph.late_roles}
-        )
+        paths = filter(self.is_test, {path for path, _ in places if files[path].place.role not in COPIES})
         return {path for path in paths if any(tie.document is document for tie in self.in_code(path))}
 
     def through_test(self, test: str) -> list[Tie]:
