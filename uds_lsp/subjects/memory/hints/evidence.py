@@ -49,7 +49,8 @@ class Evidence:
         bad, good = CodeText(entry.bad, language), CodeText(entry.good, language)
         claim, breadth = Claim(trigger, entry), breadth_of(trigger)
         # A lesson has one example for all its triggers, so another one's place stands for this one's.
-        shown = _first_in(bad, (trigger,)) or _first_in(bad, entry.triggers)
+        in_bad = _first_in(bad, (trigger,))
+        shown = in_bad or _first_in(bad, entry.triggers)
         mended, in_good = _first_in(good, entry.triggers), _first_in(good, (trigger,))
         self._remedy = Remedy(trigger, entry, bad, shown, good, in_good)
         self._trigger, self._bad = trigger, bad
@@ -58,7 +59,7 @@ class Evidence:
         # Whatever else a lesson on a well-known fault says or shows is how its author came upon it.
         if is_notorious(trigger):
             self._signs, self.ground = [one for one in self._signs if one.read in _OF_ANY_FAULT], KNOWN
-        elif _ERROR.fullmatch(trigger) and not _first_in(bad, (trigger,)):
+        elif _ERROR.fullmatch(trigger) and not in_bad:
             self.ground = ""
         elif known := claim.known():
             self._signs, self.ground = known, KNOWN
@@ -68,7 +69,7 @@ class Evidence:
             if not any(one.is_telling for one in self._signs):
                 self._signs += claim.signs()
             settings = [*claim.settings(traits.blocks(bad, shown) if shown else set())]
-            self._signs += [*settings, *(_partners(trigger, entry, bad, shown) if shown else ())]
+            self._signs += [*settings, *(_partners(entry, bad, shown, bool(in_bad)) if shown else ())]
             is_signed = any(one.is_telling for one in self._signs)
             self._signs += _company(bad, shown) if shown and not is_signed else ()
             if is_signed:
@@ -185,9 +186,9 @@ def _shown(
     yield Sign(traits.neighbours, blamed if blamed & traits.neighbours(bad, shown) else set())
 
 
-def _partners(trigger: str, entry: Entry, bad: CodeText, shown: Span) -> Iterator[Sign]:
+def _partners(entry: Entry, bad: CodeText, shown: Span, is_shown: bool) -> Iterator[Sign]:
     """Yield a sign for each other call of the bad example that a trigger names. The fault takes both."""
-    named, is_shown = set(tokens_of(" ".join(entry.triggers))), _first_in(bad, (trigger,)) is not None
+    named = set(tokens_of(" ".join(entry.triggers)))
     names = (call[0].lower() for call in _other_calls(bad, shown))
     return (Sign(traits.calls_near, {name}, is_shown) for name in names if name in named)
 
