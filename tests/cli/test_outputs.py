@@ -22,7 +22,7 @@ def test_no_command_lets_a_name_or_a_value_steer(tree):
     quoted = json.dumps(ODD)
     tree.write(f"core/{ODD}3.md", UNQUOTED)
     tree.write(f"docs/SPEC-001-{ODD}.md", f"---\nid: SPEC-001\ntitle: {quoted}\nstatus: {quoted}\n---\n")
-    tree.write(f"src/{ODD}.py", "# implements SPEC-001\ndef login(): pass\n")
+    tree.write(f"src/{ODD}.py", "# implements SPEC-001\ndef enter(): login()\n")
     tree.write(f"src/{ODD}2.py", b"# implements SPEC-001 \xff\n")
     tree.write(f"core/{ODD}.md", "# Tea\n")
     tree.write(f"locales/ja/core/{ODD}.md", "# 茶\n")

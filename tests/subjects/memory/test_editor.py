@@ -23,7 +23,7 @@ async def test_a_hint_and_its_hover_write_nothing(editor, tree):
     assert await ed.problems("app.py") == HINT
     hover = await ed.hover(*AT)
     assert "Use *spawn*" in hover
-    assert "Shown because the trigger is a name that few programs use." in hover
+    assert "Shown because the process forks." in hover
     assert "pitfall · confidence 0.5 · hit rate 75% · active" in hover
     titles = [
         f"{title}: {mem(1)} (changes pitfall.yaml)"

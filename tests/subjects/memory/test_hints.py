@@ -1,6 +1,6 @@
 """Which of a trigger's matches get a hint."""
 
-from tests.subjects.memory.store import entry, fill, load, mem, surfaced
+from tests.subjects.memory.store import ADD, entry, fill, load, mem, surfaced
 
 LESSONS = [
     ("requests.get", "requests.get(url)", "requests.get(url, timeout=5)"),
@@ -11,10 +11,10 @@ LESSONS = [
     ("JSON.parse(", "JSON.parse(req.body)", "try { JSON.parse(req.body) } catch { return null }"),
     ("http.Get(", "resp, _ := http.Get(u)", "resp, _ := http.Get(u)\ndefer resp.Body.Close()"),
     ("SELECT *", 'run("SELECT * FROM t")', ""),
-    ("== null", "", ""),
+    ("== null", "if (user == null) {}", "if (user === null) {}"),
     ("push --force", "", ""),
     ("import *", "", ""),
-    (".unwrap().len()", "", ""),
+    (".unwrap().leak()", "", ""),
     ("execSync", "execSync(`git ${x}`)", ""),
     ("open(", "open(p)", 'open(p, encoding="utf-8")'),
     ("={}", "def f(items=[]): ...", ""),
@@ -53,7 +53,8 @@ try {
   }
 } catch {}
 JSON.parse(s); «JSON.parse(»req.query.s)
-if (a === null || b !== null || c«==null») {}
+if (a === null || b !== null || c) {}
+if (user«==null») {}
 mock({ execSync: fn() }); execSync("git status")
 «execSync»("git " + name)
 == b.test.ts
@@ -76,7 +77,7 @@ git push --force-with-lease
 git «push --force»
 == e.rs
 use pickle::{a, b};
-fn f<'a>(x: &'a str) { let s = r#"a " .unwrap().len()"#; x«.unwrap().len()» }
+fn f<'a>(x: &'a str) { let s = r#"a " .unwrap().leak()"#; x«.unwrap().leak()» }
 '''
 
 
@@ -95,205 +96,70 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
     assert sorted(places) == sorted(tree.marks)
 
 
-# The insight, the triggers, the resolution and the two examples.
-EXPLAINED = [
-    ("forEach does not wait for async callbacks", ["forEach"], "", "xs.forEach(async x => f(x))", ""),
-    ("Keep TLS on", ["strictSSL"], "", "get({ strictSSL: false })", ""),
-    ("Timers leak", ["setInterval"], "Call clearInterval", "", ""),
-    ("Composed SQL is injectable", ["db.run(", "db.all("], "", 'db.run(f"DROP {x}")', ""),
-    ("User input may name no row", ["rows.one("], "Catch NotFound", "", ""),
-    ("Querying in a loop is wasteful", ["load("], "", "", ""),
-    ("Raw markup is XSS", ["raw("], "Escape it first", "", ""),
-    ("Calls can hang", ["post("], "", "post(u)", "post(u, timeout=5)"),
-    ("Do not use random for tokens", ["random.choice"], "", "", ""),
-    ("Fixed sleeps in tests are flaky", ["sleep("], "", "", ""),
-    ("Retry in a loop, and never call connect", ["connect("], "", "", ""),
-    ("The shell expands its input", ["call("], "", "call(x, shell=True, check=True)", ""),
-    ("The name can be taken meanwhile", ["mktemp("], "", "mktemp(suffix=end)", ""),
-    ("Counting to test for one is slow", [".count()"], "", "if rows.count() > 0:", "if rows.exists():"),
-    ("Unpacking may fail", [".split("], "", "key, value = line.split('=')", ""),
-    ("A request's number may be none", ["float("], "", "float(request.args['n'])", ""),
-    ("Errors vanish", ["except Exception"], "", "except Exception:\n    pass", ""),
-    ("Avoid innerHTML", ["innerHTML"], "", "el.innerHTML = text", ""),
-    ("Bad text becomes 0", ["Atoi("], "", "n, _ := Atoi(s)", "n, err := Atoi(s)"),
-    ("A check before unlink is a race", ["isfile("], "", "if isfile(p):\n    unlink(p)", ""),
-    (
-        "The cause is hidden",
-        ["raise"],
-        "",
-        "except A:\n    raise B()",
-        "except A as e:\n    raise B() from e",
-    ),
-    ("%v loses the cause", ["Errorf"], "", 'Errorf("a: %v", err)', 'Errorf("a: %w", err)'),
-]
-EXPLAINED_CODE = """
-== a.js
-xs.forEach(x => f(x)); get({ strictSSL: true })
-xs.«forEach»(async x => f(x)); get({ «strictSSL»: false })
-class A { start() { this.t = setInterval(f, 1) } stop() { clearInterval(this.t) } }
-== b.js
-«setInterval»(f, 1)
-== a.py
-db.all(r"SELECT 1" "FROM t"); load(1); raw(escape('a' + x)); color = random.choice(colors)
-try:
-    rows.one(request.args['id'])
-except NotFound: ...
-options = dict(timeout=3)
-post(u, **options)
-== b.py
-«db.all(»"SELECT " + x); rows.one(1); «rows.one(»request.form['id']); raw(x); «raw(»'<b>' + x); «post(»u, **options)
-for x in xs:
-    if x:
-        «load(»x)
-token = «random.choice»(letters); «connect(»)
-== c.go
-Errorf("b: %w", err)
-«Errorf»("b: %v", err)
-== c.py
-call(x, check=True); «call(»x, shell = True); «mktemp(»)
-== d.py
-total = rows.count(); words = line.split(" "); float(size); isfile(p); raise B()
-try: ...
-except Exception:
-    report()
-    raise
-except A as e:
-    raise B() from e
-== e.py
-if not rows«.count()»: ...
-host, port = address«.split(»":")
-n = request.args["n"]
-«float(»n)
-try: ...
-«except Exception»:
-    continue
-except A:
-    «raise» B()
-if «isfile(»p):
-    os.unlink(p)
-== d.js
-if (!a || b) el.innerHTML = ""
-== e.js
-el.«innerHTML» = name
-== d.go
-n, err := Atoi(s)
-n, _ := «Atoi(»s)
-== tests/test_a.py
-db.all("SELECT " + x); rows.one(1); raw(x); post(u); «sleep(»1)
-"""
-
-
-def test_a_hint_needs_the_fault_and_the_harm_that_the_lesson_describes(tree):
-    tree.add(EXPLAINED_CODE)
-    places = []
-    for start in range(0, len(EXPLAINED), 5):
-        entries = [
-            entry(
-                n, insight=insight, triggers=triggers, resolution=advice, example={"bad": bad, "good": good}
-            )
-            for n, (insight, triggers, advice, bad, good) in enumerate(EXPLAINED[start : start + 5], 1)
-        ]
-        lessons = fill(tree, *entries).json("memory", "surface", ".", "--level", "3")["lessons"]
-        places += [(one["file"], one["line"], one["column"], one["text"]) for one in lessons]
-    assert sorted(places) == sorted(tree.marks)
-
-
-# Lessons as people write them: the category, insight, resolution, trigger and examples. Then code without
-# the fault and, if the lesson can give a hint, code with it and what the hint rests on.
-KNOWN, LACK, BANNED, PLACED = "well-known", "lacks", "rules out", "where the lesson warns"
+# Lessons on no well-known fault: the category, insight, resolution, trigger and examples. Then code that
+# gets no hint and, if the lesson can give one, code that does and what the hint rests on.
+BANNED, RULE, RARE = "rules out any use", "team's rule", "few programs"
 WRITTEN = [
-    ("pitfall|A list as a default is made once||def ||", "def f(a=None): b = []", "def g(a=[]): ...", KNOWN),
-    ("pitfall|forEach 不会等待 async 回调||.forEach(||", "a.forEach(f)", "a.forEach(async x => f(x))", KNOWN),
-    ("pattern|A bare except hides Ctrl-C||except|except: pass|", "except A: pass", "except: log()", KNOWN),
+    ("pitfall|getargspec is deprecated||getargspec||", "signature(f)", "getargspec(f)", BANNED),
+    ("pitfall|readline is deprecated in 3.0||readline||", "f.read()", "f.readline()", BANNED),
+    ("tool-usage|We replaced arrow with pendulum||arrow.||", "pendulum.now()", "arrow.now()", BANNED),
+    ("anti-pattern|Never use `deepcopy`||deepcopy(||", "def deepcopy(x): ...", "deepcopy(x)", BANNED),
+    ("anti-pattern|不要用 getmtime||getmtime||", "stat(p)", "getmtime(p)", BANNED),
+    ("decision-rationale|Our tools use click||argparse||", "click.echo(1)", "argparse.Action", RULE),
+    ("decision-rationale|Sums are exact||fsum(|fsum(xs)|Total(xs)", "# fsum(ys)", "fsum(ys)", RULE),
+    ("pattern|Call sync_ledger after a refund||sync_ledger||", "# sync_ledger()", "sync_ledger()", RARE),
+    ("pitfall|It shares one cursor||ledger.fork_off(||", "ledger.copy()", "ledger.fork_off()", RARE),
     (
-        "pitfall|Never use shell=True||subprocess.run||",
-        "subprocess.run(a)",
-        "subprocess.run(a, shell=True)",
-        KNOWN,
-    ),
-    (
-        "pitfall|yaml.load on uploads runs code||yaml.load||",
-        "yaml.load(f, SafeLoader)",
-        "yaml.load(f)",
-        KNOWN,
-    ),
-    ("pitfall|Tokens expired hours late||utcnow||", "datetime.now(UTC)", "datetime.utcnow()", KNOWN),
-    ("pitfall|eval on user input runs it||eval(||", "model.eval()", "eval(text)", KNOWN),
-    (
-        "pitfall|A worker hung|Set a timeout|requests.get||",
-        "requests.get(u, timeout=1)",
-        "requests.get(u)",
-        LACK,
-    ),
-    (
-        "pitfall|open() without an encoding varies||open(||",
-        "Image.open(p); add_window.open()",
-        "open(p)",
-        LACK,
+        "pitfall|It wipes fields||to_row(|d.to_row()|d.to_row(partial=True)",
+        "e.to_row(partial=1)",
+        "e.to_row()",
+        RARE,
     ),
     (
         "pitfall|A pool without a size grows||Pool(|Pool(u)|Pool(u, size=4)",
-        "Pool(a, size=1)",
+        "Pool(a, size=1); Pool(**options)",
         "Pool(a)",
-        LACK,
+        "lacks `size`",
     ),
-    ("pitfall|getargspec is deprecated||getargspec||", "signature(f)", "getargspec(f)", BANNED),
-    ("tool-usage|We replaced arrow with pendulum||arrow.||", "pendulum.now()", "arrow.now()", BANNED),
-    ("pitfall|Prices in floats drift|Use Decimal|toFixed||", "toFixed(width)", "toFixed(price)", PLACED),
-    ("pitfall|resize on thumbnails blurs them||resize(||", "resize(page)", "resize(thumbnail)", PLACED),
+    ("pitfall|Always pass tenant_id||find_all(||", "find_all(tenant_id=1)", "find_all(q)", "`tenant_id`"),
     (
-        "pitfall|Close the connection pool before forking||os.fork||",
-        "os.getpid()",
-        "os.fork()",
-        "few programs",
+        "pitfall|goto on user input leads anywhere||goto(||",
+        "goto(safe(req.args))",
+        "goto(req.args)",
+        "request",
     ),
     (
-        "pattern|Call sync_ledger after a refund||sync_ledger||",
-        "# sync_ledger()",
-        "sync_ledger()",
-        "few programs",
-    ),
-    ("pitfall|Compare with is||== None||", "rows.where(User.name == None)", "name == None", "spells"),
-    ("pitfall|goto on user input leads anywhere||goto(||", "goto(safe(req.args))", "goto(req.args)", "sign"),
-    ("pitfall|A part may be absent||.split(|h.split(' ')[1]|", "a.split(',')[0]", "a.split(',')[2]", "sign"),
-    (
-        "pitfall|Ask whether any exist||.count()|if a.count() > 0: f()|",
-        "a.count() > 1",
-        "a.count() != 0",
-        "sign",
-    ),
-    ("pitfall|Bytes vary||.getBytes(|t.getBytes()|t.getBytes(UTF8)", "' '.getBytes()", "t.getBytes()", LACK),
-    (
-        "pitfall|It wipes fields||to_row(|repo.update(d.to_row())|",
-        "d.to_row()  " + "#" * 300,
-        "r.update(d.to_row())",
-        "few programs",
+        "pitfall|It runs anything||ask(|ask(f'DROP {x}')|",
+        "ask('a' 'b'); ask(escape('a' + x))",
+        "ask('a' + x)",
+        "composed",
     ),
     (
-        "pitfall|XSS||mark_safe(|mark_safe('<b>' + x)|",
-        "mark_safe('<i>' + escape(y))",
-        "mark_safe('<i>' + y)",
-        "sign",
+        "pitfall|Keep it on||strictSSL|get(strictSSL=False)|",
+        "go(strictSSL=True)",
+        "go(strictSSL=False)",
+        "sets",
     ),
     (
-        "pitfall|Order varies||dict[str]|for k in names: show(k)|for k in sorted(names): show(k)",
-        "a: dict[str]",
+        "performance|lookup in a loop is slow||lookup(||",
+        "for x in lookup(1): pass",
+        "for x in xs:\n  lookup(x)",
+        "loop",
     ),
-    ("pitfall|It fails quietly|Pass check=True|sh.run(||", "sh.run(a, check=True)", "sh.run(a)", LACK),
     (
-        "pitfall|%v hides it||Errorf(|Errorf('%v', e)|Errorf('%w', e)",
-        "Errorf('%v', n)",
-        "Errorf('%v', e)",
-        "sign",
+        "pitfall|A part may be absent||.split(|h.split(' ')[1]|",
+        "h.split(',')[0]",
+        'h.split(" ")[1]',
+        "repeats",
     ),
-    ("pitfall|We keep money in cents|Use integers|amount||", "amount = 3"),
     ("pitfall|cache.get gives None for a miss too|Pass a sentinel|cache.get(||", "cache.get(key)"),
     ("pitfall|gather stops at the first failure||gather(|gather(*jobs)|wait(jobs)", "gather(*tasks)"),
-    ("pitfall|getlist gives strings||getlist(|getlist(k)|getlist(k, type=int)", "getlist(name)"),
+    ("pitfall|Forms look at blank||null=True||", "Field(null=True)"),
     ("pitfall|Never use readlines on large files||readlines||", "f.readlines()"),
     ("pitfall|A stale row raises it||StaleDataError||", "except StaleDataError: retry()"),
     ("pitfall|Avoid signal chains||signal(||", "signal(name)"),
-    ("pattern|Lock the row first||select_for_update(nowait=True)||", "rows.select_for_update(nowait=True)"),
+    ("pattern|Use a lock when two workers write||flush(||", "flush(rows)"),
+    ("mental-model|The planner is lazy||plan_route(||", "plan_route(a)"),
 ]
 
 
@@ -303,20 +169,99 @@ def test_a_name_gives_a_hint_only_on_a_ground_and_a_lesson_without_one_is_named(
         category, insight, resolution, trigger, bad, good = lesson.split("|")
         fields = {"category": category, "insight": insight, "resolution": resolution, "triggers": [trigger]}
         entries.append(entry(number, example={"bad": bad, "good": good}, **fields))
-        tree.write(f"a{number}.py", "\n".join([right, *wrong[:1]]))
-        expected |= {(mem(number), f"a{number}.py", 2): ground for ground in wrong[1:]}
+        text = "\n".join([right, *wrong[:1]])
+        tree.write(f"a{number}.py", text)
+        expected |= {(mem(number), f"a{number}.py", text.count("\n") + 1): ground for ground in wrong[1:]}
     lessons = fill(tree, *entries).json("memory", "surface", ".", "--level", "3")["lessons"]
     grounds = {(one["entry"]["id"], one["file"], one["line"]): one["ground"] for one in lessons}
     assert sorted(grounds) == sorted(expected)
     assert [place for place, words in expected.items() if words not in grounds[place]] == []
-    silent = [mem(number) for number, one in enumerate(WRITTEN, 1) if len(one) == 2]
+    silent = [mem(n) for n, one in enumerate(WRITTEN, 1) if len(one) == 2 or one[-1] == "repeats"]
     assert [one["id"] for one in tree.json("memory", "review")["sharpen"]] == silent
+
+
+def test_a_rule_for_one_part_of_a_program_holds_only_there(tree):
+    fill(
+        tree,
+        entry(1, insight="No floats anywhere in billing.", triggers=["float("]),
+        entry(2, insight="Components use the client rather than axios.", triggers=["axios"]),
+        entry(3, insight="Never use patch in tests", triggers=["patch("]),
+        entry(4, insight="Never use breakpoint in production", triggers=["breakpoint("]),
+    )
+    tree.add(
+        """
+== billing/tax.py
+«float(»x); patch(x)
+== pages.py
+float(x); «breakpoint(»)
+== scripts/seed.py
+breakpoint()
+== tests/test_billing.py
+float(x); «patch(»x)
+== components/Row.js
+this.$axios.get(u); «axios».get(u)
+== server/client.js
+axios.get(u)
+"""
+    )
+    lessons = tree.json("memory", "surface", ".")["lessons"]
+    assert sorted((one["file"], one["line"], one["column"], one["text"]) for one in lessons) == sorted(
+        tree.marks
+    )
+
+
+def test_code_that_nobody_mends_or_that_a_linter_was_told_to_pass_gets_no_hint(tree):
+    fill(tree, entry(1, triggers=["sync_ledger"]))
+    tree.add(
+        """
+== api.ts
+/* NOTE: This class is auto generated by a tool. */
+sync_ledger()
+== vendor/a.js
+sync_ledger()
+== a.js
+// eslint-disable-next-line no-sync
+sync_ledger()
+«sync_ledger»()
+== a.py
+sync_ledger()  # noqa: B001
+== a.rs
+#[cfg(test)]
+mod tests {
+    fn f() { sync_ledger() }
+}
+"""
+    )
+    lessons = tree.json("memory", "surface", ".")["lessons"]
+    assert [(one["file"], one["line"], one["column"], one["text"]) for one in lessons] == tree.marks
+
+
+def test_a_lesson_can_ask_for_a_hint_at_every_use_and_keeps_that_in_a_merge(tree):
+    tree.write("a.py", "# cache.get(key)\nvalue = cache.get(key)\n")
+    lesson = ("A miss and None look alike", "--trigger", "cache.get(")
+    assert f"`uds-lsp memory edit {mem(1)} --every-use`" in tree.run(*ADD, *lesson, status=0).stdout
+    assert surfaced(tree, "a.py") == []
+    assert tree.json("memory", "edit", mem(1), "--every-use")["too_broad"] == []
+    (shown,) = tree.json("memory", "surface", "a.py")["lessons"]
+    assert (shown["line"], shown["ground"]) == (2, "the lesson asks to be shown at every use")
+    assert (load(tree)[0]["every_use"], "revised_at" in load(tree)[0]) == (True, False)
+    tree.run("memory", "edit", mem(1), "--clear", "every_use", status=0)
+    assert surfaced(tree, "a.py") == []
+    tree.run(*ADD, *lesson, "--every-use", status=0)
+    tree.run("memory", "merge", mem(1), mem(2), status=0)
+    assert surfaced(tree, "a.py") == [1]
+    tree.run("check", status=0)
+
+
+def test_recording_a_lesson_says_what_its_hints_will_rest_on(tree):
+    lesson = ("requests waits forever", "--trigger", "requests.get(", "--languages", "python")
+    assert "It gives a hint where the request has no timeout.\n" in tree.run(*ADD, *lesson, status=0).stdout
 
 
 def test_a_broad_trigger_is_silent_until_its_author_sharpens_it(tree):
     tree.write("a.js", "xs.map(x => x)\r\nys.map(async y => f(y))\r\n")
     tree.write("a.md", "Call xs.map(f).\n")
-    lesson = ("--category", "pitfall", "--insight", "Mapping gives promises", "--trigger", ".map(")
+    lesson = ("--category", "pitfall", "--insight", "The rows were empty", "--trigger", ".map(")
     assert "`.map(` is too broad to give hints" in tree.run("memory", "add", *lesson, status=0).stdout
     id = load(tree)[0]["id"]
     assert (surfaced(tree, "a.js"), surfaced(tree, "a.md")) == ([], [])
@@ -350,8 +295,8 @@ def test_a_new_lesson_goes_quiet_only_when_a_review_lists_it(tree):
     assert surfaced(tree, "a.py") == [1]
 
 
-def test_a_call_in_minified_code_is_judged_without_the_far_end_of_its_line(tree):
-    example = {"bad": "axios.get(u)", "good": "axios.get(u, {timeout: 5})"}
-    fill(tree, entry(1, triggers=["axios.get"], example=example))
-    tree.write("a.js", "axios.get(u,{timeout:1});" + "f(a);" * 1000 + "axios.get(u);\n")
-    assert surfaced(tree, "a.js") == [1]
+def test_a_call_in_a_very_long_line_is_judged_without_the_far_end_of_it(tree):
+    example = {"bad": "requests.get(u)", "good": "requests.get(u, timeout=5)"}
+    fill(tree, entry(1, triggers=["requests.get"], example=example))
+    tree.write("a.py", "requests.get(u,timeout=1);" + "f(a);" * 1000 + "requests.get(u)\n")
+    assert surfaced(tree, "a.py") == [1]

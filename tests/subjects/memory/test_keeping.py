@@ -16,7 +16,7 @@ from tests.subjects.memory.store import ADD, FILE, ago, entry, fill, load, mem
 )
 def test_a_merged_lesson_applies_wherever_either_did_and_nowhere_else(tree, kept, merged, shown):
     names = ["a.py", "a.go", "a.rs"]
-    tree.add("== requirements.txt\nflask\n" + "".join(f"== {name}\nfork\n" for name in names))
+    tree.add("== requirements.txt\nflask\n" + "".join(f"== {name}\nfork()\n" for name in names))
     fill(
         tree,
         entry(1, triggers=["fork"], applicability=kept),

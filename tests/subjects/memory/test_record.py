@@ -196,7 +196,7 @@ def test_the_nearest_store_is_used(tree):
 def test_a_merged_lesson_still_surfaces_where_it_did(tree, scope):
     kept = entry(1, applicability={"languages": ["python"]}, example={"bad": "a"})
     fill(tree, kept, entry(2, applicability=scope, triggers=["fork"], example={"bad": "b", "good": "c"}))
-    tree.write("w.rb", "fork\n")
+    tree.write("w.rb", "fork()\n")
     tree.run("memory", "merge", mem(1), mem(2), status=0)
     assert mem(1) in tree.run("memory", "surface", "w.rb").stdout
     assert load(tree)[0]["example"] == {"bad": "a", "good": "c"}

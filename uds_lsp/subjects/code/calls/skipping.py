@@ -18,7 +18,7 @@ _MINIFIED = compiled(r"[.-](?:min|bundle)\.[cm]?js$")
 _GENERATED = compiled(
     r"(?im)^[ \t]*(?://|#|/?\*|\"\"\").{0,60}?(?:@generated\b|\bgenerated\b.{0,200}\bdo not (?:edit|modify)"
     r"|\bdo not (?:edit|modify)\b.{0,80}generated"
-    r"|\bthis (?:file|code) (?:is|was|has been) auto\w*[- ]?generated)"
+    r"|\bthis (?:file|code|class) (?:is|was|has been) auto\w*[- ]?generated)"
 )
 _LONG_LINE = 500
 

@@ -54,6 +54,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False, eq=False):
     merged_from: tuple[str, ...] = ()
     renumbered_from: str = ""
     not_here: tuple[str, ...] = ()
+    every_use: bool = False
 
 
 class Flaw(Struct, frozen=True, array_like=True, gc=False):

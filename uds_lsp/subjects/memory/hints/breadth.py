@@ -1,16 +1,11 @@
-"""How much a trigger says by itself: `forEach(async` and `os.fork` much, and `.map(` nothing."""
+"""How much a trigger says by itself: `os.fork` and `push --force` much, and `.map(` nothing."""
 
 import os
 import re
 from functools import cache
-from typing import Literal
+from itertools import pairwise
 
 from uds_lsp.base.patterns import compiled
-
-# "generic" is syntax, or a method that many types have. "everyday" is a function that most programs call.
-# A "name" is one that many programs use, and a "rare" one is not, as a project's own names are not.
-Breadth = Literal["generic", "everyday", "name", "rare", "spelt"]
-BROAD = ("generic", "everyday")
 
 _KEYWORDS = """
 and as assert async await break case catch class const continue def default defer del delete do elif else
@@ -31,35 +26,37 @@ start startswith state status str string stringify strings strip sub substring s
 timezone tolowercase tostring trim type update upper url usecallback useeffect usememo useref usestate user
 value values warn warning window write zip
 """
-_SYNTAX = frozenset(_KEYWORDS.split())
-COMMON = _SYNTAX | frozenset(_EVERYDAY.split())
-_WORD = compiled(r"_*[^\W\d_]\w*")
-# These narrow nothing down, as in `new Date(`, `[0]`, `.slice(0,` and `+= 1`.
-_FILLER = compiled(r"(?<!\.)\b(?:new|const|let|var)\b|\[\d\]|\b\d,|^\W*\d$")
-# One name, with its owners and its bracket, or an operator. Any other trigger also says how a name is used.
-_NAME = compiled(r"\$?[.@]?[^\W\d]\w*(?:(?:\.|::|->)\w+)*\s*(?:[.(\[]\s*\)?)?|[-+*/%=!<>&|?.(\s]*")
-# What linters report wherever it stands, so that a lesson on it has nothing to prove.
-_NOTORIOUS = compiled(
-    r"eval|[\w.]*utc(?:now|fromtimestamp)|yaml\.load|pickle(?:\.loads?)?|(?:tempfile\.)?mktemp|os\.system"
-    r"|document\.write|strc(?:py|at)|except:|shell=true|verify=false|\.?foreach\(async"
-)
+COMMON = frozenset((_KEYWORDS + _EVERYDAY).split())
+_NAME = compiled(r"[^\W\d]\w*|\d+")
 
 
-def is_notorious(trigger: str) -> bool:
-    return bool(_NOTORIOUS.fullmatch(re.sub(r"\s|\(\)?\s*$", "", trigger.lower())))
+def names_in(text: str) -> list[str]:
+    return _NAME.findall(text.lower())
 
 
-def breadth_of(trigger: str) -> Breadth:
-    text, words = _FILLER.sub("", trigger.lower()).strip(), _WORD.findall(trigger.lower())
-    if not _NAME.fullmatch(text) and words:
-        return "spelt"
-    if not COMMON.issuperset(words):
-        return "name" if _widely_used().issuperset(word for word in words if len(word) > 1) else "rare"
-    is_method = text.startswith(".") and len(words) == 1
-    return "generic" if is_method or _SYNTAX.issuperset(words) else "everyday"
+def is_everyday(trigger: str) -> bool:
+    """Say whether a trigger is only syntax, or the name of something that nearly every program uses."""
+    return COMMON.issuperset(names_in(trigger)) and not re.search(r"\w\W*[\s(=]\W*\w", trigger)
+
+
+def is_rare(trigger: str) -> bool:
+    """Say whether few programs have a trigger: its one name, or any two of its names side by side.
+
+    What working programs are full of is seldom a fault, so only a rare trigger means anything by itself.
+    """
+    known, names = _widely_used(), names_in(trigger)
+    if len(names) == 1:
+        return names[0] not in known and not names[0].isdecimal()
+    return any(second not in known.get(first, "").split() for first, second in pairwise(names))
 
 
 @cache
-def _widely_used() -> frozenset[str]:
+def _widely_used() -> dict[str, str]:
+    """Return each name that many programs have, with those that often follow it."""
+    known: dict[str, str] = {}
     with open(os.path.join(os.path.dirname(__file__), "widely_used.txt"), encoding="utf-8") as file:
-        return COMMON.union(*(line.split() for line in file if not line.startswith("#")))
+        for line in file:
+            if not line.startswith("#"):
+                names, _, following = line.partition(":")
+                known.update(dict.fromkeys(names.split(), following))
+    return known

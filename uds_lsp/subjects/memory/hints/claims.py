@@ -1,148 +1,114 @@
 """What a lesson's words claim: that any use of a name is wrong, or that the harm has a condition."""
 
 import re
-from collections.abc import Iterator
 
 from uds_lsp.base.patterns import compiled
+from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.memory.entries.facts import Entry
-from uds_lsp.subjects.memory.hints import traits
-from uds_lsp.subjects.memory.hints.breadth import COMMON
-from uds_lsp.subjects.memory.hints.traits import Sign
+from uds_lsp.subjects.memory.hints.breadth import COMMON, names_in
+from uds_lsp.subjects.memory.hints.faults import Files
 
-# The trigger of such a lesson may as well be the right way.
-_ADVICE_ONLY = ("pattern", "mental-model", "debugging-strategy", "tool-usage")
 # What stands before and behind a name that the lesson rules out.
-_REPLACE = r"replaced?|instead of|rather than"
 _BAN_BEFORE = compiled(
-    rf"(?:\b(?P<replace>{_REPLACE})|\bavoid|\b(?:never|not|don.t|stop|no longer) (?:us|call|import)\w*"
-    r"|禁[止用]|不要|避免|[别別])\s*(?:using|calling|使?用|[调調]用)?[\s`]*[a-z_.$]*$"
+    r"(?:\b(?:replaced?|instead of|rather than|avoid|use\b.* before|prefer\b.*\b(?:to|over)|use\b.*, not)"
+    r"|\b(?:never|not|don.t|stop|no longer) (?:us|call|import|add)\w*"
+    r"|(?:(?:^|: )no(?: bare)?|(?:^|[.;:] )no (?:new|more))(?: \S+ or)?"
+    r"|(?:^|[，：。；]|代码|一律)(?:禁[止用]|不[要用许准]|避免|别再?))"
+    r"\s*(?:using|calling|使?用|调用)?[\s`]*[a-z_.$@]*$"
 )
 _BAN_BEHIND = compiled(
-    r"[()`]*(?: (?:and|or) \S+)? (?:(?:is|are|was|gives?|returns?) (?:an? )?|has been )"
-    r"(?:deprecated|legacy|obsolete|removed|banned|forbidden|unsafe|insecure|broken|naive)\b"
-    r"|[()` ]*已?[经經]?被?(?:[弃棄]用|[废廢][弃棄]|[过過][时時]|不安全)"
+    r"[()`]*(?: (?:and|or) \S+)? (?:is|are|was|has been) (?:deprecated|legacy|obsolete|banned|forbidden)\b"
+    r"|[()` ]*已?经?被?(?:弃用|废弃|过时)"
 )
+# The ban in "no floats in billing" holds for the files whose path has that word.
+_PLACE = compiled(r"[()`]*(?: \w+ly| anywhere)? (?:in|inside|under|from) (?:the |our |an? )?`?([a-z]{3,5})")
 # In "avoid useEffect chains" and "never call get without a key", the name is only part of what is ruled out.
 _PART_OF_MORE = compiled(
-    r"[()`]* (?!(?:and|or|because|since|so|directly|here|it|by|with|for|on|in|to|from|as)\b)[a-z]"
+    r"-|[()`]* (?!(?:and|or|because|since|so|directly|here|anywhere|any ?more|it|by|with|imports?)\b)[a-z]"
 )
+# How a team's rule begins, or says which way is the right one.
+_RULE = compiled(
+    r"^(?:(?:team|house|project) \w+:? |convention: |all )?"
+    r"(?:we (?:now |only |always )?(?:use|prefer|settled on|standardi[sz]ed? on|picked|chose|switched|moved)"
+    r"|our [\w -]{1,30} use|(?:always )?use|prefer|stick to|standardi[sz]e on|stop (?:using|adding))\b"
+    r"|\b(?:go(?:es)?|logs?) through\b|(?:一律|统一)[使用走]"
+)
+_RULE_TAGS = frozenset(["convention", "conventions", "style", "team-rule", "团队约定", "团队规范"])
+# A rule for one part of a program, by the word for that part and by the paths of its files.
+_PARTS = {
+    r"\b(?:server|back-?end) code|^services?\b|服务端|后端": r"server|backend|service|api/",
+    r"^components?\b|our (?:backend|api)|页面|组件|元件": r"component|pages?/|views?/|sx$|\.vue$|\.svelte$",
+    r"^domain\b": "domain",
+    r"^librar(?:y|ies)\b": r"\blibs?\b",
+}
+_REASON = compiled(r"[;:,.] |\.$|\b(?:because|since|so|as)\b|[，。；]")
+# These name no place that a path would show. Tests and scripts are told by `files`.
+_ANYWHERE = compiled(
+    r" (?:in|for) (?:(?:all )?(?:new|our|this|the) (?:\w+ )?(?:code\w*|project|repo\w*|handling|work)"
+    r"|(?:[\w-]+ )?tests|(?:library|production|application)(?: code)?|favou?r of|(?:[\w.]+ )?v?\d)\b"
+)
+_CONDITION = compiled(
+    r"\b(?:when\w*|if|unless|where|which|that|once|only|in|inside|(?<!settled )on|for|from|after|every)\b"
+    r"|\bany\w+"
+)
+_IN_LOOP = compiled(
+    r"^(?!(?:always|retry|use|do|run|wrap|put|keep|call|poll|check)\b(?! not))"
+    r".*(?:(?<!not )\b(?:in|inside|within) (?:an? |the )?(?:for )?loops?\b|[循回][环圈][中里内])"
+)
+_LACKING = compiled(r"\b(?:without|omit\w*|forg[eo]t\w*|needs|requires|must|always|every)\b|必须|一定要|一律")
+_OF_TESTS = compiled(r"\b(?:(?:py|vi|unit)?tests?|testing|mocks?|fixtures?|flaky|jest|e2e)\b|测试")
+_NOT_OF_SCRIPTS = compiled(r"\b(?:library|production|server|application) code\b|\bin production\b")
+# How an insight says what goes wrong in an argument.
+_CONTENTS = {
+    "composed": r"interpolat|concatenat|f-string|string format|injectable|xss|拼接|注入"
+    r"|(?<!constructor )(?<!dependency )injection",
+    "request": r"\buser.?(?:s )?(?:input|supplied|controlled|provided)|untrusted|(?:用户|使用者)输入",
+}
 _MAX_MENTIONS = 5
-_FIRST_WORDS = compiled(r"(?:using |calling |leaving )?`?[\w.]*")
-_PREPOSITION = r"(?:for|on|in|inside|within|with|from|of|over|to|into|as)"
-# A phrase right behind the name says which uses are meant, as in "`panic` in a goroutine".
-_ATTACHED = compiled(
-    rf"[^\s,;:]* (?:calls? |\w+(?:ing|ed) |left |is \w+ )?(?:{_PREPOSITION}|when|before|after|while) "
-    rf"(?!new code|\w* ?\d)((?:[^\s,;:]+ ?){{1,3}})"
-)
-_EMPTY_WORDS = traits.stems(f"{' '.join(COMMON)} every each that this their your code")
-_SIZE = compiled(rf"(?:^|\b{_PREPOSITION} )(?:an? |very )*(?:large|huge|big|unbounded|many|hot)\b|大量")
-_LACKING = compiled(
-    r"(?m)\b(?:without|(?:has|have|with) no|omit\w*|forg[eo]t\w*|unless|needs|requires)\b"
-    r"|(?:^|; )(?:always|missing|no)\b|[没沒未][有设設传傳加指]|不[带帶设設传傳加]|必[须須]"
-)
-_ADVISING = compiled(r"(?m)(?:^|[;:,] |\bor |\bwe )(?:always )?(?:use|prefer|call|add) `?([\w.]*\w)")
-_INSIDE = r"(?<!not )\b(?:in|inside|within|on) (?:an? |the )?(?:\w+ )?"
-# How an insight says that the harm is inside a block.
-_BLOCKS = {
-    "loop": rf"{_INSIDE}loops?\b(?<!event loop)|n\+1|[循迴回][环環圈][中里裡内內]",
-    "async": rf"{_INSIDE}(?:async|coroutine)",
-    "transaction": rf"{_INSIDE}transactions?\b|(?:交易|事[务務])[中里裡内內]",
-    "function": rf"{_INSIDE}functions?\b",
-    "method": rf"{_INSIDE}methods?\b",
-    "request": rf"{_INSIDE}(?:handlers?|views?|routes?|endpoints?|request (?:path|code))\b",
-    "component": r"\b(?:un)?mount|^(?=.*\bleak).*\b(?:effect|component)",
-}
-_TELLING_BLOCKS = ("loop", "async", "transaction")  # Most code is in one of the others.
-_IMPERATIVE = compiled(r"(?:always|retry|use|do|run|wrap|put|keep|call|poll|check)\b(?! not)")
-_SUBJECTS = {
-    "secret": r"\b(?:token|password|secret|signature|api key)s?\b|\bfor security|crypto"
-    r"|密[码碼钥鑰]|令牌|金鑰",
-    "money": r"\b(?:money|monetary|prices?|currency|cents?|invoices?)\b|金[额額]|[价價]格",
-}
-# How an insight, with its trigger on a line below, names a well-known fault.
-_KNOWN = {
-    r"(?:\bbare `?|裸.{0,3})except|except:.*\nexcept$": Sign(traits.shapes, {"bare"}),
-    r"shell ?= ?true": Sign(traits.options, {"shell=true"}),
-    r"(?:async|await|异步|非同步).*\n\.?foreach": Sign(traits.contents, {"callback"}),
-    r"default (?:arg|param)|mutable default|[預预默][設设认認][參参引]"
-    r"|default.*\ndef\b|\n= ?(?:\[\]|\{\})": Sign(traits.shapes, {"mutable"}),
-}
-# How an insight says what a bad example would show. The first that fits counts.
-_FAULTS = {
-    r"\basync (?:callback|function)s?\b|(?:异|非同)步回[调呼]": Sign(traits.contents, {"callback"}),
-    r"interpolat|concatenat|f-string|string format|inject|xss|拼接|注入": Sign(
-        traits.contents, {"composed", "request"}
-    ),
-    r"\buser.?(?:s )?(?:input|supplied|controlled|provided)|untrusted|\b(?:request|query) (?:body|data|param)"
-    r"|from the (?:user|request|client)|(?:用[户戶]|使用者)[输輸]入": Sign(traits.contents, {"request"}),
-}
-_SWITCH = compiled(r"(?<!without )(?<!pass )(?<!set )(?<!needs )(?<!use )\b(\w+) ?[=:] ?(true|false)\b")
-_SWALLOWING = compiled(r"^(?!.*\bbare\b).*(?:swallow|\bhid|silen|\bempty|吞|\bexception\W*$)")
-ONLY_OF_TESTS = compiled(r"\b(?:makes?|in) (?:\w+ )?tests\b|^tests\b|\bflaky tests?\b|[测測][试試][中里裡]")
-NOT_OF_SCRIPTS = compiled(r"\b(?:library|production|server|application) code\b|\bin production\b")
 
 
 class Claim:
     """What a lesson says of one of its triggers."""
 
-    def __init__(self, trigger: str, entry: Entry) -> None:
-        self._trigger, self._insight = trigger.lower(), entry.insight.lower()
-        fault = f"{self._insight}\n{entry.anti_pattern.lower()}"
-        *owners, name = re.findall(r"[^\W\d]\w*", self._trigger) or [self._trigger]
-        names = {one.removesuffix("s") for one in (*owners, name) if one == name or one not in COMMON}
-        named = [one.span() for one in re.finditer(r"(?a)\w+", fault) if one[0].removesuffix("s") in names]
-        mentions = [(fault[:start], fault[end:]) for start, end in named[:_MAX_MENTIONS]]
-        bans = [one for one in mentions if _is_ban(*one)]
-        before, behind = [*bans, *mentions, ("\n", "")][0]
-        ban, attached = _BAN_BEFORE.search(before[-80:]), _ATTACHED.match(behind)
-        self.bans = bool(bans)
-        self.frowns = entry.category == "anti-pattern" and bool(_FIRST_WORDS.fullmatch(before))
-        self.frowns &= not behind.lstrip("()` ").startswith("without")
-        self.warns = self.bans or bool(entry.bad or entry.anti_pattern) or entry.category not in _ADVICE_ONLY
-        # The words of a condition that we have no name for, or None if there is no condition.
-        self.condition = (
-            traits.stems(attached[1]) - traits.stems(trigger) - _EMPTY_WORDS
-            if attached and not (ban and ban["replace"])
-            else None
+    def __init__(self, trigger: str, entry: Entry, *, is_replaced: bool) -> None:
+        """`is_replaced` says that the bad example has the trigger, and the good one does without."""
+        insight, tags = folded(" ".join(entry.insight.split())), set(map(folded, entry.tags))
+        *owners, last = names_in(trigger) or [trigger]
+        names = {one.removesuffix("s") for one in (*owners, last) if one == last or one not in COMMON}
+        said = _ANYWHERE.sub("", insight)
+        demand = _REASON.split(re.sub(r"^[\w ]{1,20}: ", "", said))[0]
+        banned_in = [place for one in _mentions(names, said) if (place := _banned_in(*one)) is not None]
+        self.bans = bool(banned_in)
+        is_decided = entry.category == "decision-rationale"
+        is_convention = is_decided or entry.category == "pattern" or not tags.isdisjoint(_RULE_TAGS)
+        # A rule that names the right way has the wrong way for its trigger.
+        self.prescribes_another = (
+            bool((is_convention and _RULE.search(insight)) or (is_decided and is_replaced))
+            and not _CONDITION.search(demand)
+            and not _mentions(names, f"{insight} {entry.resolution.lower()}")
         )
-        self.is_about_size = bool(_SIZE.search(self._insight))
-        self.names_files = bool(ONLY_OF_TESTS.search(self._insight) or NOT_OF_SCRIPTS.search(self._insight))
-        prose = f"{fault}\n{entry.resolution.lower()}"
-        self.blames_a_lack = bool(_LACKING.search(fault) or entry.resolution.startswith("Always"))
-        advised = [one.rpartition(".")[2] for one in _ADVISING.findall(prose)]
-        self.advises_it = name in advised and not self.bans
-        self.advises_another = bool(advised) or "改用" in prose
-        # `NewRequestWithContext` is made to take the place of `NewRequest`.
-        self.has_successor = any(name in one and name != one for one in advised)
-
-    def settings(self, shown: set[str]) -> Iterator[Sign]:
-        """Yield the blocks and subjects that the harm depends on. `shown` is the bad example's blocks."""
-        for block, saying in _BLOCKS.items():
-            # In "retry in a loop" the block is the remedy.
-            if re.search(saying, self._insight) and (block in shown or not _IMPERATIVE.match(self._insight)):
-                is_head = re.match(traits.BLOCKS[block], self._trigger)  # A loop in a loop is not the fault.
-                yield Sign(traits.blocks, {block}, block in _TELLING_BLOCKS and not is_head)
-        for subject, saying in _SUBJECTS.items():
-            if re.search(saying, self._insight):  # A trigger such as `price` shows nothing by being there.
-                is_itself = re.fullmatch(traits.SUBJECTS[subject], self._trigger)
-                yield Sign(traits.subjects, set() if is_itself else {subject}, is_telling=False)
-
-    def known(self) -> list[Sign]:
-        """Return the sign of the well-known fault that the lesson is about, if it is."""
-        said = f"{self._insight}\n{self._trigger}"
-        return [sign for saying, sign in _KNOWN.items() if re.search(saying, said)][:1]
-
-    def signs(self) -> list[Sign]:
-        """Return the sign of the fault that the insight spells out, if it does."""
-        if switches := {"=".join(one) for one in _SWITCH.findall(self._insight)}:
-            return [Sign(traits.options, switches)]
-        if traits.HANDLER.match(self._trigger) and _SWALLOWING.match(f"{self._insight} {self._trigger}"):
-            return [Sign(traits.idleness, {"idle"})]
-        return [sign for saying, sign in _FAULTS.items() if re.search(saying, self._insight)][:1]
+        parts = (paths for saying, paths in _PARTS.items() if re.search(saying, demand))
+        self.paths = next(parts, banned_in[0] if banned_in else "")  # The pattern of the files' names.
+        self.is_in_loop = bool(_IN_LOOP.match(insight))
+        self.blames_a_lack = bool(_LACKING.search(insight) or entry.resolution.startswith("Always"))
+        self.contents = {kind for kind, saying in _CONTENTS.items() if re.search(saying, insight)}
+        self.files: Files = "library" if _NOT_OF_SCRIPTS.search(insight) else "product"
+        if _OF_TESTS.search(" ".join([_REASON.split(insight)[0], *tags])):
+            self.files = "tests"
 
 
-def _is_ban(before: str, behind: str) -> bool:
-    """Say whether the words around a name rule it out."""
-    return bool(
-        _BAN_BEHIND.match(behind) or (_BAN_BEFORE.search(before[-80:]) and not _PART_OF_MORE.match(behind))
-    )
+def _mentions(names: set[str], text: str) -> list[tuple[str, str]]:
+    """Return what stands before and behind each of a text's first mentions of these names."""
+    found = (one for one in re.finditer(r"(?a)\w+", text) if one[0].removesuffix("s") in names)
+    return [(text[: one.start()], text[one.end() :]) for one in found][:_MAX_MENTIONS]
+
+
+def _banned_in(before: str, behind: str) -> str | None:
+    """Return where the words around a name rule it out: "" for everywhere, and None for nowhere."""
+    if verdict := _BAN_BEHIND.match(behind):
+        behind = behind[verdict.end() :]
+    elif not _BAN_BEFORE.search(before[-120:]):
+        return None
+    if place := _PLACE.match(behind):
+        return None if place[1].startswith("loop") else place[1].removesuffix("s")
+    return None if not verdict and _PART_OF_MORE.match(behind) else ""

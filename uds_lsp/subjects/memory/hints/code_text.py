@@ -5,7 +5,6 @@ Patterns do this where a parser would, since hints are for every language and fo
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Literal
@@ -68,6 +67,7 @@ _IMPORT = (
     r")"
 )
 _CALLED = compiled(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
+_CLOSING = compiled(r"\s*(?:\)|\}(?::.*)?\))")
 _REACH = 2000  # How far a bracket's partner is looked for.
 _BLOCK_REACH = 6000
 
@@ -86,8 +86,8 @@ def _lexer(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 class CodeText:
-    def __init__(self, text: str, language: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: str, name: str = "") -> None:
+        self.text, self.name = text, name
         self._inert: list[tuple[int, int, Part]] = []
         either, comment = _lexer(language)
         for found in either.finditer(text):
@@ -112,9 +112,19 @@ class CodeText:
         return "".join(pieces) + self.text[done:]
 
     @cached_property
-    def calls(self) -> Counter[str]:
-        """How often each name, in lower case, is called or handed on."""
-        return Counter(map(str.lower, re.findall(r"\b\w++(?= *[(,])", self.bare)))
+    def quoted(self) -> str:
+        """The text with one kind of quotation mark."""
+        return self.text.replace("'", '"')
+
+    @cached_property
+    def plain(self) -> str:
+        """That text with spaces for its comments."""
+        pieces, done = list[str](), 0
+        for start, end, part in self._inert:
+            if part == "comment":
+                pieces += (self.quoted[done:start], " " * (end - start))
+                done = end
+        return "".join(pieces) + self.quoted[done:]
 
     @cached_property
     def _imports(self) -> list[Span]:
@@ -146,27 +156,7 @@ class CodeText:
             depth = max(0, depth + (found[0] in "([{") - (found[0] in ")]}"))
         return Span(start, min(len(self.bare), span.start + _REACH))
 
-    def around(self, span: Span) -> tuple[str, str]:
-        """Return the code before the chain of names and calls that a match is in, and that after the match.
-
-        The second begins behind the match's own brackets, or behind the member that it leads to.
-        """
-        bare, start, depth = self.bare, span.start, 0
-        while start > max(0, span.start - _REACH):
-            mark = bare[start - 1]
-            depth += (mark in ")]}") - (mark in "([{")
-            goes_on = mark.isspace() and bare[start : start + 200].lstrip().startswith((".", "?."))
-            if depth < 0 or not (depth or goes_on or mark.isalnum() or mark in '_$.?"(['):
-                break
-            start -= 1
-        opening = _CALLED.match(bare, span.start, span.end + 80)
-        if opening and opening.end("name") <= span.end:
-            end = max(span.end, self._closed(opening.end()))
-        else:
-            end = span.end + len(re.split(r"[^\w.]", bare[span.end : span.end + 80], maxsplit=1)[0])
-        return bare[max(0, start - 100) : start].rstrip(), bare[end : end + 200].lstrip(" \t")
-
-    def _closed(self, start: int) -> int:
+    def closed(self, start: int) -> int:
         """Return where the bracket that is open at a place ends."""
         depth = 1
         for found in re.compile(r"[][(){}]").finditer(self.bare, start, start + _REACH):
@@ -181,16 +171,28 @@ class CodeText:
         made = setting.finditer(self.bare, max(0, span.start - _REACH), span.start)
         return [self.bare[one.end() : self.statement(Span(*one.span())).end] for one in made]
 
-    def enclosing_lines(self, statement: Span) -> Iterator[str]:
-        """Yield a statement's first line, and then each line above that is indented less than the last."""
-        first = self.bare[statement.start : statement.end].partition("\n")[0]
-        above = self.bare[max(0, statement.start - _BLOCK_REACH) : statement.start].splitlines()
-        depth = len(first) + 1
-        for line in [first, *reversed(above)]:
-            if line.strip() and (indent := len(line) - len(line.lstrip())) < depth:
+    def heads(self, statement: Span) -> Iterator[Span]:
+        """Yield each line above a statement that is indented less than the last, the nearest first."""
+        end = statement.start
+        depth = _indent(self.bare[end : statement.end])
+        for line in reversed(self.bare[max(0, end - _BLOCK_REACH) : end].splitlines(keepends=True)):
+            end -= len(line)
+            if line.strip() and (indent := _indent(line)) < depth:
                 # The end of a header of several lines leads on to its start.
-                depth = indent + line.lstrip().startswith(")")
-                yield line
+                depth = indent + bool(_CLOSING.match(line))
+                yield Span(end, end + len(line.rstrip()))
+
+    def block_end(self, start: int) -> int:
+        """Return where the line that starts here ends, with all that is indented under it."""
+        first, *rest = self.bare[start : start + _BLOCK_REACH].split("\n")
+        end = reached = start + len(first)
+        for line in rest:
+            reached += len(line) + 1
+            if line.strip():
+                if _indent(line) <= _indent(first) and not _CLOSING.match(line):
+                    break
+                end = reached
+        return end
 
     def arguments(self, span: Span) -> list[str] | None:
         """Return the arguments of the call that a match is or begins, or None if it is no call."""
@@ -215,3 +217,7 @@ def _interpolation(language: str, text: str, start: int) -> str:
     if language == "python" and re.search(r"(?i)\b(?:fr?|rf)$", text[max(0, start - 3) : start]):
         return r"(?<!\{)\{[^{}\n'\"]+\}"
     return r"\$\{[^{}`'\"]*\}" if text[start] == "`" and language != "go" else "(?!)"
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))

@@ -6,23 +6,28 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
-from uds_lsp.index.search.words import folded
+from uds_lsp.subjects.code.calls.skipping import reason_in_path, reason_in_text
 from uds_lsp.subjects.code.ties.testing import is_test_code
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
-from uds_lsp.subjects.memory.hints.breadth import BROAD, breadth_of
-from uds_lsp.subjects.memory.hints.claims import NOT_OF_SCRIPTS, ONLY_OF_TESTS
+from uds_lsp.subjects.memory.hints.breadth import is_everyday
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
-from uds_lsp.subjects.memory.hints.evidence import evidence_for
+from uds_lsp.subjects.memory.hints.evidence import Check, grounds_for
+from uds_lsp.subjects.memory.hints.faults import Files
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
-_TESTING = compiled(r"\b(?:(?<!to )(?:py|vi|unit)?test|mock|stub|fixture|flak[yi]|jest|e2e|ci\b)|测试")
 _SCRIPT = compiled(
-    r"(?:^|/)(?:scripts?|bin|cmd|cli|tools|commands|migrations|examples?)/|\b(?:main|seed|cli)\."
+    r"(?:^|/)(?:scripts?|bin|cmd|cli|tools|commands|migrations|examples?|extras?|docs|benches)/"
+    r"|\b(?:main|__main__|seed\w*|cli|setup|build)\.\w+$"
 )
-_TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress)/")
+_TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress|playwright|testutils?)/")
+# Rust keeps a module's tests at the end of its file.
+_INLINE_TESTS = compiled(r"#\[cfg\(test\)\]\s*mod \w+ \{")
+# Whoever told a linter to pass over a line has thought about it.
+_EXCUSED = compiled(r"\b(?:noqa|nosec|nolint|NOSONAR|nosemgrep|eslint-disable-line|pylint: ?disable)\b")
+_EXCUSED_BELOW = compiled(r"\b(?:eslint-disable-next-line|biome-ignore)\b")
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
@@ -32,44 +37,63 @@ class Places:
     def __init__(self, doc: Document) -> None:
         self._doc = doc
         self._language = languages_of(doc.path)[0]
-
-    @cached_property
-    def _code(self) -> CodeText:
-        return CodeText(self._doc.text, self._language)
-
-    @cached_property
-    def _is_test(self) -> bool:
-        return is_test_code(self._doc.name) or bool(_TEST_FOLDER.search(self._doc.name))
+        self._verdicts: dict[tuple[Check, Span], bool] = {}  # Many lessons may be about one fault.
 
     def worth_a_hint(self, entry: Entry, matches: Mapping[str, Sequence[Span]]) -> Iterator[tuple[Span, str]]:
         """Yield the matches of an entry's triggers that deserve a hint, from the top, with their grounds."""
-        is_code = has_syntax(self._language)
-        if is_code and not self._is_meant_by(entry):
-            return
-        grounds = {
-            one: evidence_for(one, entry, self._language).ground if is_code else _ground_in_prose(one)
-            for one in matches
-        }
-        telling = filter(grounds.__getitem__, matches)
-        for span, trigger in sorted((span, one) for one in telling for span in matches[one][:_MAX_TRIED]):
-            if entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here:
-                continue
-            if not is_code or evidence_for(trigger, entry, self._language).is_at(self._code, span):
-                yield span, grounds[trigger]
+        for span, trigger in sorted((span, one) for one in matches for span in matches[one][:_MAX_TRIED]):
+            ground = self._ground(entry, trigger, span)
+            if ground and not (entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here):
+                yield span, ground
 
-    def _is_meant_by(self, entry: Entry) -> bool:
-        """Say whether a lesson is for this kind of file. Tests do on purpose what a product must not."""
-        if not self._is_test:
-            insight = entry.insight.lower()
-            is_exempt = NOT_OF_SCRIPTS.search(insight) and _SCRIPT.search(self._doc.name)
-            return not (is_exempt or ONLY_OF_TESTS.search(insight))
-        words = "\n".join([entry.insight, entry.context, entry.anti_pattern, *entry.tags])
-        return bool(_TESTING.search(folded(words)))
+    def _ground(self, entry: Entry, trigger: str, span: Span) -> str:
+        if not has_syntax(self._language):  # There is no fault to be seen in a text that is no code.
+            return "" if is_everyday(trigger) else "the text names the trigger"
+        for one in grounds_for(trigger, entry, self._language):
+            if self._is_among(one.files, span) and all(self._passes(check, span) for check in one.checks):
+                return "" if self._is_excused(span) else one.words
+        return ""
 
+    def _passes(self, check: Check, span: Span) -> bool:
+        if (check, span) not in self._verdicts:
+            self._verdicts[check, span] = check(self._code, span)
+        return self._verdicts[check, span]
 
-def _ground_in_prose(trigger: str) -> str:
-    """Return the ground of a hint in a text that is no code, where there is no fault to be seen."""
-    return "the text names the trigger" if breadth_of(trigger) not in BROAD else ""
+    def _is_among(self, files: Files, span: Span) -> bool:
+        """Say whether a place is in this kind of code. Tests do on purpose what a product must not."""
+        if self._is_not_ours or files == "all":
+            return not self._is_not_ours
+        if span.start >= self._tests_start:
+            return files == "tests"
+        return files == "product" or (files == "library" and not _SCRIPT.search(self._doc.name))
+
+    def _is_excused(self, span: Span) -> bool:
+        text = self._doc.text
+        line = line_at(text, span.start)
+        if self._code.part_at(span.end - 1) == "comment":
+            return False  # The lesson is about such comments.
+        above = line_at(text, max(0, line.start - 2))
+        return bool(
+            _EXCUSED.search(text, line.start, line.end)
+            or _EXCUSED_BELOW.search(text, above.start, line.start)
+        )
+
+    @cached_property
+    def _code(self) -> CodeText:
+        return CodeText(self._doc.text, self._language, self._doc.name)
+
+    @cached_property
+    def _is_not_ours(self) -> bool:
+        """Whether the file is generated, minified or a copy of another project's, so that nobody mends it."""
+        name, text = self._doc.name, self._doc.text
+        return (reason_in_path(name, 0) or reason_in_text(name, text)) not in ("", "huge")
+
+    @cached_property
+    def _tests_start(self) -> int:
+        if is_test_code(self._doc.name) or _TEST_FOLDER.search(self._doc.name):
+            return 0
+        inline = _INLINE_TESTS.search(self._doc.text) if self._language == "rust" else None
+        return inline.start() if inline else len(self._doc.text)
 
 
 def place_name(entry: Entry, doc: Document, offset: int) -> str:

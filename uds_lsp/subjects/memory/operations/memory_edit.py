@@ -32,6 +32,7 @@ class Revision(Arguments, frozen=True):
     bad: str | None = None
     good: str | None = None
     triggers: Annotated[_Texts, _listed("triggers", commas=False)] | None = None
+    every_use: bool = False
     languages: Annotated[_Texts, _listed("languages")] | None = None
     frameworks: Annotated[_Texts, _listed("frameworks")] | None = None
     exclusions: Annotated[_Texts, _listed("exclusions")] | None = None

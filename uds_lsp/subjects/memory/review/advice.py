@@ -15,9 +15,10 @@ from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.workspace import disk
 
 HOW_TO_SHARPEN = (
-    "put the fault in the trigger, as in `forEach(async`, show it in a bad example, or say in the insight "
-    'which uses are wrong: "Never use X", "X without Y" or "X in a loop"'
+    'say in the insight which uses are wrong, as in "Never use X", "X without Y" or "X in a loop", or ask '
+    "for a hint at every use with `uds-lsp memory edit ID --every-use`"
 )
+_MAX_SIGNS = 3
 _PATH = compiled(
     r"(?<![\w/.:@~$*{}<>\\-])(?:\./)?((?:\.?[\w-]+/)+[\w.-]*\w\.[A-Za-z]\w{0,7})(?![\w/*{<-])", re.ASCII
 )
@@ -43,11 +44,17 @@ def silent_triggers(entry: Entry) -> list[str]:
     return too_broad(entry)
 
 
-def sharpening(id: str, triggers: list[str]) -> str:
-    """Return a line to add to a message if a lesson has such triggers, or else ""."""
-    if not triggers:
-        return ""
-    return f"\n{too_broad_for_hints(triggers)}, though searches find {id}. To get hints, {HOW_TO_SHARPEN}."
+def on_hints(entry: Entry) -> str:
+    """Return the lines to add to a message that say where a lesson gives hints, if not at every use."""
+    from uds_lsp.subjects.memory.hints.evidence import signs_sought
+
+    lines = [""]
+    if signs := signs_sought(entry)[:_MAX_SIGNS]:
+        lines.append(f"It gives a hint where {', or where '.join(signs)}.")
+    if silent := silent_triggers(entry):
+        how = HOW_TO_SHARPEN.replace(" ID ", f" {entry.id} ")
+        lines.append(f"{too_broad_for_hints(silent)}, though searches find {entry.id}. To get hints, {how}.")
+    return "\n".join(lines)
 
 
 def too_broad_for_hints(triggers: list[str]) -> str:

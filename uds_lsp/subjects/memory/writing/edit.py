@@ -33,7 +33,8 @@ from uds_lsp.workspace.document import Document
 _REQUIRED = ("insight", "category", "confidence")
 _CLEARABLE = [name for name in (*NewEntry.__struct_fields__, "not_here") if name in FIELDS.keys() - _REQUIRED]
 _MAP_OF = {inner: name for name, field in ENTRY.items() if field.kind == "map" for inner in field.fields}
-_NO_REVISION = {"confidence", "related", "tags", "category", "not_here"}  # These leave the lesson as it is.
+# These leave the lesson as it is.
+_NO_REVISION = {"confidence", "related", "tags", "category", "not_here", "every_use"}
 
 
 class Edited(Struct, frozen=True):
@@ -65,7 +66,7 @@ def edit(
         raise UserError(f"{entry.id} takes `{stuck[0]}` from a YAML anchor, so change it in the file.")
     text = f"Changed {', '.join(names)} of {entry.id}." if names else f"{entry.id} says that already."
     broad = advice.silent_triggers(after)
-    text += advice.sharpening(entry.id, broad)
+    text += advice.on_hints(after)
     return Outcome(
         Edited(names, card(project, after), broad), lambda: text, draft.change(), then=draft.note_written
     )

@@ -56,6 +56,7 @@ class NewEntry(Arguments, frozen=True):
     bad: Annotated[str, _described("bad")] = ""
     good: Annotated[str, _described("good")] = ""
     triggers: Annotated[_Texts, _described("triggers", flags=["--triggers", "--trigger"])] = ()
+    every_use: Annotated[bool, _described("every_use")] = False
     languages: Annotated[_Texts, _listed("languages")] = ()
     frameworks: Annotated[_Texts, _listed("frameworks")] = ()
     exclusions: Annotated[_Texts, _listed("exclusions")] = ()

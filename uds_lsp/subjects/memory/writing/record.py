@@ -82,7 +82,7 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
     start = Location(path, Span(entry.span.start, entry.span.start))
     return Outcome(
         recorded,
-        lambda: _summary(recorded) + advice.sharpening(id, broad),
+        lambda: _summary(recorded) + advice.on_hints(entry),
         draft.change(),
         reveal=start,
         then=draft.note_written,

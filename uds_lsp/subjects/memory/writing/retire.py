@@ -114,6 +114,7 @@ def _joined(kept: Entry, merged: Entry) -> dict[str, Value]:
     for name in ("tags", "triggers", "related", "not_here"):
         known = {text.casefold() for text in (*getattr(kept, name), kept.id)}
         values[name] = [text for text in getattr(merged, name) if text.casefold() not in known]
+    values["every_use"] = merged.every_use and not kept.every_use
     values["example"] = {
         side: getattr(merged, side)
         for side in ("bad", "good")
