@@ -213,6 +213,15 @@ def test_cherry_picks_take_their_references_along_and_their_verdicts_count_once(
     assert len(by_id) == 7
 
 
+def test_a_wish_for_hints_at_every_use_follows_a_lesson_that_the_other_branch_merged(tree):
+    do(started(tree), "memory edit", ID=mem(2), **{"every-use": True})
+    switch(tree, "main")
+    do(tree, "memory merge", KEEP=mem(1), OTHER=mem(2))
+    tree.commit()
+    tree.git("merge", "topic")
+    assert stored(tree)[entry(1)["insight"]]["every_use"] is True
+
+
 def test_two_wordings_stand_between_markers_and_all_else_is_united(tree):
     do(started(tree), "memory edit", ID=mem(1), insight="Their words")
     tree.write(FILE, tree.read(FILE).replace("gamma2", "gamma2  # Seen twice"))

@@ -105,7 +105,7 @@ ENTRY = {
     "merged_from": Field("list", "The ids of the entries that were merged into it."),
     "renumbered_from": Field("text", "What it was before a git merge gave it another id."),
     "not_here": Field("list", "The lines at which its hint stays quiet."),
-    "every_use": Field("flag", "True to hint wherever a trigger is used."),
+    "every_use": Field("flag", "Hint wherever a trigger is used."),
 }
 
 

@@ -6,7 +6,7 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.hints.code_text import CodeText
 from uds_lsp.syntax.text import Span
 
-_CONTENTS = {
+_KINDS = {
     "composed": r'"\$?\{|"\s*[+%]|\+\s*"|"\.format\b|\bf"|\b(?:Sprintf|format!?)\(|^\+=',
     "callback": r"^async\b",
     # A function that is handed the value first may well check it.
@@ -14,6 +14,7 @@ _CONTENTS = {
     r"\breq(?:uest)?\.(?:GET|POST|args|form|query\w*|params|body|data|json|values|headers)\b",
 }
 _FIXED = compiled(r'(?:[rbuRL@]{0,2}"++[\s+]*+)+')
+_ESCAPING = compiled(r"(?i)(?:escape|sanitize|\bquote|encodeURI)\w*\(")
 _NAMED = compiled(r"\w+\s*=(?![=>])")
 _SWITCH = compiled(r'(\w++)"?\s*[:=]\s*(true|false)\b')
 
@@ -26,9 +27,11 @@ def contents(code: CodeText, span: Span) -> set[str]:
         is_variable = re.fullmatch(r"\w+", argument)
         texts = code.values_of(argument, span) if is_variable else [argument]
         # Later arguments are often the safe way to pass a text, as a query's parameters are.
-        kinds = ("callback", "request") if place else _CONTENTS
+        kinds = ("callback", "request") if place else tuple(_KINDS)
         varying = [text for text in texts if not _FIXED.fullmatch(text.lstrip(":= "))]
-        found.update(kind for kind in kinds for text in varying if re.search(_CONTENTS[kind], text))
+        if any(map(_ESCAPING.search, varying)):
+            kinds = ("callback",)
+        found.update(kind for kind in kinds for text in varying if re.search(_KINDS[kind], text))
     return found
 
 

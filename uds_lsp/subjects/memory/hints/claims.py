@@ -1,12 +1,13 @@
 """What a lesson's words claim: that any use of a name is wrong, or that the harm has a condition."""
 
 import re
+from itertools import islice
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.hints.breadth import COMMON, names_in
-from uds_lsp.subjects.memory.hints.faults import Files
+from uds_lsp.subjects.memory.hints.faults import Files, as_read
 
 # What stands before and behind a name that the lesson rules out.
 _BAN_BEFORE = compiled(
@@ -21,7 +22,7 @@ _BAN_BEHIND = compiled(
     r"|[()` ]*已?经?被?(?:弃用|废弃|过时)"
 )
 # The ban in "no floats in billing" holds for the files whose path has that word.
-_PLACE = compiled(r"[()`]*(?: \w+ly| anywhere)? (?:in|inside|under|from) (?:the |our |an? )?`?([a-z]{3,5})")
+_PLACE = compiled(r"[()`]*(?: \w+ly| anywhere)? (?:in|inside|under|from) (?:the |our |an? )?`?([a-z]{3,})")
 # In "avoid useEffect chains" and "never call get without a key", the name is only part of what is ruled out.
 _PART_OF_MORE = compiled(
     r"-|[()`]* (?!(?:and|or|because|since|so|directly|here|anywhere|any ?more|it|by|with|imports?)\b)[a-z]"
@@ -36,12 +37,21 @@ _RULE = compiled(
 _RULE_TAGS = frozenset(["convention", "conventions", "style", "team-rule", "团队约定", "团队规范"])
 # A rule for one part of a program, by the word for that part and by the paths of its files.
 _PARTS = {
-    r"\b(?:server|back-?end) code|^services?\b|服务端|后端": r"server|backend|service|api/",
-    r"^components?\b|our (?:backend|api)|页面|组件|元件": r"component|pages?/|views?/|sx$|\.vue$|\.svelte$",
-    r"^domain\b": "domain",
-    r"^librar(?:y|ies)\b": r"\blibs?\b",
+    r"\b(?:server|back-?end) code|^services?\b|服务端|后端": ("server", "backend", "service", "api/"),
+    r"^components?\b|our (?:backend|api)|页面|组件|元件": (
+        "component",
+        "page",
+        "view",
+        ".jsx",
+        ".tsx",
+        ".vue",
+    ),
+    r"^domain\b": ("domain",),
+    r"^librar(?:y|ies)\b": ("lib",),
 }
 _REASON = compiled(r"[;:,.] |\.$|\b(?:because|since|so|as)\b|[，。；]")
+# A language or a framework, as in "Never use it in React", is no place in a project.
+_IN_A_PRODUCT = compiled(r" in [A-Z][a-z]+\w*(?:\.js)?\b")
 # These name no place that a path would show. Tests and scripts are told by `files`.
 _ANYWHERE = compiled(
     r" (?:in|for) (?:(?:all )?(?:new|our|this|the) (?:\w+ )?(?:code\w*|project|repo\w*|handling|work)"
@@ -59,7 +69,7 @@ _LACKING = compiled(r"\b(?:without|omit\w*|forg[eo]t\w*|needs|requires|must|alwa
 _OF_TESTS = compiled(r"\b(?:(?:py|vi|unit)?tests?|testing|mocks?|fixtures?|flaky|jest|e2e)\b|测试")
 _NOT_OF_SCRIPTS = compiled(r"\b(?:library|production|server|application) code\b|\bin production\b")
 # How an insight says what goes wrong in an argument.
-_CONTENTS = {
+_SAYINGS_OF_CONTENTS = {
     "composed": r"interpolat|concatenat|f-string|string format|injectable|xss|拼接|注入"
     r"|(?<!constructor )(?<!dependency )injection",
     "request": r"\buser.?(?:s )?(?:input|supplied|controlled|provided)|untrusted|(?:用户|使用者)输入",
@@ -72,10 +82,10 @@ class Claim:
 
     def __init__(self, trigger: str, entry: Entry, *, is_replaced: bool) -> None:
         """`is_replaced` says that the bad example has the trigger, and the good one does without."""
-        insight, tags = folded(" ".join(entry.insight.split())), set(map(folded, entry.tags))
+        insight, tags = as_read(entry.insight), set(map(folded, entry.tags))
         *owners, last = names_in(trigger) or [trigger]
         names = {one.removesuffix("s") for one in (*owners, last) if one == last or one not in COMMON}
-        said = _ANYWHERE.sub("", insight)
+        said = _ANYWHERE.sub("", as_read(_IN_A_PRODUCT.sub("", entry.insight)))
         demand = _REASON.split(re.sub(r"^[\w ]{1,20}: ", "", said))[0]
         banned_in = [place for one in _mentions(names, said) if (place := _banned_in(*one)) is not None]
         self.bans = bool(banned_in)
@@ -88,27 +98,32 @@ class Claim:
             and not _mentions(names, f"{insight} {entry.resolution.lower()}")
         )
         parts = (paths for saying, paths in _PARTS.items() if re.search(saying, demand))
-        self.paths = next(parts, banned_in[0] if banned_in else "")  # The pattern of the files' names.
+        # The ban or the rule holds for the files whose path has one of these, or for all if there is none.
+        self.paths = next(parts, tuple(filter(None, banned_in[:1])))
         self.is_in_loop = bool(_IN_LOOP.match(insight))
         self.blames_a_lack = bool(_LACKING.search(insight) or entry.resolution.startswith("Always"))
-        self.contents = {kind for kind, saying in _CONTENTS.items() if re.search(saying, insight)}
+        self.contents = {kind for kind, saying in _SAYINGS_OF_CONTENTS.items() if re.search(saying, insight)}
         self.files: Files = "library" if _NOT_OF_SCRIPTS.search(insight) else "product"
-        if _OF_TESTS.search(" ".join([_REASON.split(insight)[0], *tags])):
+        if _OF_TESTS.search(_REASON.split(insight)[0]):
             self.files = "tests"
+        elif _OF_TESTS.search(" ".join(tags)):
+            self.files = "all"
 
 
 def _mentions(names: set[str], text: str) -> list[tuple[str, str]]:
     """Return what stands before and behind each of a text's first mentions of these names."""
     found = (one for one in re.finditer(r"(?a)\w+", text) if one[0].removesuffix("s") in names)
-    return [(text[: one.start()], text[one.end() :]) for one in found][:_MAX_MENTIONS]
+    return [(text[: one.start()], text[one.end() :]) for one in islice(found, _MAX_MENTIONS)]
 
 
 def _banned_in(before: str, behind: str) -> str | None:
     """Return where the words around a name rule it out: "" for everywhere, and None for nowhere."""
     if verdict := _BAN_BEHIND.match(behind):
+        if "deprecated" in verdict[0]:
+            return ""  # What follows "deprecated in" is a version or a library.
         behind = behind[verdict.end() :]
     elif not _BAN_BEFORE.search(before[-120:]):
         return None
     if place := _PLACE.match(behind):
-        return None if place[1].startswith("loop") else place[1].removesuffix("s")
+        return None if place[1].startswith("loop") else re.sub(r"(?<=...)(?:ie)?s$", "", place[1])
     return None if not verdict and _PART_OF_MORE.match(behind) else ""

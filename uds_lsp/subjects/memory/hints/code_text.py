@@ -11,14 +11,14 @@ from typing import Literal
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, without_lone_cr
 
 Part = Literal["code", "comment", "string", "import"]
 
 # What is never closed runs to the end of its line or of the file, so that no stretch is scanned twice.
 _BLOCK, _SLASHES, _HASH = r"/\*[\s\S]*?(?:\*/|\Z)", r"//.*", r"#(?<![^\s;]#).*"
 _MARKUP = r"<!--[\s\S]*?(?:-->|\Z)"
-_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\[\s\S])*+"?', r"'(?:[^'\\\n]|\\[\s\S])*+'?"
+_DOUBLE, _SINGLE = r'"(?:[^"\\\n]|\\\r?[\s\S])*+"?', r"'(?:[^'\\\n]|\\\r?[\s\S])*+'?"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"  # A lone quote may be a lifetime or a prime.
 _TRIPLE = r'"""(?:[^\\]|\\[\s\S])*?(?:"""|\Z)' + r"|'''(?:[^\\]|\\[\s\S])*?(?:'''|\Z)"
 _TEMPLATE = r"`(?:[^`\\$]|\\[\s\S]|\$\{(?:[^{}]|\{[^{}]*+\})*+\}|\$)*+`?"
@@ -28,11 +28,12 @@ _PATTERN = (
 _RAW = r'r(?<![^\Wb]r)(?P<fence>#*)"[\s\S]*?(?:"(?P=fence)|\Z)'
 _HERE_DOCUMENT = r"""<<[-~]? ?["']?(?P<end>[A-Z_]{2,})\b[\s\S]*?(?:\n[ \t]*(?P=end)\b|\Z)"""
 _QUOTES = f"{_DOUBLE}|{_SINGLE}"
+_NO_APOSTROPHE = r"'(?!(?<=\w')(?:t|s|re|ll|ve|m|d) )" + _SINGLE[1:]  # JSX may have "don't" in its text.
 _C_COMMENTS = f"{_SLASHES}|{_BLOCK}"
 # For the languages of each family: what a comment is, and what a string is.
 _FAMILIES = {
     "python": ("#.*", f"{_TRIPLE}|{_QUOTES}"),
-    "javascript typescript": (_C_COMMENTS, f"{_QUOTES}|{_TEMPLATE}|{_PATTERN}"),
+    "javascript typescript": (_C_COMMENTS, f"{_DOUBLE}|{_NO_APOSTROPHE}|{_TEMPLATE}|{_PATTERN}"),
     "vue svelte html": (rf"/(?<!:/)/.*|{_BLOCK}|{_MARKUP}", rf"(?<=[\s(,\[])(?:{_QUOTES})|{_TEMPLATE}"),
     "go": (_C_COMMENTS, f"{_DOUBLE}|{_CHARACTER}|`[^`]*`"),
     "rust": (_C_COMMENTS, rf'{_RAW}|"(?:[^"\\]|\\[\s\S])*+"?|{_CHARACTER}'),
@@ -67,6 +68,7 @@ _IMPORT = (
     r")"
 )
 _CALLED = compiled(r"(?P<name>[^(\n]*?)(?:!|(?:::)?<[^()\n]*>)? *\(")
+_CHAINED = compiled(r"[ \t]*\??\.\w")
 _CLOSING = compiled(r"\s*(?:\)|\}(?::.*)?\))")
 _REACH = 2000  # How far a bracket's partner is looked for.
 _BLOCK_REACH = 6000
@@ -87,7 +89,8 @@ def _lexer(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 class CodeText:
     def __init__(self, text: str, language: str, name: str = "") -> None:
-        self.text, self.name = text, name
+        self.text = text = without_lone_cr(text)
+        self.name = name
         self._inert: list[tuple[int, int, Part]] = []
         either, comment = _lexer(language)
         for found in either.finditer(text):
@@ -105,11 +108,7 @@ class CodeText:
     @cached_property
     def bare(self) -> str:
         """The text with spaces for its comments and quotation marks for its strings. Offsets stay."""
-        pieces, done = list[str](), 0
-        for start, end, part in self._inert:
-            pieces += (self.text[done:start], (" " if part == "comment" else '"') * (end - start))
-            done = end
-        return "".join(pieces) + self.text[done:]
+        return self._masked(self.text, {"comment": " ", "string": '"'})
 
     @cached_property
     def quoted(self) -> str:
@@ -119,12 +118,15 @@ class CodeText:
     @cached_property
     def plain(self) -> str:
         """That text with spaces for its comments."""
+        return self._masked(self.quoted, {"comment": " "})
+
+    def _masked(self, text: str, marks: dict[Part, str]) -> str:
         pieces, done = list[str](), 0
         for start, end, part in self._inert:
-            if part == "comment":
-                pieces += (self.quoted[done:start], " " * (end - start))
+            if part in marks:
+                pieces += (text[done:start], marks[part] * (end - start))
                 done = end
-        return "".join(pieces) + self.quoted[done:]
+        return "".join(pieces) + text[done:]
 
     @cached_property
     def _imports(self) -> list[Span]:
@@ -147,9 +149,11 @@ class CodeText:
         return -1
 
     def statement(self, span: Span) -> Span:
-        """Return a match's line, with the lines that the brackets and the chain of calls after it take."""
+        """Return a match's line, with the lines that its brackets and its chain of calls take."""
         earliest = max(0, span.start - _REACH)  # Minified code is all one line.
         depth, start = 0, max(earliest, self.bare.rfind("\n", earliest, span.start) + 1)
+        while start > earliest and _CHAINED.match(self.bare, start):
+            start = max(earliest, self.bare.rfind("\n", earliest, start - 1) + 1)
         for found in re.finditer(r"[][(){}]|\n(?!\s*\??\.\w)", self.bare[span.start : span.start + _REACH]):
             if found[0] == "\n" and depth <= 0:
                 return Span(start, span.start + found.start())

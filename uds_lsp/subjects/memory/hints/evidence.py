@@ -4,7 +4,6 @@ A hint claims that this place has the lesson's fault. Most lessons tell how a th
 that thing are right, so a trigger that many programs have gives no hint without one of these grounds.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -24,7 +23,7 @@ from uds_lsp.syntax.text import Span
 
 _ERROR = compiled(r"[\w.]*[a-z](?:Error|Exception|Warning|NotExist|NotFound)|E[A-Z_]{4,}")
 _LOOP = compiled(r"(?m)^\W*(?:for|foreach|while|loop)\b")
-_CONTENTS = {
+_WORDS_FOR_CONTENTS = {
     "composed": "the argument is composed text",
     "request": "the argument comes from a request",
     "callback": "the callback is async",
@@ -38,16 +37,18 @@ class Ground(NamedTuple):
     words: str  # What the hint says that it rests on.
     files: faults.Files
     checks: tuple[Check, ...]  # A match must pass them all.
-    # What it asks of a place: a sign of the fault, any use of the trigger, or a copy of the bad example.
-    kind: Literal["sign", "use", "copy"]
+    # What it asks of a place: a well-known fault, a sign of another, any use, or a copy of the bad example.
+    kind: Literal["known", "sign", "use", "copy"]
 
 
 @lru_cache(maxsize=1024)
 def grounds_for(trigger: str, entry: Entry, language: str) -> list[Ground]:
     """Return the grounds on which a match of a lesson's trigger may get a hint, the strongest first."""
+    if entry.every_use:
+        return [Ground("the lesson asks to be shown at every use", "all", (_is_use,), "use")]
     lesson = _Lesson(trigger, entry, language)
     known = [
-        Ground(one.ground, one.files, (one.is_at, lesson.remedy.is_not_in_statement), "sign")
+        Ground(one.ground, one.files, (one.is_at, lesson.remedy.is_not_in_statement), "known")
         for one in faults.faults_of(entry, trigger, language)
     ]
     # The catalogue also knows what is harmless, so nothing is inferred beside it.
@@ -56,8 +57,14 @@ def grounds_for(trigger: str, entry: Entry, language: str) -> list[Ground]:
 
 def signs_sought(entry: Entry) -> list[str]:
     """Return what a place must show to get a lesson's hint, if that is more than a use of its trigger."""
-    grounds = (one for trigger in entry.triggers for one in _grounds_anywhere(trigger, entry))
-    return list(dict.fromkeys(one.words for one in grounds if one.kind == "sign" and not entry.every_use))
+    found = list[str]()
+    for trigger in entry.triggers:
+        grounds = [one for one in _grounds_anywhere(trigger, entry) if one.kind != "copy"]
+        if uses := [one for one in grounds if one.kind == "use"]:
+            found += ["a test has its trigger"] * all(one.files == "tests" for one in uses)
+        else:  # What is inferred for one language adds little to what is known in another.
+            found += [one.words for one in grounds if one.kind == "known"] or [one.words for one in grounds]
+    return list(dict.fromkeys(found))
 
 
 def _grounds_anywhere(trigger: str, entry: Entry) -> Iterator[Ground]:
@@ -101,17 +108,15 @@ class _Lesson:
         elif self.remedy.arguments and claim.blames_a_lack and not is_everyday(trigger):
             yield self._ground(f"the call lacks `{min(self.remedy.arguments)}`", _is_call)
         elif claim.prescribes_another and not self._in_good and (self._in_bad or not is_everyday(trigger)):
-            yield self._ground("the team's rule asks for another way")
+            yield self._ruling("the team's rule asks for another way")
         elif _speaks_for_itself(trigger, self._entry) and not claim.bans:
             yield self._ground("few programs have this trigger")
 
     def outright(self) -> Iterator[Ground]:
         """Yield the grounds that hold even where a use is harmless."""
         if self._claim.bans and not self._in_good:
-            yield self._ground("the lesson rules out any use")
-        if self._entry.every_use:
-            yield self._ground("the lesson asks to be shown at every use")._replace(files="all")
-        elif self._in_bad and set(names_in(self._bad.plain)) - set(names_in(self._trigger)):
+            yield self._ruling("the lesson rules out any use")
+        if self._in_bad and set(names_in(self._bad.plain)) - set(names_in(self._trigger)):
             yield self._ground("the code repeats the bad example", self._repeats)._replace(kind="copy")
 
     def _signs(self) -> Iterator[Ground]:
@@ -132,18 +137,24 @@ class _Lesson:
             return
         kinds = shown(arguments.contents) or self._claim.contents
         for kind in sorted(kinds & {"callback"} if is_everyday(self._trigger) else kinds):
-            yield self._ground(_CONTENTS[kind], having(arguments.contents, kind))
+            yield self._ground(_WORDS_FOR_CONTENTS[kind], having(arguments.contents, kind))
         said = names_in(f"{self._entry.insight} {self._trigger}")
         for switch in sorted(shown(arguments.switches)):
             if switch.partition("=")[0] in said and "true" not in said and "false" not in said:
                 yield self._ground(f"the code sets `{switch}`", having(arguments.switches, switch))
 
     def _ground(self, words: str, *signs: Check) -> Ground:
-        checks = (self._is_in_its_part, self._meaning.fits, *signs, self.remedy.is_missing)
+        checks = (self._meaning.fits, *signs, self.remedy.is_missing)
         return Ground(words, self._claim.files, checks, "sign" if signs else "use")
 
-    def _is_in_its_part(self, code: CodeText, span: Span) -> bool:
-        return bool(re.search(self._claim.paths, code.name.lower()))
+    def _ruling(self, words: str) -> Ground:
+        """Return the ground of a ban or a rule, which may be for one part of a project."""
+        if not (paths := self._claim.paths):
+            return self._ground(words)
+        place = f"the file's path has `{paths[0]}`{' or the like' * (len(paths) > 1)}"
+        return self._ground(
+            f"{place} and {words} there", lambda code, _: any(one in code.name.lower() for one in paths)
+        )
 
     def _repeats(self, code: CodeText, span: Span) -> bool:
         """Say whether the whole bad example stands around a match, which is at the example's own trigger."""
@@ -158,6 +169,10 @@ class _Lesson:
 def _speaks_for_itself(trigger: str, entry: Entry) -> bool:
     """Say whether a trigger is so rare that whoever names it wants to hear of each use."""
     return entry.category not in _EXPLAINING and not _ERROR.fullmatch(trigger) and is_rare(trigger)
+
+
+def _is_use(code: CodeText, span: Span) -> bool:
+    return code.part_at(span.start) in ("code", "string")
 
 
 def _is_call(code: CodeText, span: Span) -> bool:

@@ -25,9 +25,6 @@ _SCRIPT = compiled(
 _TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress|playwright|testutils?)/")
 # Rust keeps a module's tests at the end of its file.
 _INLINE_TESTS = compiled(r"#\[cfg\(test\)\]\s*mod \w+ \{")
-# Whoever told a linter to pass over a line has thought about it.
-_EXCUSED = compiled(r"\b(?:noqa|nosec|nolint|NOSONAR|nosemgrep|eslint-disable-line|pylint: ?disable)\b")
-_EXCUSED_BELOW = compiled(r"\b(?:eslint-disable-next-line|biome-ignore)\b")
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
@@ -48,10 +45,10 @@ class Places:
 
     def _ground(self, entry: Entry, trigger: str, span: Span) -> str:
         if not has_syntax(self._language):  # There is no fault to be seen in a text that is no code.
-            return "" if is_everyday(trigger) else "the text names the trigger"
+            return "" if is_everyday(trigger) and not entry.every_use else "the text names the trigger"
         for one in grounds_for(trigger, entry, self._language):
             if self._is_among(one.files, span) and all(self._passes(check, span) for check in one.checks):
-                return "" if self._is_excused(span) else one.words
+                return one.words
         return ""
 
     def _passes(self, check: Check, span: Span) -> bool:
@@ -66,17 +63,6 @@ class Places:
         if span.start >= self._tests_start:
             return files == "tests"
         return files == "product" or (files == "library" and not _SCRIPT.search(self._doc.name))
-
-    def _is_excused(self, span: Span) -> bool:
-        text = self._doc.text
-        line = line_at(text, span.start)
-        if self._code.part_at(span.end - 1) == "comment":
-            return False  # The lesson is about such comments.
-        above = line_at(text, max(0, line.start - 2))
-        return bool(
-            _EXCUSED.search(text, line.start, line.end)
-            or _EXCUSED_BELOW.search(text, above.start, line.start)
-        )
 
     @cached_property
     def _code(self) -> CodeText:

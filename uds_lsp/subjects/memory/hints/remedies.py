@@ -27,7 +27,6 @@ _AROUND = frozenset(["try", "catch", "except", "finally"])
 _CATCHING = compiled(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
 _CALL = compiled(r"\b(\w{5,})\s*\(")
 _SPREAD = compiled(r"\*\*\w|\.\.\.\w")
-_ESCAPING = compiled(r"(?i)(?:escape|sanitize|quote|encodeURI)\w*\(")
 
 
 class Remedy:
@@ -91,7 +90,7 @@ class Remedy:
         """Say whether a call's arguments have the remedy, there or where they are made, or may hide it."""
         arguments = code.arguments(span) or []
         written = " ".join(arguments)
-        if self._advised.intersection(_CALL.findall(written.lower())) or _ESCAPING.search(written):
+        if self._advised.intersection(_CALL.findall(written.lower())):
             return True
         if 0 < self._count <= len(arguments) or (self.arguments and _SPREAD.search(written)):
             return True

@@ -52,6 +52,13 @@ class Site:
         return self._of(self._statement)
 
     @property
+    def line(self) -> str:
+        """The place's line and the one above it, with their comments."""
+        text, start = self._code.text, self._span.start
+        before = text[max(0, start - _LONG) : start].split("\n")[-2:]
+        return "\n".join(before) + text[start : start + _LONG].partition("\n")[0]
+
+    @property
     def body(self) -> str:
         """The block that the statement opens, or else the rest of its line."""
         return self._text[self._span.end : self._code.block_end(self._statement.start)]
@@ -62,7 +69,7 @@ class Site:
         text, start = self._code.text, self._statement.start
         above = self._text[max(0, start - _LONG) : start]
         start -= len(above) - len(above.rstrip())
-        return text[start : self._code.block_end(self._statement.start)]
+        return text[start : max(self._statement.end, self._code.block_end(self._statement.start))]
 
     @property
     def near(self) -> str:

@@ -13,7 +13,7 @@ from uds_lsp.syntax.yaml.tree import same_key
 _COUNTS = ("times_surfaced", "times_useful", "times_not_useful", "total_entries")
 _LATEST = ("last_surfaced", "last_counted", "revised_at", "retired_at")
 _EITHER = ("merged_into", RENUMBERED)  # Both values are true, and the other one is recorded elsewhere.
-_INHERITED = ("stats", "feedback", "tags", "triggers", "not_here")
+_INHERITED = ("stats", "feedback", "tags", "triggers", "not_here", "every_use")
 
 
 class Uniter:

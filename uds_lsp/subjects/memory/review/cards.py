@@ -44,13 +44,15 @@ class Card(Struct, frozen=True, omit_defaults=True):
     example: dict[str, str] = {}
     languages: tuple[str, ...] = ()
     related: tuple[str, ...] = ()
+    every_use: bool = False
 
 
 def card(project: Project, entry: Entry, relevance: float | None = None, *, full: bool = True) -> Card:
     state, reasons = _state(project, entry, today())
     rate = lifecycle.hit_rate(entry)
     example = {name: code for name, code in (("bad", entry.bad), ("good", entry.good)) if code}
-    details = (entry.context, entry.anti_pattern, entry.resolution, example, entry.languages, entry.related)
+    texts = (entry.context, entry.anti_pattern, entry.resolution)
+    details = (*texts, example, entry.languages, entry.related, entry.every_use)
     return Card(
         entry.id,
         entry.insight,

@@ -75,7 +75,7 @@ def edit(
 def _wanted(draft: Draft, old: Entry, given: Mapping[str, Any], cleared: tuple[str, ...]) -> dict[str, Any]:
     """Return the fields to write, laid flat. An empty one is to go."""
     if not given and not cleared:
-        raise UserError("Give a field to change or to clear.")
+        raise UserError("Give a field to change, or name one in `clear`.")
     for name, value in given.items():
         if MASK in str(value) and MASK not in str(getattr(old, name)):
             raise UserError(f"`{name}` holds {MASK}, which stands for a hidden credential. Leave that out.")

@@ -25,6 +25,7 @@ from typing import Literal
 
 from msgspec import Struct, convert
 
+from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.hints.breadth import is_rare, names_in
@@ -40,6 +41,12 @@ _CATALOGUES = {
     **dict.fromkeys(("javascript", "typescript", "vue", "svelte", "html"), "javascript"),
 }
 LANGUAGES = tuple(dict.fromkeys(_CATALOGUES.values()))
+# Linters know these faults too, and whoever told one to pass over a line has thought about it.
+_EXCUSED = compiled(
+    r"\b(?:noqa(?!: ?E501\s*$)|nosec|nolint|NOSONAR|nosemgrep|eslint-disable-line|pylint: ?disable)\b"
+)
+_EXCUSED_BELOW = compiled(r"\b(?:eslint-disable-next-line|biome-ignore)\b")
+_MAX_READ = 1000
 
 
 class _Test(Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,13 +73,13 @@ class Fault(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
         for found in _spaced(self.at).finditer(text, statement.start, min(statement.end + 1, span.end + 500)):
             if found.start() >= span.end:
                 break
-            if found.end() > span.start and self._is_in_its_part(code, found):
+            if found.end() > span.start and self._is_within(code, found):
                 site, taken = Site(code, Span(*found.span())), found.groupdict("")
                 if all(_passes(test, getattr(site, view), taken) for view, test in self.views.items()):
-                    return True
+                    return self.within == "comment" or not _is_excused(site)
         return False
 
-    def _is_in_its_part(self, code: CodeText, found: re.Match[str]) -> bool:
+    def _is_within(self, code: CodeText, found: re.Match[str]) -> bool:
         if self.within == "comment":  # Its first mark counts as code.
             return code.part_at(found.start() + 1) == "comment"
         return code.part_at(found.start()) in ("code", self.within)
@@ -88,11 +95,21 @@ def faults_of(entry: Entry, trigger: str, language: str) -> list[Fault]:
     # With a name of the user's own, as in `ledger.fork(`, the trigger is about something else.
     own = [one for one in names_in(trigger) if is_rare(one)]
     named = [one for one in named if all(name in f"{one.words} {one.at}".lower() for name in own)]
-    whole = " ".join((entry.insight, entry.anti_pattern, entry.resolution, entry.good))
-    said = {"insight": folded(" ".join(entry.insight.split())), "lesson": folded(" ".join(whole.split()))}
+    whole = (entry.insight, entry.anti_pattern, entry.resolution, entry.good)
+    said = {"insight": as_read(entry.insight), "lesson": " ".join(map(as_read, whole))}
     meant = [one for one in named if re.search(one.lesson, said[one.of])]
     meant = [one for one in meant if not (one.unless and re.search(one.unless, said[one.of]))]
     return meant or [one for one in named if one.spelt and re.search(one.spelt, "".join(tokens))]
+
+
+def as_read(text: str) -> str:
+    """Return a lesson's field as patterns see it: its start, on one line, in lower case and one script."""
+    return folded(" ".join(text[:_MAX_READ].split()))
+
+
+def _is_excused(site: Site) -> bool:
+    above, _, own = site.line.rpartition("\n")
+    return bool(_EXCUSED.search(own) or _EXCUSED_BELOW.search(above))
 
 
 def _passes(test: _Test, text: str, taken: dict[str, str]) -> bool:
@@ -106,8 +123,10 @@ def _passes(test: _Test, text: str, taken: dict[str, str]) -> bool:
 
 @cache
 def _spaced(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern so that a space may stand around a dot, and before a bracket."""
-    return re.compile(pattern.replace(r"\.", r" ?\. ?").replace(r"\(", r" ?\("))
+    """Compile a pattern so that a space may stand between a name and its dot or bracket, and after a dot."""
+    return re.compile(
+        re.sub(r"(?<=[\w)])\\[.(]", lambda mark: f" ?{mark[0]}{' ?' * ('.' in mark[0])}", pattern)
+    )
 
 
 @cache
