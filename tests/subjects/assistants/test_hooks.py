@@ -99,6 +99,33 @@ def test_nothing_comes_twice_and_the_push_level_holds(tree):
     assert "Avoid: Awaiting all at once" in answers[2]
 
 
+@pytest.mark.parametrize(
+    ("level", "lessons", "said"),
+    [
+        (2, 5, "\n2 more memories match"),
+        (2, 9, "\nAt least 3 more memories match"),
+        (1, 5, "💡 5 relevant memories"),
+        (1, 9, "💡 At least 6 relevant memories"),
+    ],
+)
+def test_a_count_says_when_the_search_of_a_file_was_ended_early(tree, level, lessons, said):
+    entries = (
+        f"- {{id: MEM-2026-000{one}, insight: Lesson {one}, category: pitfall, confidence: 0.7,"
+        f" created_at: 2026-01-01, triggers: [ledger_step{one}]}}\n"
+        for one in range(1, lessons + 1)
+    )
+    tree.write(".memory/pitfall.yaml", "".join(entries))
+    tree.write(".uds/lsp.yaml", f"memory: {{push_level: {level}}}")
+    assert said in Claude(tree).edit("a.py", "", "".join(f"ledger_step{one}()\n" for one in range(1, 10)))
+
+
+def test_an_edit_that_removes_a_fault_brings_no_lesson(tree):
+    tree.add(PROJECT).write("a.py", "now = datetime.utcnow()\n")
+    client = Claude(tree)
+    assert ids(client.edit("a.py", "utcnow()", "now(UTC)")) == []
+    assert ids(client.edit("a.py", "now(UTC)", "utcnow()")) == [3]
+
+
 def test_not_now_in_a_longer_prompt_must_answer_an_offer_of_ours(tree):
     client = Claude(tree.add(PROJECT))
     assert ids(client.prompt(f"Not now, first this. {QUESTION}")) == [1]

@@ -94,7 +94,7 @@ class _Turn:
             signals.after_edit(self._conversation, path, replacements, text)
         if not written and text != (coming := _edited(text, replacements)) and len(coming) < MAX_FILE_BYTES:
             self.lessons().add_for_file(workspace.with_text(path, coming))
-        if doc:
+        elif doc:
             self.lessons().add_for_file(doc)
 
     def keep_waiting(self) -> str:

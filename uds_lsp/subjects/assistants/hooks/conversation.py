@@ -37,6 +37,7 @@ class Waiting(Struct):
 
     lessons: list[tuple[str, str]] = []  # The path whose store was asked, and the lesson's id.
     further_lessons: int = 0
+    may_be_more: bool = False  # The search of a file was ended early.
     files: dict[str, bool] = {}  # Each with whether it has been written.
     signals: list[str] = []
 

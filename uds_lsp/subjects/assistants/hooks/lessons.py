@@ -9,11 +9,12 @@ from uds_lsp.subjects.assistants.hooks.conversation import Conversation
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.review.cards import card
 from uds_lsp.subjects.memory.search import surface
-from uds_lsp.subjects.memory.search.recall import Recalled, recall, recall_in
+from uds_lsp.subjects.memory.search.recall import Recalled, recall, recall_best_in
 from uds_lsp.subjects.memory.sharing.pushes import count_pushes
 from uds_lsp.workspace.document import Document
 
 _MOST_WAITING = 5
+_MOST_SOUGHT = _MOST_WAITING + 1  # For one file. That shows whether there are more than can be given.
 
 
 class Lessons:
@@ -28,7 +29,9 @@ class Lessons:
         self._add(path, recall(self._project, path, text))
 
     def add_for_file(self, doc: Document) -> None:
-        self._add(doc.path, recall_in(self._project, doc))
+        recalled = recall_best_in(self._project, doc, self._is_news, _MOST_SOUGHT)
+        self._conversation.waiting.may_be_more |= len(recalled.matches) >= _MOST_SOUGHT
+        self._add(doc.path, recalled)
 
     def keep_waiting(self) -> None:
         """Keep the ids for the next event that can carry them."""
@@ -45,6 +48,7 @@ class Lessons:
         for path, id in conversation.waiting.lessons:
             self._add(path, recall(self._project, path, id, meaning=False))
         total = len(self._found) + conversation.waiting.further_lessons
+        at_least = conversation.waiting.may_be_more
         # Otherwise silence would pass for "no lesson fits".
         unread = [one for one in self._problems if conversation.is_news("problem", one)]
         notes = [wording.listing("Some lessons could not be read:", unread, "check_files")] if unread else []
@@ -52,7 +56,7 @@ class Lessons:
             return notes
         if self._level == surface.SUMMARY:
             conversation.said.update(self._found)
-            return [wording.summary(total), *notes]
+            return [wording.summary(total, at_least=at_least), *notes]
         texts: list[str] = []
         shown: list[Entry] = []
         for key, (_, entry) in list(self._found.items())[: surface.SHOWN[self._level]]:
@@ -64,12 +68,18 @@ class Lessons:
             conversation.said.add(key)
         with suppress(UserError):  # The lessons are worth having without their cooldown.
             count_pushes(shown)
-        return [*texts, *[wording.further(total - len(shown))] * (total > len(shown)), *notes]
+        further = wording.further(total - len(shown), at_least=at_least)
+        return [*texts, *[further] * (total > len(shown)), *notes]
 
     def _add(self, path: str, recalled: Recalled) -> None:
         self._level = min(self._level, recalled.level)
         self._problems += recalled.problems
         for match in recalled.matches:
-            key = self._conversation.fingerprint("lesson", match.entry.store, match.entry.id)
-            if key not in self._conversation.said:
-                self._found.setdefault(key, (path, match.entry))
+            if self._is_news(match.entry):
+                self._found.setdefault(self._key(match.entry), (path, match.entry))
+
+    def _is_news(self, entry: Entry) -> bool:
+        return self._key(entry) not in self._conversation.said
+
+    def _key(self, entry: Entry) -> str:
+        return self._conversation.fingerprint("lesson", entry.store, entry.id)

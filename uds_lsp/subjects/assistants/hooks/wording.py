@@ -57,13 +57,14 @@ def lesson(card: "Card", *, detailed: bool) -> str:
     return "\n".join(lines)
 
 
-def summary(number: int) -> str:
-    found = count(number, "relevant memory", "relevant memories")
+def summary(number: int, *, at_least: bool) -> str:
+    found = "At least " * at_least + count(number, "relevant memory", "relevant memories")
     return f"💡 {found} found. Ask whether the user wants to see them, which memory_query does."
 
 
-def further(number: int) -> str:
-    return f"{count(number, 'more memory matches', 'more memories match')}. memory_query finds them."
+def further(number: int, *, at_least: bool) -> str:
+    more = "At least " * at_least + count(number, "more memory matches", "more memories match")
+    return f"{more}. memory_query finds them."
 
 
 def listing(title: str, items: Sequence[str], rest: str) -> str:

@@ -5,9 +5,10 @@ that thing are right, so a trigger that many programs have gives no hint without
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
+from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import language_named
@@ -48,7 +49,7 @@ def grounds_for(trigger: str, entry: Entry, language: str) -> list[Ground]:
         return [Ground("the lesson asks to be shown at every use", "all", (_is_use,), "use")]
     lesson = _Lesson(trigger, entry, language)
     known = [
-        Ground(one.ground, one.files, (one.is_at, lesson.remedy.is_not_in_statement), "known")
+        Ground(one.ground, one.files, (one.is_at, lesson.lacks_remedy_in_statement), "known")
         for one in faults.faults_of(entry, trigger, language)
     ]
     # The catalogue also knows what is harmless, so nothing is inferred beside it.
@@ -95,8 +96,21 @@ class _Lesson:
         self._claim = Claim(
             trigger, entry, is_replaced=bool(self._in_bad and entry.good and not self._in_good)
         )
-        self._meaning = Meaning(trigger, self._bad)
-        self.remedy = Remedy(trigger, entry, self._bad, self._in_bad, self._good, self._in_good)
+
+    # Most lessons that a file triggers have no ground in it, so these two are seldom needed.
+    @cached_property
+    def _meaning(self) -> Meaning:
+        return Meaning(self._trigger, self._bad)
+
+    @cached_property
+    def _remedy(self) -> Remedy:
+        return Remedy(self._trigger, self._entry, self._bad, self._in_bad, self._good, self._in_good)
+
+    def lacks_remedy_in_statement(self, code: CodeText, span: Span) -> bool:
+        return self._remedy.is_not_in_statement(code, span)
+
+    def _is_an_unmended_use(self, code: CodeText, span: Span) -> bool:
+        return self._meaning.fits(code, span) and self._remedy.is_missing(code, span)
 
     def inferred(self) -> Iterator[Ground]:
         """Yield the grounds that the lesson's own words and examples give."""
@@ -105,8 +119,8 @@ class _Lesson:
             return
         if signs := list(self._signs()):
             yield from signs
-        elif self.remedy.arguments and claim.blames_a_lack and not is_everyday(trigger):
-            yield self._ground(f"the call lacks `{min(self.remedy.arguments)}`", _is_call)
+        elif claim.blames_a_lack and not is_everyday(trigger) and self._remedy.arguments:
+            yield self._ground(f"the call lacks `{min(self._remedy.arguments)}`", _is_call)
         elif claim.prescribes_another and not self._in_good and (self._in_bad or not is_everyday(trigger)):
             yield self._ruling("the team's rule asks for another way")
         elif _speaks_for_itself(trigger, self._entry) and not claim.bans:
@@ -116,8 +130,9 @@ class _Lesson:
         """Yield the grounds that hold even where a use is harmless."""
         if self._claim.bans and not self._in_good:
             yield self._ruling("the lesson rules out any use")
-        if self._in_bad and set(names_in(self._bad.plain)) - set(names_in(self._trigger)):
-            yield self._ground("the code repeats the bad example", self._repeats)._replace(kind="copy")
+        if self._in_bad and (names := set(names_in(self._bad.plain)) - set(names_in(self._trigger))):
+            repeats = partial(self._repeats, max(names, key=len))
+            yield self._ground("the code repeats the bad example", repeats)._replace(kind="copy")
 
     def _signs(self) -> Iterator[Ground]:
         """Yield a ground for each sign of the fault that the insight names, or that the bad example has."""
@@ -144,8 +159,9 @@ class _Lesson:
                 yield self._ground(f"the code sets `{switch}`", having(arguments.switches, switch))
 
     def _ground(self, words: str, *signs: Check) -> Ground:
-        checks = (self._meaning.fits, *signs, self.remedy.is_missing)
-        return Ground(words, self._claim.files, checks, "sign" if signs else "use")
+        return Ground(
+            words, self._claim.files, (*signs, self._is_an_unmended_use), "sign" if signs else "use"
+        )
 
     def _ruling(self, words: str) -> Ground:
         """Return the ground of a ban or a rule, which may be for one part of a project."""
@@ -156,10 +172,12 @@ class _Lesson:
             f"{place} and {words} there", lambda code, _: any(one in code.name.lower() for one in paths)
         )
 
-    def _repeats(self, code: CodeText, span: Span) -> bool:
+    def _repeats(self, name: str, code: CodeText, span: Span) -> bool:
         """Say whether the whole bad example stands around a match, which is at the example's own trigger."""
         bad, at = self._bad, self._in_bad or Span(0, 0)
         reach = 3 * len(bad.text)
+        if name not in code.plain[max(0, span.start - reach) : span.start + reach].lower():
+            return False  # One of the example's names is quickly sought, and seldom there.
         before = joined(code.plain[max(0, span.start - reach) : span.start])
         behind = joined(code.plain[span.start : span.start + reach])
         head, tail = joined(bad.plain[: at.start]), joined(bad.plain[at.start :])

@@ -5,7 +5,7 @@ the project and leave the push level to the caller, who gets it with the matches
 """
 
 from collections.abc import Callable
-from functools import partial
+from itertools import islice
 
 from msgspec import Struct
 
@@ -55,7 +55,25 @@ def recall(
 
 def recall_in(project: Project, doc: Document, *, personal: bool = True) -> Recalled:
     """Return the lessons for a file, each at the first place that deserves a hint."""
-    return _recalled(project, doc.path, partial(surface.triggered_in, project, doc), personal=personal)
+    return _recalled(
+        project, doc.path, lambda one: list(surface.triggered_in(project, doc, one)), personal=personal
+    )
+
+
+def recall_best_in(project: Project, doc: Document, wanted: Callable[[Entry], bool], most: int) -> Recalled:
+    """Return the best `wanted` lessons for a file that do not rest, and at `most` so many from each store.
+
+    A long file can trigger hundreds of a large store's lessons, and judging them all takes too long.
+    """
+    cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
+
+    def matches(catalogue: Catalogue) -> list[Match]:
+        found = surface.triggered_in(
+            project, doc, catalogue, lambda one: wanted(one) and not cooldowns.rests(one)
+        )
+        return list(islice(found, most))
+
+    return _recalled(project, doc.path, matches, personal=True)
 
 
 def _recalled(

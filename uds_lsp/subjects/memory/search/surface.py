@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 
 from msgspec import Struct
@@ -51,14 +51,18 @@ def push_level(project: Project, invalid_by_day: Mapping[str, int]) -> int:
 def in_file(project: Project, doc: Document, *, personal: bool = True) -> Iterator[Match]:
     """Yield the entries that apply to a file and do not rest: the project's best, then the personal ones."""
     yield from (match for match in _of_the_project(project, doc) if not match.rests)
-    for matches in with_personal(project, partial(triggered_in, project, doc))[0] if personal else ():
+    own = with_personal(project, lambda one: list(triggered_in(project, doc, one)))[0] if personal else ()
+    for matches in own:
         yield from (match for match in matches if not match.rests)
 
 
-def triggered_in(project: Project, doc: Document, catalogue: Catalogue) -> list[Match]:
-    """Return a catalogue's lessons for a file, the best first, each at the first place worth a hint."""
+def triggered_in(
+    project: Project, doc: Document, catalogue: Catalogue, wanted: Callable[[Entry], bool] | None = None
+) -> Iterator[Match]:
+    """Yield the `wanted` lessons for a file, the best first, each at its first place worth a hint."""
     found = catalogue.triggered(doc.text)
-    return list(at_places(project, doc, lifecycle.best_first(dict.fromkeys(found, 1.0)), found.__getitem__))
+    entries = lifecycle.best_first(dict.fromkeys(filter(wanted, found), 1.0))
+    return at_places(project, doc, entries, found.__getitem__)
 
 
 def _of_the_project(project: Project, doc: Document) -> Iterator[Match]:
