@@ -119,6 +119,20 @@ def test_a_count_says_when_the_search_of_a_file_was_ended_early(tree, level, les
     assert said in Claude(tree).edit("a.py", "", "".join(f"ledger_step{one}()\n" for one in range(1, 10)))
 
 
+@pytest.mark.parametrize("kind", [Claude, Gemini])
+def test_the_lesson_for_the_edited_lines_comes_first_and_names_its_place(tree, kind):
+    entries = (
+        f"- {{id: MEM-2026-000{one}, insight: Lesson {one}, category: pitfall, confidence: 0.{9 - one // 3},"
+        f" created_at: 2026-01-01, triggers: [ledger_step{one}]}}\n"
+        for one in range(1, 10)
+    )
+    tree.write(".memory/pitfall.yaml", "".join(entries))
+    tree.write("a.py", "".join(f"ledger_step{one}()\r\n" for one in range(1, 10)) + "todo = 1\r\n")
+    answer = kind(tree).edit("a.py", "todo = 1", "ledger_step9(again)")
+    assert ids(answer)[0] == 9
+    assert "\nPlace: a.py:10, since few programs have this trigger\n" in answer
+
+
 def test_an_edit_that_removes_a_fault_brings_no_lesson(tree):
     tree.add(PROJECT).write("a.py", "now = datetime.utcnow()\n")
     client = Claude(tree)

@@ -11,6 +11,7 @@ from uds_lsp.subjects.assistants.hooks import signals, wording
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation, Waiting, conversation_of
 from uds_lsp.subjects.assistants.hooks.events import Event, Kind, Replacement
 from uds_lsp.subjects.assistants.hooks.files import Check, findings_section, specs_section
+from uds_lsp.syntax.text import Span, line_at, line_ending, with_line_ending
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.roots import Root, holds_home, root_of
@@ -93,9 +94,9 @@ class _Turn:
         if written and replacements:
             signals.after_edit(self._conversation, path, replacements, text)
         if not written and text != (coming := _edited(text, replacements)) and len(coming) < MAX_FILE_BYTES:
-            self.lessons().add_for_file(workspace.with_text(path, coming))
-        elif doc:
-            self.lessons().add_for_file(doc)
+            doc = workspace.with_text(path, coming)
+        if doc:
+            self.lessons().add_for_file(doc, _new_lines(doc.text, replacements))
 
     def keep_waiting(self) -> str:
         if self._lessons:
@@ -125,6 +126,13 @@ def _edited(text: str, replacements: list[Replacement]) -> str:
         else:
             text = plain.replace(one.old, one.new, 1) if one.old in plain else f"{plain}\n{one.new}"
     return text
+
+
+def _new_lines(text: str, replacements: list[Replacement]) -> Span | None:
+    """Return the lines of an edited text from the first that the edit wrote to the last."""
+    written = (with_line_ending(one.new, line_ending(text)) for one in replacements if one.new.strip())
+    ends = [end for new in written if (start := text.find(new)) >= 0 for end in (start, start + len(new) - 1)]
+    return Span(line_at(text, min(ends)).start, line_at(text, max(ends)).end) if ends else None
 
 
 def _real(path: str) -> str:

@@ -11,6 +11,7 @@ from uds_lsp.subjects.memory.review.cards import card
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.recall import Recalled, recall, recall_best_in
 from uds_lsp.subjects.memory.sharing.pushes import count_pushes
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.document import Document
 
 _MOST_WAITING = 5
@@ -22,14 +23,16 @@ class Lessons:
         self._project, self._conversation = project, conversation
         self._level = project.workspace.settings.memory.push_level
         # By fingerprint and with the best first, each with the path whose store was asked.
-        self._found: dict[str, tuple[str, Entry]] = {}
+        self._found: dict[str, tuple[str, surface.Match]] = {}
         self._problems: list[str] = []
 
     def add_for_text(self, path: str, text: str) -> None:
         self._add(path, recall(self._project, path, text))
 
-    def add_for_file(self, doc: Document) -> None:
-        recalled = recall_best_in(self._project, doc, self._is_news, _MOST_SOUGHT)
+    def add_for_file(self, doc: Document, edited: Span | None) -> None:
+        """Add a file's lessons, with those for the `edited` lines first."""
+        recalled = recall_best_in(self._project, doc, edited, self._is_news, _MOST_SOUGHT)
+        recalled.matches.sort(key=lambda one: not (edited and edited.holds(one.span.start)))
         self._conversation.waiting.may_be_more |= len(recalled.matches) >= _MOST_SOUGHT
         self._add(doc.path, recalled)
 
@@ -37,7 +40,7 @@ class Lessons:
         """Keep the ids for the next event that can carry them."""
         waiting = self._conversation.waiting
         ids = list(
-            dict.fromkeys([*((path, entry.id) for path, entry in self._found.values()), *waiting.lessons])
+            dict.fromkeys([*((path, one.entry.id) for path, one in self._found.values()), *waiting.lessons])
         )
         waiting.lessons = ids[:_MOST_WAITING]
         waiting.further_lessons = max(waiting.further_lessons, len(ids) - _MOST_WAITING)
@@ -59,8 +62,9 @@ class Lessons:
             return [wording.summary(total, at_least=at_least), *notes]
         texts: list[str] = []
         shown: list[Entry] = []
-        for key, (_, entry) in list(self._found.items())[: surface.SHOWN[self._level]]:
-            text = wording.lesson(card(self._project, entry), detailed=self._level == surface.DETAILED)
+        for key, (_, match) in list(self._found.items())[: surface.SHOWN[self._level]]:
+            entry, detailed = match.entry, self._level == surface.DETAILED
+            text = wording.lesson(card(self._project, entry), _place(match), detailed=detailed)
             if texts and sum(map(len, texts)) + len(text) > wording.ROOM_FOR_LESSONS:
                 break
             texts.append(text)
@@ -76,10 +80,17 @@ class Lessons:
         self._problems += recalled.problems
         for match in recalled.matches:
             if self._is_news(match.entry):
-                self._found.setdefault(self._key(match.entry), (path, match.entry))
+                self._found.setdefault(self._key(match.entry), (path, match))
 
     def _is_news(self, entry: Entry) -> bool:
         return self._key(entry) not in self._conversation.said
 
     def _key(self, entry: Entry) -> str:
         return self._conversation.fingerprint("lesson", entry.store, entry.id)
+
+
+def _place(match: surface.Match) -> str:
+    """Return where a file has a lesson's fault, and what shows it."""
+    if match.doc is None:
+        return ""
+    return f"{match.doc.name}:{match.doc.lines.position(match.span.start)[0] + 1}, since {match.ground}"

@@ -36,11 +36,12 @@ def context(sections: Sequence[str], signals: Iterable[str]) -> str:
     return "\n\n".join(parts)
 
 
-def lesson(card: "Card", *, detailed: bool) -> str:
+def lesson(card: "Card", place: str, *, detailed: bool) -> str:
     """Return a lesson in the standard's surfacing format, with its resolution."""
     fields = {"Insight": card.insight, "Context": card.context, "Resolution": card.resolution}
     if detailed:
         fields |= {"Avoid": card.anti_pattern} | {name.title(): code for name, code in card.example.items()}
+    fields["Place"] = place
     tags = f" | Tags: {_line(', '.join(card.tags), _LONGEST_ITEM)}" if card.tags else ""
     lines = [
         f"💡 Memory Match [{_line(card.id, 60)}] (confidence: {card.confidence:g})",

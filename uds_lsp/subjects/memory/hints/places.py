@@ -2,7 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
@@ -12,7 +13,7 @@ from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import languages_of
 from uds_lsp.subjects.memory.hints.breadth import is_everyday
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
-from uds_lsp.subjects.memory.hints.evidence import Check, grounds_for
+from uds_lsp.subjects.memory.hints.evidence import Check, Ground, grounds_for
 from uds_lsp.subjects.memory.hints.faults import Files
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
@@ -25,31 +26,46 @@ _SCRIPT = compiled(
 _TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress|playwright|testutils?)/")
 # Rust keeps a module's tests at the end of its file.
 _INLINE_TESTS = compiled(r"#\[cfg\(test\)\]\s*mod \w+ \{")
+_NAMED = Ground("the text names the trigger", "all", (), "use")
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
 class Places:
     """The places of one file."""
 
-    def __init__(self, doc: Document) -> None:
-        self._doc = doc
+    def __init__(self, doc: Document, edited: Span | None = None) -> None:
+        self._doc, self._edited = doc, edited
         self._language = languages_of(doc.path)[0]
         self._verdicts: dict[tuple[Check, Span], bool] = {}  # Many lessons may be about one fault.
 
-    def worth_a_hint(self, entry: Entry, matches: Mapping[str, Sequence[Span]]) -> Iterator[tuple[Span, str]]:
-        """Yield the matches of an entry's triggers that deserve a hint, from the top, with their grounds."""
-        for span, trigger in sorted((span, one) for one in matches for span in matches[one][:_MAX_TRIED]):
-            ground = self._ground(entry, trigger, span)
-            if ground and not (entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here):
-                yield span, ground
+    def best(self, entry: Entry, matches: Mapping[str, Sequence[Span]]) -> tuple[Span, str] | None:
+        """Return the match of an entry's triggers that most deserves a hint, with its ground.
 
-    def _ground(self, entry: Entry, trigger: str, span: Span) -> str:
-        if not has_syntax(self._language):  # There is no fault to be seen in a text that is no code.
-            return "" if is_everyday(trigger) and not entry.every_use else "the text names the trigger"
-        for one in grounds_for(trigger, entry, self._language):
-            if self._is_among(one.files, span) and all(self._passes(check, span) for check in one.checks):
-                return one.words
-        return ""
+        One in the edited lines comes first, then one that shows more than a use, then the topmost.
+        """
+        tried = [
+            (not self._is_edited(span), ground.kind == "use", span, ground)
+            for trigger, spans in matches.items()
+            for ground in self._grounds(entry, trigger)
+            for span in (*islice(filter(self._is_edited, spans), _MAX_TRIED), *spans[:_MAX_TRIED])
+        ]
+        for _, _, span, ground in sorted(tried, key=lambda one: one[:3]):
+            if (
+                self._is_among(ground.files, span)
+                and all(self._passes(check, span) for check in ground.checks)
+                and not (entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here)
+            ):
+                return span, ground.words
+        return None
+
+    def _is_edited(self, span: Span) -> bool:
+        return self._edited is not None and self._edited.holds(span.start)
+
+    def _grounds(self, entry: Entry, trigger: str) -> list[Ground]:
+        if has_syntax(self._language):
+            return grounds_for(trigger, entry, self._language)
+        # There is no fault to be seen in a text that is no code.
+        return [] if is_everyday(trigger) and not entry.every_use else [_NAMED]
 
     def _passes(self, check: Check, span: Span) -> bool:
         if (check, span) not in self._verdicts:
@@ -72,6 +88,8 @@ class Places:
     def _is_not_ours(self) -> bool:
         """Whether the file is generated, minified or a copy of another project's, so that nobody mends it."""
         name, text = self._doc.name, self._doc.text
+        if not has_syntax(self._language):
+            return False
         return (reason_in_path(name, 0) or reason_in_text(name, text)) not in ("", "huge")
 
     @cached_property

@@ -18,6 +18,7 @@ from uds_lsp.subjects.memory.search.surface import Match
 from uds_lsp.subjects.memory.sharing.personal import with_personal
 from uds_lsp.subjects.memory.sharing.pushes import Cooldowns
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 
@@ -54,13 +55,15 @@ def recall(
 
 
 def recall_in(project: Project, doc: Document, *, personal: bool = True) -> Recalled:
-    """Return the lessons for a file, each at the first place that deserves a hint."""
+    """Return the lessons for a file, each at the place that most deserves a hint."""
     return _recalled(
         project, doc.path, lambda one: list(surface.triggered_in(project, doc, one)), personal=personal
     )
 
 
-def recall_best_in(project: Project, doc: Document, wanted: Callable[[Entry], bool], most: int) -> Recalled:
+def recall_best_in(
+    project: Project, doc: Document, edited: Span | None, wanted: Callable[[Entry], bool], most: int
+) -> Recalled:
     """Return the best `wanted` lessons for a file that do not rest, and at `most` so many from each store.
 
     A long file can trigger hundreds of a large store's lessons, and judging them all takes too long.
@@ -69,7 +72,7 @@ def recall_best_in(project: Project, doc: Document, wanted: Callable[[Entry], bo
 
     def matches(catalogue: Catalogue) -> list[Match]:
         found = surface.triggered_in(
-            project, doc, catalogue, lambda one: wanted(one) and not cooldowns.rests(one)
+            project, doc, catalogue, lambda one: wanted(one) and not cooldowns.rests(one), edited
         )
         return list(islice(found, most))
 

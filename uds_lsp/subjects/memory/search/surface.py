@@ -1,6 +1,7 @@
 """Which lessons to bring up for a file or a task, under the standard's noise control. It only reads."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
@@ -57,12 +58,23 @@ def in_file(project: Project, doc: Document, *, personal: bool = True) -> Iterat
 
 
 def triggered_in(
-    project: Project, doc: Document, catalogue: Catalogue, wanted: Callable[[Entry], bool] | None = None
+    project: Project,
+    doc: Document,
+    catalogue: Catalogue,
+    wanted: Callable[[Entry], bool] | None = None,
+    edited: Span | None = None,
 ) -> Iterator[Match]:
-    """Yield the `wanted` lessons for a file, the best first, each at its first place worth a hint."""
+    """Yield the `wanted` lessons for a file: those with a trigger in the `edited` lines, then the best."""
     found = catalogue.triggered(doc.text)
     entries = lifecycle.best_first(dict.fromkeys(filter(wanted, found), 1.0))
-    return at_places(project, doc, entries, found.__getitem__)
+    if edited:
+        entries.sort(key=lambda one: not any(_has_one_in(edited, spans) for spans in found[one].values()))
+    return at_places(project, doc, entries, found.__getitem__, edited)
+
+
+def _has_one_in(stretch: Span, spans: Sequence[Span]) -> bool:
+    index = bisect_left(spans, Span(stretch.start, 0))
+    return index < len(spans) and stretch.holds(spans[index].start)
 
 
 def _of_the_project(project: Project, doc: Document) -> Iterator[Match]:
@@ -84,17 +96,19 @@ def at_places(
     doc: Document,
     entries: Sequence[Entry],
     matches_of: Callable[[Entry], Mapping[str, Sequence[Span]]],
+    edited: Span | None = None,
 ) -> Iterator[Match]:
-    """Yield those of the triggered entries that are due in a file, each at its first place worth a hint."""
+    """Yield those of the triggered entries that are due in a file, each at its best place for a hint."""
     if not entries or doc.place.role is Role.MEMORY:
         return
     from uds_lsp.subjects.memory.hints.places import Places
 
-    places, languages = Places(doc), languages_of(doc.path) if os.path.isabs(doc.path) else ()
+    places, languages = Places(doc, edited), languages_of(doc.path) if os.path.isabs(doc.path) else ()
     holding = (entry for entry in entries if holds_for(entry, languages))
     cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
     for entry in due(project, holding, os.path.dirname(doc.path), doc.text):
-        for span, ground in islice(places.worth_a_hint(entry, matches_of(entry)), 1):
+        if best := places.best(entry, matches_of(entry)):
+            span, ground = best
             yield Match(entry, 1.0, doc, span, cooldowns.rests(entry), ground)
 
 
