@@ -130,7 +130,7 @@ def test_the_lesson_for_the_edited_lines_comes_first_and_names_its_place(tree, k
     tree.write("a.py", "".join(f"ledger_step{one}()\r\n" for one in range(1, 10)) + "todo = 1\r\n")
     answer = kind(tree).edit("a.py", "todo = 1", "ledger_step9(again)")
     assert ids(answer)[0] == 9
-    assert "\nPlace: a.py:10, since few programs have this trigger\n" in answer
+    assert "\nPlace: a.py:10, since recent code has the trigger\n" in answer
 
 
 def test_an_edit_that_removes_a_fault_brings_no_lesson(tree):

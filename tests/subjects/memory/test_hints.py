@@ -98,7 +98,7 @@ def test_a_hint_is_at_the_first_use_that_has_the_fault(tree):
 
 # Lessons on no well-known fault: the category, insight, resolution, trigger and examples. Then code that
 # gets no hint and, if the lesson can give one, code that does and what the hint rests on.
-BANNED, RULE, RARE = "rules out any use", "team's rule", "few programs"
+BANNED, RULE, RARE = "rules out any use", "team's rule", "recent code"
 WRITTEN = [
     ("pitfall|getargspec is deprecated||getargspec||", "signature(f)", "getargspec(f)", BANNED),
     ("pitfall|readline is deprecated in 3.0||readline||", "f.read()", "f.readline()", BANNED),
@@ -120,6 +120,24 @@ WRITTEN = [
         "Pool(a, size=1); Pool(**options)",
         "Pool(a)",
         "lacks `size`",
+    ),
+    (
+        "pattern|Read it through Settings, not os.environ||os.environ.get(||",
+        "Settings.get(a)",
+        "os.environ.get(a)",
+        BANNED,
+    ),
+    (
+        "pitfall|Copies go stale|Call sync_all()|upload_row(||",
+        "def f(): upload_row(a); sync_all()",
+        "def g(): upload_row(b)",
+        RARE,
+    ),
+    (
+        "pitfall|listdir without skip_junk sees @eaDir||listdir(|listdir(p)|skip_junk(listdir(p))",
+        "def f(): skip_junk(listdir(a))",
+        "def g(): listdir(b)",
+        "`skip_junk`",
     ),
     ("pitfall|Always pass tenant_id||find_all(||", "find_all(tenant_id=1)", "find_all(q)", "`tenant_id`"),
     (
@@ -178,6 +196,32 @@ def test_a_name_gives_a_hint_only_on_a_ground_and_a_lesson_without_one_is_named(
     assert [place for place, words in expected.items() if words not in grounds[place]] == []
     silent = [mem(n) for n, one in enumerate(WRITTEN, 1) if len(one) == 2 or one[-1] == "repeats"]
     assert [one["id"] for one in tree.json("memory", "review")["sharpen"]] == silent
+
+
+def test_a_projects_own_name_gives_a_hint_only_in_recent_code(tree, monkeypatch):
+    fill(tree, entry(1, insight="The ledger has two accounts", triggers=["open_ledger("]))
+    settled = "def pay():\n    ledger = open_ledger()\n    check(ledger)\n    return ledger\n\n\nLIMIT = 1\n"
+    tree.write("src/a.py", settled)
+    tree.git("init")
+    assert surfaced(tree, "src/a.py") == [1]
+    tree.commit("2026-01-10")
+    monkeypatch.setenv("UDS_LSP_TODAY", "2026-01-15")
+    assert surfaced(tree, "src/a.py") == [1]
+    monkeypatch.setenv("UDS_LSP_TODAY", "2026-01-19")
+    assert surfaced(tree, "src/a.py") == []
+    for text, lines in (
+        ("\ufeff" + settled.replace("\n", "\r\n").replace("= 1", "= 2"), []),
+        (settled.replace("    check(ledger)\n", ""), [2]),
+        (f"{settled}def refund():\n    ledger = open_ledger()\n", [9]),
+    ):
+        tree.write("src/a.py", text)
+        assert [one["line"] for one in tree.json("memory", "surface", "src/a.py")["lessons"]] == lines
+
+
+def test_a_copy_of_the_bad_example_gets_the_hint_before_an_earlier_use(tree):
+    fill(tree, entry(1, triggers=["ledger_meta["], example={"bad": 'ledger_meta["stamp"]'}))
+    tree.write("a.py", 'a = ledger_meta["id"]\nb = ledger_meta["stamp"]\n')
+    assert [one["line"] for one in tree.json("memory", "surface", "a.py")["lessons"]] == [2]
 
 
 def test_a_rule_for_one_part_of_a_program_holds_only_there(tree):

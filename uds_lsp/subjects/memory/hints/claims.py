@@ -1,7 +1,7 @@
 """What a lesson's words claim: that any use of a name is wrong, or that the harm has a condition."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.search.words import folded
@@ -11,7 +11,8 @@ from uds_lsp.subjects.memory.hints.faults import Files, as_read
 
 # What stands before and behind a name that the lesson rules out.
 _BAN_BEFORE = compiled(
-    r"(?:\b(?:replaced?|instead of|rather than|avoid|use\b.* before|prefer\b.*\b(?:to|over)|use\b.*, not)"
+    r"(?:\b(?:replaced?|instead of|rather than|avoid|use\b.* before|prefer\b.*\b(?:to|over))"
+    r"|\b(?:use|through|via)\b.*, (?:not|never)(?: raw| bare| plain)?|\bnever (?:raw|bare|plain)"
     r"|\b(?:never|not|don.t|stop|no longer) (?:us|call|import|add)\w*"
     r"|(?:(?:^|: )no(?: bare)?|(?:^|[.;:] )no (?:new|more))(?: \S+ or)?"
     r"|(?:^|[，：。；]|代码|一律)(?:禁[止用]|不[要用许准]|避免|别再?))"
@@ -74,6 +75,11 @@ _SAYINGS_OF_CONTENTS = {
     r"|(?<!constructor )(?<!dependency )injection",
     "request": r"\buser.?(?:s )?(?:input|supplied|controlled|provided)|untrusted|(?:用户|使用者)输入",
 }
+# "Casting Prisma input to any" is about the files that use Prisma, and not about every cast.
+_SUBJECT = compiled(
+    r"(?<!use )(?<!not )(?<!or )\b(csv|prisma|mongoose|sequelize|typeorm|drizzle|redis|nest(?=js|'s| )"
+    r"|graphql|celery|pandas|stripe)(?:s|js)?\b"
+)
 _MAX_MENTIONS = 5
 
 
@@ -85,6 +91,7 @@ class Claim:
         insight, tags = as_read(entry.insight), set(map(folded, entry.tags))
         *owners, last = names_in(trigger) or [trigger]
         names = {one.removesuffix("s") for one in (*owners, last) if one == last or one not in COMMON}
+        names |= {name for owner, name in pairwise(owners) if f"{owner}.{name}" in insight}
         said = _ANYWHERE.sub("", as_read(_IN_A_PRODUCT.sub("", entry.insight)))
         demand = _REASON.split(re.sub(r"^[\w ]{1,20}: ", "", said))[0]
         banned_in = [place for one in _mentions(names, said) if (place := _banned_in(*one)) is not None]
@@ -100,6 +107,7 @@ class Claim:
         parts = (paths for saying, paths in _PARTS.items() if re.search(saying, demand))
         # The ban or the rule holds for the files whose path has one of these, or for all if there is none.
         self.paths = next(parts, tuple(filter(None, banned_in[:1])))
+        self.subjects = set(_SUBJECT.findall(_REASON.split(insight)[0]))
         self.is_in_loop = bool(_IN_LOOP.match(insight))
         self.blames_a_lack = bool(_LACKING.search(insight) or entry.resolution.startswith("Always"))
         self.contents = {kind for kind, saying in _SAYINGS_OF_CONTENTS.items() if re.search(saying, insight)}

@@ -116,6 +116,10 @@ class CodeText:
         return self.text.replace("'", '"')
 
     @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
+
+    @cached_property
     def plain(self) -> str:
         """That text with spaces for its comments."""
         return self._masked(self.quoted, {"comment": " "})

@@ -38,8 +38,9 @@ class Ground(NamedTuple):
     words: str  # What the hint says that it rests on.
     files: faults.Files
     checks: tuple[Check, ...]  # A match must pass them all.
-    # What it asks of a place: a well-known fault, a sign of another, any use, or a copy of the bad example.
-    kind: Literal["known", "sign", "use", "copy"]
+    # What it asks of a place: a well-known fault, a sign of another, a copy of the bad example, any use, or
+    # a use in recent code.
+    kind: Literal["known", "sign", "copy", "use", "recent"]
 
 
 @lru_cache(maxsize=1024)
@@ -49,7 +50,7 @@ def grounds_for(trigger: str, entry: Entry, language: str) -> list[Ground]:
         return [Ground("the lesson asks to be shown at every use", "all", (_is_use,), "use")]
     lesson = _Lesson(trigger, entry, language)
     known = [
-        Ground(one.ground, one.files, (one.is_at, lesson.lacks_remedy_in_statement), "known")
+        Ground(one.ground, one.files, (one.is_at, lesson.is_about, lesson.lacks_remedy_in_statement), "known")
         for one in faults.faults_of(entry, trigger, language)
     ]
     # The catalogue also knows what is harmless, so nothing is inferred beside it.
@@ -93,9 +94,8 @@ class _Lesson:
         self._trigger, self._entry = trigger, entry
         self._bad, self._good = CodeText(entry.bad, language), CodeText(entry.good, language)
         self._in_bad, self._in_good = _first_in(self._bad, trigger), _first_in(self._good, trigger)
-        self._claim = Claim(
-            trigger, entry, is_replaced=bool(self._in_bad and entry.good and not self._in_good)
-        )
+        is_replaced = bool(self._in_bad and entry.good and not self._in_good) and not is_everyday(trigger)
+        self._claim = Claim(trigger, entry, is_replaced=is_replaced)
 
     # Most lessons that a file triggers have no ground in it, so these two are seldom needed.
     @cached_property
@@ -105,6 +105,10 @@ class _Lesson:
     @cached_property
     def _remedy(self) -> Remedy:
         return Remedy(self._trigger, self._entry, self._bad, self._in_bad, self._good, self._in_good)
+
+    def is_about(self, code: CodeText, span: Span) -> bool:
+        """Say whether a file has the format or library to which the lesson narrows a well-known fault."""
+        return all(one in code.lowered for one in self._claim.subjects)
 
     def lacks_remedy_in_statement(self, code: CodeText, span: Span) -> bool:
         return self._remedy.is_not_in_statement(code, span)
@@ -124,7 +128,8 @@ class _Lesson:
         elif claim.prescribes_another and not self._in_good and (self._in_bad or not is_everyday(trigger)):
             yield self._ruling("the team's rule asks for another way")
         elif _speaks_for_itself(trigger, self._entry) and not claim.bans:
-            yield self._ground("few programs have this trigger")
+            # Such a lesson is written once its fault is mended, so the uses that stand are mostly right.
+            yield self._ground("recent code has the trigger")._replace(kind="recent")
 
     def outright(self) -> Iterator[Ground]:
         """Yield the grounds that hold even where a use is harmless."""

@@ -15,6 +15,7 @@ from uds_lsp.subjects.memory.hints.breadth import is_everyday
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.evidence import Check, Ground, grounds_for
 from uds_lsp.subjects.memory.hints.faults import Files
+from uds_lsp.subjects.memory.hints.recent import is_recent
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
@@ -44,7 +45,7 @@ class Places:
         One in the edited lines comes first, then one that shows more than a use, then the topmost.
         """
         tried = [
-            (not self._is_edited(span), ground.kind == "use", span, ground)
+            (not self._is_edited(span), ground.kind in ("use", "recent"), span, ground)
             for trigger, spans in matches.items()
             for ground in self._grounds(entry, trigger)
             for span in (*islice(filter(self._is_edited, spans), _MAX_TRIED), *spans[:_MAX_TRIED])
@@ -53,6 +54,7 @@ class Places:
             if (
                 self._is_among(ground.files, span)
                 and all(self._passes(check, span) for check in ground.checks)
+                and (ground.kind != "recent" or self._is_edited(span) or is_recent(self._doc, span))
                 and not (entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here)
             ):
                 return span, ground.words

@@ -22,9 +22,13 @@ _ASKED_FOR = compiled(
     r"(?<!never )(?<!not )(?<!n.t )\b(?:pass|set|give|add|without|needs) (?:an? |the )?"
     r"`?([a-z_]\w+(?==)|\w+_\w+|timeout)"
 )
+_NAMED_IN_PROSE = compiled(r"\w+(?=[=`]|: )")
+_CALLBACK = compiled(r"\bon[A-Z]\w+")
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "async", "function"])
 _AROUND = frozenset(["try", "catch", "except", "finally"])
 _CATCHING = compiled(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
+_FAILING = compiled(r"\b(?:raises|throws|crash\w*|a 500)\b")
+_OF_CODE = compiled(r"\b(?:_?[a-z]+(?:_[a-z\d]+)+|_[a-z]+|[a-z]+(?:[A-Z][a-z\d]+)+)\b")
 _CALL = compiled(r"\b(\w{5,})\s*\(")
 _SPREAD = compiled(r"\*\*\w|\.\.\.\w")
 
@@ -46,7 +50,9 @@ class Remedy:
         wrong = {*tokens_of(bad.bare), *tokens_of(trigger), *(mark for mark, _ in _marks(bad.bare))}
         new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]
         self._is_guard = any(mark in ("try", "catch") for mark, _ in new)
-        self._is_guard |= bool(_CATCHING.search(entry.resolution)) and wrong.isdisjoint(_AROUND)
+        self._is_guard |= bool(
+            _CATCHING.search(entry.resolution) or _FAILING.search(prose)
+        ) and wrong.isdisjoint(_AROUND)
         # An example also has marks that are beside the point. The lesson's words tell which ones matter.
         said = set(tokens_of(prose))
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
@@ -59,10 +65,15 @@ class Remedy:
             self._near |= self._within & set(_CALL.findall(good.bare.lower()))
         named = _NAMED_ARGUMENT.findall(good.bare[in_good.start : own.end].lower()) if in_good else ()
         # The named arguments that the lesson asks for. "Pass timeout=10" is an example too.
-        self.arguments = (
-            self._within.intersection(named) if good.text else set(_ASKED_FOR.findall(prose)) - wrong
-        )
+        asked = set(_ASKED_FOR.findall(prose)) - wrong
+        shown = self._within.intersection(named) | asked.intersection(tokens_of(good.bare))
+        stated = {*tokens_of(entry.insight), *asked, *_NAMED_IN_PROSE.findall(prose)}
+        # What a callback such as `onSuccess` would do may as well be done after the call.
+        callbacks = set(map(str.lower, _CALLBACK.findall(good.bare)))
+        self.arguments = (shown & stated) - callbacks if good.text else asked
         self._within |= self.arguments
+        if not good.text:  # "Call sync_to_videos()" stands for an example.
+            self._near |= set(map(str.lower, _OF_CODE.findall(entry.resolution))) - wrong - self.arguments
         before = bad.arguments(in_bad) if in_bad else None
         after = good.arguments(in_good) if in_good else None
         is_longer = before is not None and after and len(after) > len(before) and not self.arguments
@@ -82,6 +93,8 @@ class Remedy:
             return False
         if self._near and _has_any(site.function, self._near):
             return False
+        if self.arguments and not self.arguments.isdisjoint(_CALL.findall(site.function.lower())):
+            return False  # In "retry without is_stopped", what is asked for is a call.
         # Elsewhere, an example that has the trigger would only show that another use of it is right.
         has_trigger = joined(code.text[span.start : span.end]) in self._whole
         return not self._whole or self._whole not in joined(site.statement if has_trigger else site.function)

@@ -22,7 +22,9 @@ _MAX_CARDS = 50
 class Situation(Arguments, frozen=True):
     files: Annotated[
         tuple[str, ...],
-        argument("Files to match triggers in.", positional=True, metavar="FILE", tool_name="paths"),
+        argument(
+            "Files or folders to match triggers in.", positional=True, metavar="FILE", tool_name="paths"
+        ),
     ] = ()
     staged: Annotated[
         bool, argument("The files as they are staged for the next commit.", only=[Caller.COMMAND])

@@ -94,7 +94,11 @@ def faults_of(entry: Entry, trigger: str, language: str) -> list[Fault]:
         return []
     # With a name of the user's own, as in `ledger.fork(`, the trigger is about something else.
     own = [one for one in names_in(trigger) if is_rare(one)]
-    named = [one for one in named if all(name in f"{one.words} {one.at}".lower() for name in own)]
+    named = [
+        one
+        for one in named
+        if all(name in f"{one.words} {one.at}".lower() for name in own) or _spaced(one.at).fullmatch(trigger)
+    ]
     whole = (entry.insight, entry.anti_pattern, entry.resolution, entry.good)
     said = {"insight": as_read(entry.insight), "lesson": " ".join(map(as_read, whole))}
     meant = [one for one in named if re.search(one.lesson, said[one.of])]
