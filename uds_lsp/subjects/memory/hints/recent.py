@@ -36,6 +36,7 @@ def _squeezed_at(path: str, day: date) -> str:
     return ""
 
 
+@lru_cache(maxsize=32)
 def _last_commit_before(folder: str, day: date) -> str:
     asked = ("rev-list", "--max-count=1", "--first-parent", f"--before={day}T00:00:00", "HEAD", "--")
     return run_git(folder, *asked, may_refuse=True).decode().strip()

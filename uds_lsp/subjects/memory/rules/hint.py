@@ -14,12 +14,12 @@ from uds_lsp.workspace.document import Location
 def hint(project: Project, file: File, text: TextFacts) -> Iterator[Finding]:
     """The text matches a trigger of a lesson in `.memory/`.
 
-    Shown in editors only, once for each entry: at the first match with evidence of the fault. A common name
-    alone is none, unless the lesson rules out any use of it or has `every_use: true`. Comments, strings,
-    imports, generated files and code that follows the good example get no hint. Hover for the resolution,
-    and for what the hint rests on. Entries below confidence 0.5, in their cooldown, stale, or meant for
-    another language or framework stay quiet. `memory.push_level` sets how much is shown: nothing, a count,
-    the best three, or five in full.
+    Shown in editors only, once for each entry: at a match with evidence of the fault. A common name alone is
+    none, unless the lesson rules out any use of it or has `every_use: true`, and a rare one counts only in
+    code of the last 7 days. Comments, strings, imports, generated files and code that follows the good
+    example get no hint. Hover for the resolution, and for what the hint rests on. Entries below confidence
+    0.5, in their cooldown, stale, or meant for another language or framework stay quiet. `memory.push_level`
+    sets how much is shown: nothing, a count, the best three, or five in full.
 
     **Actions.** "Useful", "Not useful" and "Needs revision" give feedback. "Not here" quiets the
     entry on this line, and "Not now" hides all hints until the server restarts.
