@@ -133,6 +133,14 @@ def test_the_lesson_for_the_edited_lines_comes_first_and_names_its_place(tree, k
     assert "\nPlace: a.py:10, since recent code has the trigger\n" in answer
 
 
+def test_a_place_is_in_the_file_as_the_edit_leaves_it(tree):
+    tree.add(PROJECT).write("a.py", "a = datetime.utcnow()\r\nb = todo()\r\nc = datetime.utcnow()\r\n")
+    assert "Place: a.py:2," in Claude(tree).edit("a.py", "todo()", "datetime.utcnow()")
+    client = Claude(tree, "another")
+    change = client.edit_input("a.py", "utcnow()", "now(UTC)") | {"replace_all": True}
+    assert client.send("PreToolUse", tool_name="Edit", tool_input=change) == ""
+
+
 def test_an_edit_that_removes_a_fault_brings_no_lesson(tree):
     tree.add(PROJECT).write("a.py", "now = datetime.utcnow()\n")
     client = Claude(tree)

@@ -212,6 +212,8 @@ def test_a_projects_own_name_gives_a_hint_only_in_recent_code(tree, monkeypatch)
     for text, lines in (
         ("\ufeff" + settled.replace("\n", "\r\n").replace("= 1", "= 2"), []),
         (settled.replace("    check(ledger)\n", ""), [2]),
+        (settled.replace("    check", "check"), [2]),
+        (settled * 2, [9]),
         (f"{settled}def refund():\n    ledger = open_ledger()\n", [9]),
     ):
         tree.write("src/a.py", text)

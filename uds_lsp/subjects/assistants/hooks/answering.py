@@ -96,7 +96,7 @@ class _Turn:
         if not written and text != (coming := _edited(text, replacements)) and len(coming) < MAX_FILE_BYTES:
             doc = workspace.with_text(path, coming)
         if doc:
-            self.lessons().add_for_file(doc, _new_lines(doc.text, replacements))
+            self.lessons().add_for_file(doc, _new_lines(doc.text, replacements, "" if written else text))
 
     def keep_waiting(self) -> str:
         if self._lessons:
@@ -124,15 +124,23 @@ def _edited(text: str, replacements: list[Replacement]) -> str:
         if one.old is None:
             text = one.new
         else:
-            text = plain.replace(one.old, one.new, 1) if one.old in plain else f"{plain}\n{one.new}"
+            times = -1 if one.everywhere else 1
+            text = plain.replace(one.old, one.new, times) if one.old in plain else f"{plain}\n{one.new}"
     return text
 
 
-def _new_lines(text: str, replacements: list[Replacement]) -> Span | None:
-    """Return the lines of an edited text from the first that the edit wrote to the last."""
+def _new_lines(text: str, replacements: list[Replacement], before: str) -> Span | None:
+    """Return the lines of an edited text from the first that the edit wrote to the last.
+
+    The text `before` the edit, if that is known, tells the new text from an equal one above it.
+    """
+    places = (before.replace("\r\n", "\n").find(one.old) for one in replacements if one.old)
+    earliest = max(0, min(places, default=0))
     written = (with_line_ending(one.new, line_ending(text)) for one in replacements if one.new.strip())
-    ends = [end for new in written if (start := text.find(new)) >= 0 for end in (start, start + len(new) - 1)]
-    return Span(line_at(text, min(ends)).start, line_at(text, max(ends)).end) if ends else None
+    found = [(start, start + len(new) - 1) for new in written if (start := text.find(new, earliest)) >= 0]
+    if not found:
+        return None
+    return Span(line_at(text, min(found)[0]).start, line_at(text, max(end for _, end in found)).end)
 
 
 def _real(path: str) -> str:

@@ -38,6 +38,7 @@ class Kind(Enum):
 class Replacement(Struct, frozen=True):
     old: str | None  # None where the whole file is written.
     new: str
+    everywhere: bool = False
 
 
 class Event(Struct):
@@ -108,9 +109,8 @@ def _read_edit(event: Event, kind: Kind, given: dict[str, Any]) -> None:
     edits = given.get("edits")
     for edit in map(_object, edits if isinstance(edits, list) else [given]):
         if "new_string" in edit:
-            event.replacements.append(
-                Replacement(_text(edit, "old_string") or None, _text(edit, "new_string"))
-            )
+            old, new = _text(edit, "old_string") or None, _text(edit, "new_string")
+            event.replacements.append(Replacement(old, new, edit.get("replace_all") is True))
         elif content := _text(edit, "content", "contents"):
             event.replacements.append(Replacement(None, content))
 

@@ -77,8 +77,8 @@ _SAYINGS_OF_CONTENTS = {
 }
 # "Casting Prisma input to any" is about the files that use Prisma, and not about every cast.
 _SUBJECT = compiled(
-    r"(?<!use )(?<!not )(?<!or )\b(csv|prisma|mongoose|sequelize|typeorm|drizzle|redis|nest(?=js|'s| )"
-    r"|graphql|celery|pandas|stripe)(?:s|js)?\b"
+    r"(?<!use )(?<!not )(?<!or )\b(csv|prisma|mongoose|sequelize|typeorm|drizzle|redis|nest(?=js|'s| ))"
+    r"(?:s|js)?\b"
 )
 _MAX_MENTIONS = 5
 

@@ -15,7 +15,7 @@ from uds_lsp.subjects.memory.hints.breadth import is_everyday
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.evidence import Check, Ground, grounds_for
 from uds_lsp.subjects.memory.hints.faults import Files
-from uds_lsp.subjects.memory.hints.recent import is_recent
+from uds_lsp.subjects.memory.hints.recent import Ages
 from uds_lsp.syntax.text import Span, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
@@ -54,7 +54,7 @@ class Places:
             if (
                 self._is_among(ground.files, span)
                 and all(self._passes(check, span) for check in ground.checks)
-                and (ground.kind != "recent" or self._is_edited(span) or is_recent(self._doc, span))
+                and (ground.kind != "recent" or self._ages.is_recent(span.start))
                 and not (entry.not_here and place_name(entry, self._doc, span.start) in entry.not_here)
             ):
                 return span, ground.words
@@ -85,6 +85,10 @@ class Places:
     @cached_property
     def _code(self) -> CodeText:
         return CodeText(self._doc.text, self._language, self._doc.name)
+
+    @cached_property
+    def _ages(self) -> Ages:
+        return Ages(self._doc)
 
     @cached_property
     def _is_not_ours(self) -> bool:

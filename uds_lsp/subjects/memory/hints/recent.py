@@ -1,13 +1,16 @@
 """Which code is being worked on, and which has stood for a while."""
 
 import os
+from bisect import bisect_right
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import accumulate
 
 from uds_lsp.base.clock import today
 from uds_lsp.base.errors import UserError
-from uds_lsp.syntax.text import Span, line_at, next_line
+from uds_lsp.syntax.text import split_lines
+from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.git import in_repository, object_texts, run_git
 
@@ -15,28 +18,37 @@ _DAYS = 7
 _LINES_BEFORE, _LINES_AFTER = 1, 3  # A remedy that was taken out stood this near.
 
 
-def is_recent(doc: Document, span: Span) -> bool:
-    """Say whether the lines around a place differ from those of a week ago. With no such commit, all do."""
-    earlier = _squeezed_at(doc.path, today() - timedelta(_DAYS)) if os.path.isabs(doc.path) else ""
-    text, start, end = doc.text, line_at(doc.text, span.start).start, span.start
-    for _ in range(_LINES_BEFORE):
-        start = line_at(text, max(0, start - 2)).start
-    for _ in range(_LINES_AFTER + 1):
-        end = next_line(text, end)
-    return "".join(text[start:end].split()) not in earlier
+class Ages:
+    """A file's lines, beside those that it had a week ago. If git has none, all are recent."""
+
+    def __init__(self, doc: Document) -> None:
+        lines = split_lines(doc.text)
+        self._ends, self._now = list(accumulate(map(len, lines))), _stretches(lines)
+        self._then: list[tuple[str, ...]] = []
+        if os.path.isabs(doc.path):
+            with suppress(UserError):  # If git cannot tell, a hint is better than silence.
+                self._then = _stretches_on(today() - timedelta(_DAYS), doc.path, disk.signature(doc.path))
+
+    def is_recent(self, offset: int) -> bool:
+        """Say whether the lines around a place are new. Of equal stretches, the last are the copies."""
+        line = bisect_right(self._ends, offset)
+        return self._now[:line].count(self._now[line]) >= self._then.count(self._now[line])
 
 
-@lru_cache(maxsize=32)  # An editor asks at every keystroke.
-def _squeezed_at(path: str, day: date) -> str:
-    """Return a file's text, without its white space, as the branch had it when a day began."""
+def _stretches(lines: list[str]) -> list[tuple[str, ...]]:
+    """Return each line with its neighbours, whatever their ends."""
+    padded = [*[""] * _LINES_BEFORE, *map(str.rstrip, lines), *[""] * _LINES_AFTER]
+    return list(zip(*(padded[one:] for one in range(_LINES_BEFORE + 1 + _LINES_AFTER)), strict=False))
+
+
+# An editor asks at every keystroke. A change of branch shows in the file's signature.
+@lru_cache(maxsize=16)
+def _stretches_on(day: date, path: str, _: disk.Signature | None) -> list[tuple[str, ...]]:
+    """Return the stretches of a file as the branch had it when a day began."""
     folder, name = os.path.split(path)
-    with suppress(UserError):  # If git cannot tell, a hint is better than silence.
-        if "\n" not in name and in_repository(folder) and (commit := _last_commit_before(folder, day)):
-            return "".join((next(object_texts(folder, [f"{commit}:./{name}"]), None) or "").split())
-    return ""
-
-
-@lru_cache(maxsize=32)
-def _last_commit_before(folder: str, day: date) -> str:
+    if "\n" in name or not in_repository(folder):
+        return []
     asked = ("rev-list", "--max-count=1", "--first-parent", f"--before={day}T00:00:00", "HEAD", "--")
-    return run_git(folder, *asked, may_refuse=True).decode().strip()
+    commit = run_git(folder, *asked, may_refuse=True).decode().strip()
+    text = next(object_texts(folder, [f"{commit}:./{name}"]), None) if commit else None
+    return _stretches(split_lines(text or ""))

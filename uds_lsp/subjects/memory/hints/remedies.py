@@ -27,7 +27,6 @@ _CALLBACK = compiled(r"\bon[A-Z]\w+")
 _TOO_COMMON = frozenset(["if", "for", "while", "print", "log", "return", "async", "function"])
 _AROUND = frozenset(["try", "catch", "except", "finally"])
 _CATCHING = compiled(r"(?i)\b(?:catch|rescue|try ?[/-] ?(?:catch|except))\b|捕[获獲捉]")
-_FAILING = compiled(r"\b(?:raises|throws|crash\w*|a 500)\b")
 _OF_CODE = compiled(r"\b(?:_?[a-z]+(?:_[a-z\d]+)+|_[a-z]+|[a-z]+(?:[A-Z][a-z\d]+)+)\b")
 _CALL = compiled(r"\b(\w{5,})\s*\(")
 _SPREAD = compiled(r"\*\*\w|\.\.\.\w")
@@ -50,9 +49,7 @@ class Remedy:
         wrong = {*tokens_of(bad.bare), *tokens_of(trigger), *(mark for mark, _ in _marks(bad.bare))}
         new = [(mark, at) for mark, at in _marks(good.bare) if mark not in wrong | _TOO_COMMON]
         self._is_guard = any(mark in ("try", "catch") for mark, _ in new)
-        self._is_guard |= bool(
-            _CATCHING.search(entry.resolution) or _FAILING.search(prose)
-        ) and wrong.isdisjoint(_AROUND)
+        self._is_guard |= bool(_CATCHING.search(entry.resolution)) and wrong.isdisjoint(_AROUND)
         # An example also has marks that are beside the point. The lesson's words tell which ones matter.
         said = set(tokens_of(prose))
         new = [(mark, at) for mark, at in new if mark not in _AROUND]
@@ -72,8 +69,8 @@ class Remedy:
         callbacks = set(map(str.lower, _CALLBACK.findall(good.bare)))
         self.arguments = (shown & stated) - callbacks if good.text else asked
         self._within |= self.arguments
-        if not good.text:  # "Call sync_to_videos()" stands for an example.
-            self._near |= set(map(str.lower, _OF_CODE.findall(entry.resolution))) - wrong - self.arguments
+        if not (good.text or self.arguments):  # "Call sync_to_videos()" stands for an example.
+            self._near |= set(map(str.lower, _OF_CODE.findall(entry.resolution))) - wrong
         before = bad.arguments(in_bad) if in_bad else None
         after = good.arguments(in_good) if in_good else None
         is_longer = before is not None and after and len(after) > len(before) and not self.arguments
