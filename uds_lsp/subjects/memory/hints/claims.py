@@ -39,7 +39,7 @@ _RULE_TAGS = frozenset(["convention", "conventions", "style", "team-rule", "团�
 # A rule for one part of a program, by the word for that part and by the paths of its files.
 _PARTS = {
     r"\b(?:server|back-?end) code|^services?\b|服务端|后端": ("server", "backend", "service", "api/"),
-    r"^components?\b|our (?:backend|api)|页面|组件|元件": (
+    r"^components?\b|our (?:backend|api)|\bapi calls|front-?end|前端|页面|组件|元件": (
         "component",
         "page",
         "view",

@@ -16,7 +16,7 @@ from uds_lsp.subjects.memory.hints import arguments, faults
 from uds_lsp.subjects.memory.hints.breadth import is_everyday, is_rare, names_in
 from uds_lsp.subjects.memory.hints.claims import Claim
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
-from uds_lsp.subjects.memory.hints.namesakes import Meaning
+from uds_lsp.subjects.memory.hints.namesakes import Meaning, is_a_stand_in
 from uds_lsp.subjects.memory.hints.remedies import Remedy, joined
 from uds_lsp.subjects.memory.hints.site import Site
 from uds_lsp.subjects.memory.store.triggers import Matcher
@@ -107,8 +107,8 @@ class _Lesson:
         return Remedy(self._trigger, self._entry, self._bad, self._in_bad, self._good, self._in_good)
 
     def is_about(self, code: CodeText, span: Span) -> bool:
-        """Say whether a file has the format or library to which the lesson narrows a well-known fault."""
-        return all(one in code.lowered for one in self._claim.subjects)
+        """Say whether a file has the very format or library that the lesson speaks of."""
+        return all(one in code.lowered for one in self._claim.subjects) and not is_a_stand_in(code, span)
 
     def lacks_remedy_in_statement(self, code: CodeText, span: Span) -> bool:
         return self._remedy.is_not_in_statement(code, span)

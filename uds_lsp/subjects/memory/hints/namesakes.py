@@ -4,11 +4,14 @@ import re
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.hints.code_text import CodeText
+from uds_lsp.subjects.memory.hints.site import Site
 from uds_lsp.subjects.memory.store.triggers import Matcher, tokens_of
 from uds_lsp.syntax.text import Span
 
 _DEFINING = compiled(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
 _CALL = compiled(r"\bawait\b|\b\w+(?=\()")
+# Projects wrap these clients with the very timeouts and checks that lessons ask for, and keep the name.
+_LIBRARY = compiled(r"(?:requests|httpx|axios|ky|got|fetch)\b")
 _METHOD_HEAD = compiled(r"(?m)^[ \t]*(?:(?:async|static|public|private|protected) +)+\Z")
 
 
@@ -41,7 +44,7 @@ class Meaning:
             return False
         if not self._is_phrase and tokens_of(code.text[span.start : span.end])[-1] != self._last:
             return False  # In code, a plural is another name.
-        if code.text.endswith(".$", 0, span.start):
+        if code.text.endswith(".$", 0, span.start) or is_a_stand_in(code, span):
             return False  # `this.$axios` is not `axios`.
         if self._is_keyword and not code.text[span.end : span.end + 1].isspace():
             return False  # The trigger `var ` does not mean the `var()` of CSS.
@@ -50,6 +53,19 @@ class Meaning:
         if self._is_free and _is_member(code, span):
             return False  # `model.eval()` is not `eval()`.
         return not self._is_call or code.arguments(span) is not None
+
+
+def is_a_stand_in(code: CodeText, span: Span) -> bool:
+    """Say whether a match begins with a library's name that the file gives to something of the project's."""
+    found = _LIBRARY.match(code.text, span.start)
+    if not found:
+        return False
+    name = found[0]
+    own = (
+        rf'(?m)^(?:import {name} from "[.@~][./]|(?:const|let|var) {name} = require\("\.'
+        rf"|from [\w.]+ import .*\b{name}\b|{name} = )"
+    )
+    return bool(re.search(own, code.plain) or re.search(rf"[(,]\s*{name}\s*[,):=]", Site(code, span).owner))
 
 
 def _is_definition(code: CodeText, span: Span) -> bool:
