@@ -139,6 +139,7 @@ WRITTEN = [
         "def g(): listdir(b)",
         "`skip_junk`",
     ),
+    ("pitfall|one() without try raises||.one()||", "try: q.one()", "q.one()", "outside any `try`"),
     ("pitfall|Always pass tenant_id||find_all(||", "find_all(tenant_id=1)", "find_all(q)", "`tenant_id`"),
     (
         "pitfall|goto on user input leads anywhere||goto(||",
@@ -224,6 +225,13 @@ def test_a_copy_of_the_bad_example_gets_the_hint_before_an_earlier_use(tree):
     fill(tree, entry(1, triggers=["ledger_meta["], example={"bad": 'ledger_meta["stamp"]'}))
     tree.write("a.py", 'a = ledger_meta["id"]\nb = ledger_meta["stamp"]\n')
     assert [one["line"] for one in tree.json("memory", "surface", "a.py")["lessons"]] == [2]
+
+
+def test_a_copy_of_the_bad_example_is_not_excused_by_its_remedy_on_another_line(tree):
+    example = {"bad": "query.get(auth.name)", "good": "query.get(auth.name.lower())"}
+    fill(tree, entry(1, triggers=["query.get("], example=example))
+    tree.write("a.py", "def f():\n    kind = auth.kind.lower()\n    return query.get(auth.name)\n")
+    assert surfaced(tree, "a.py") == [1]
 
 
 def test_a_rule_for_one_part_of_a_program_holds_only_there(tree):

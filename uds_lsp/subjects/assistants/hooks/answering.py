@@ -136,11 +136,12 @@ def _new_lines(text: str, replacements: list[Replacement], before: str) -> Span 
     """
     places = (before.replace("\r\n", "\n").find(one.old) for one in replacements if one.old)
     earliest = max(0, min(places, default=0))
-    written = (with_line_ending(one.new, line_ending(text)) for one in replacements if one.new.strip())
-    found = [(start, start + len(new) - 1) for new in written if (start := text.find(new, earliest)) >= 0]
-    if not found:
-        return None
-    return Span(line_at(text, min(found)[0]).start, line_at(text, max(end for _, end in found)).end)
+    ends = list[int]()
+    for one in replacements:
+        new = with_line_ending(one.new, line_ending(text))
+        if new.strip() and (start := text.find(new, earliest)) >= 0:
+            ends += (start, (text.rfind(new) if one.everywhere else start) + len(new) - 1)
+    return Span(line_at(text, min(ends)).start, line_at(text, max(ends)).end) if ends else None
 
 
 def _real(path: str) -> str:

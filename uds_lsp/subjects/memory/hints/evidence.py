@@ -24,6 +24,7 @@ from uds_lsp.syntax.text import Span
 
 _ERROR = compiled(r"[\w.]*[a-z](?:Error|Exception|Warning|NotExist|NotFound)|E[A-Z_]{4,}")
 _LOOP = compiled(r"(?m)^\W*(?:for|foreach|while|loop)\b")
+_TRY = compiled(r"\btry\b")
 _WORDS_FOR_CONTENTS = {
     "composed": "the argument is composed text",
     "request": "the argument comes from a request",
@@ -113,8 +114,8 @@ class _Lesson:
     def lacks_remedy_in_statement(self, code: CodeText, span: Span) -> bool:
         return self._remedy.is_not_in_statement(code, span)
 
-    def _is_an_unmended_use(self, code: CodeText, span: Span) -> bool:
-        return self._meaning.fits(code, span) and self._remedy.is_missing(code, span)
+    def _is_an_unmended_use(self, code: CodeText, span: Span, *, in_a_copy: bool = False) -> bool:
+        return self._meaning.fits(code, span) and self._remedy.is_missing(code, span, in_a_copy=in_a_copy)
 
     def inferred(self) -> Iterator[Ground]:
         """Yield the grounds that the lesson's own words and examples give."""
@@ -136,8 +137,11 @@ class _Lesson:
         if self._claim.bans and not self._in_good:
             yield self._ruling("the lesson rules out any use")
         if self._in_bad and (names := set(names_in(self._bad.plain)) - set(names_in(self._trigger))):
-            repeats = partial(self._repeats, max(names, key=len))
-            yield self._ground("the code repeats the bad example", repeats)._replace(kind="copy")
+            checks = (
+                partial(self._repeats, max(names, key=len)),
+                partial(self._is_an_unmended_use, in_a_copy=True),
+            )
+            yield Ground("the code repeats the bad example", self._claim.files, checks, "copy")
 
     def _signs(self) -> Iterator[Ground]:
         """Yield a ground for each sign of the fault that the insight names, or that the bad example has."""
@@ -154,6 +158,9 @@ class _Lesson:
 
         if self._claim.is_in_loop and not is_everyday(self._trigger):
             yield self._ground("it is in a loop", _is_in_loop)
+            return
+        if self._claim.wants_a_try and not is_everyday(self._trigger):
+            yield self._ground("it is outside any `try`", _is_unguarded)
             return
         kinds = shown(arguments.contents) or self._claim.contents
         for kind in sorted(kinds & {"callback"} if is_everyday(self._trigger) else kinds):
@@ -200,6 +207,10 @@ def _is_use(code: CodeText, span: Span) -> bool:
 
 def _is_call(code: CodeText, span: Span) -> bool:
     return code.arguments(span) is not None
+
+
+def _is_unguarded(code: CodeText, span: Span) -> bool:
+    return not _TRY.search(Site(code, span).around)
 
 
 def _is_in_loop(code: CodeText, span: Span) -> bool:

@@ -11,7 +11,7 @@ from uds_lsp.syntax.text import Span
 _DEFINING = compiled(r"\b(?:def|function|fn|func|class|fun|sub)\s+(?:\([^()]*\)\s*)?$")
 _CALL = compiled(r"\bawait\b|\b\w+(?=\()")
 # Projects wrap these clients with the very timeouts and checks that lessons ask for, and keep the name.
-_LIBRARY = compiled(r"(?:requests|httpx|axios|ky|got|fetch)\b")
+_LIBRARY = compiled(r"(?:requests|httpx|axios|ky)\b")
 _METHOD_HEAD = compiled(r"(?m)^[ \t]*(?:(?:async|static|public|private|protected) +)+\Z")
 
 

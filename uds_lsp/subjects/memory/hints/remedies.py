@@ -57,6 +57,7 @@ class Remedy:
         own = good.statement(in_good) if in_good else Span(0, len(good.text))
         self._within = {mark for mark, at in new if own.start <= at < own.end}
         self._near = {mark for mark, _ in new} - self._within
+        self._apart = set(self._near)  # What the good example does outside the trigger's statement.
         self._advised = set(tokens_of(entry.resolution)) - wrong
         if in_good:  # A call that wraps the trigger may as well be made a line before or after it.
             self._near |= self._within & set(_CALL.findall(good.bare.lower()))
@@ -81,14 +82,18 @@ class Remedy:
         statement = code.statement(span)
         return not _has_any(code.bare[statement.start : statement.end], self._within)
 
-    def is_missing(self, code: CodeText, span: Span) -> bool:
-        """Say whether the code at a match lacks the remedy, in its statement and around it."""
+    def is_missing(self, code: CodeText, span: Span, *, in_a_copy: bool = False) -> bool:
+        """Say whether the code at a match lacks the remedy, in its statement and around it.
+
+        A copy of the bad example needs the remedy where the good example has it.
+        """
         if not self.is_not_in_statement(code, span) or self._is_in_arguments(code, span):
             return False
         site = Site(code, span)
         if self._is_guard and (".catch(" in site.statement or re.search(r"\btry\b", site.around)):
             return False
-        if self._near and _has_any(site.function, self._near):
+        near = self._apart if in_a_copy else self._near
+        if near and _has_any(site.function, near):
             return False
         if self.arguments and not self.arguments.isdisjoint(_CALL.findall(site.function.lower())):
             return False  # In "retry without is_stopped", what is asked for is a call.

@@ -15,8 +15,8 @@ from uds_lsp.subjects.memory.store import manifests
 from uds_lsp.workspace import disk
 
 HOW_TO_SHARPEN = (
-    'say in the insight which uses are wrong, as in "Never use X", "X without Y" or "X in a loop", or ask '
-    "for a hint at every use with `uds-lsp memory edit ID --every-use`"
+    'say in the insight which uses are wrong, as in "Never use X", "X without some_name" or "X in a loop", '
+    "or ask for a hint at every use with `uds-lsp memory edit ID --every-use`"
 )
 _MAX_SIGNS = 3
 _PATH = compiled(
