@@ -21,7 +21,7 @@ from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
 _SCRIPT = compiled(
-    r"(?:^|/)(?:scripts?|bin|cmd|cli|tools|commands|migrations|examples?|extras?|docs?|benches|build|demos?)/"
+    r"(?:^|/)(?:scripts?|bin|cmd|cli|console|tools|commands|migrations|examples?|extras?|docs?|benches|build|demos?)/"
     r"|\b(?:main|__main__|seed\w*|cli|setup|build)\.\w+$"
 )
 _TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress|playwright|testutils?)/")
