@@ -243,6 +243,7 @@ def test_a_rule_for_one_part_of_a_program_holds_only_there(tree):
         entry(5, insight="findDOMNode is deprecated in React", triggers=["findDOMNode"]),
         entry(6, insight="Never use frob_it in Python", triggers=["frob_it"], tags=["testing"]),
         entry(4, insight="Never use breakpoint in production", triggers=["breakpoint("]),
+        entry(7, insight="Never use moment in the frontend", triggers=["moment("]),
     )
     tree.add(
         """
@@ -258,6 +259,10 @@ float(x); «patch(»x)
 this.$axios.get(u); «axios».get(u); <p>Don't {«findDOMNode»(x)}</p>
 == server/client.js
 axios.get(u)
+== frontend/src/util.js
+«moment(»now)
+== backend/views/a.js
+moment(now)
 """
     )
     lessons = tree.json("memory", "surface", ".")["lessons"]

@@ -36,17 +36,12 @@ _RULE = compiled(
     r"|\b(?:go(?:es)?|logs?) through\b|(?:一律|统一)[使用走]"
 )
 _RULE_TAGS = frozenset(["convention", "conventions", "style", "team-rule", "团队约定", "团队规范"])
+_VIEWS = ("component", "page", ".jsx", ".tsx", ".vue", ".svelte")
 # A rule for one part of a program, by the word for that part and by the paths of its files.
 _PARTS = {
     r"\b(?:server|back-?end) code|^services?\b|服务端|后端": ("server", "backend", "service", "api/"),
-    r"^components?\b|our (?:backend|api)|\bapi calls|front-?end|前端|页面|组件|元件": (
-        "component",
-        "page",
-        "view",
-        ".jsx",
-        ".tsx",
-        ".vue",
-    ),
+    r"^components?\b|our (?:backend|api)|\bapi calls|页面|组件|元件": _VIEWS,
+    r"front-?end|前端": ("frontend", "front-end", "client/", "web/", "ui/", "static/", *_VIEWS),
     r"^domain\b": ("domain",),
     r"^librar(?:y|ies)\b": ("lib",),
 }

@@ -62,8 +62,9 @@ def is_a_stand_in(code: CodeText, span: Span) -> bool:
         return False
     name = found[0]
     own = (
-        rf'(?m)^(?:import {name} from "[.@~][./]|(?:const|let|var) {name} = require\("\.'
-        rf"|from [\w.]+ import .*\b{name}\b|{name} = )"
+        rf'(?m)^(?:import [\w\s{{}},]*\b{name}\b[\w\s{{}},]* from "[.@~][./]'
+        rf'|(?:const|let|var) {name} = require\("\.|{name} = (?!require\("\w)'
+        rf"|from (?![\w.]*vendor)[\w.]+ import (?:\([^)]*|.*)\b{name}\b)"
     )
     return bool(re.search(own, code.plain) or re.search(rf"[(,]\s*{name}\s*[,):=]", Site(code, span).owner))
 
