@@ -100,6 +100,7 @@ MEMORY = """
   created_at: "2026-01-12"
   tags: [tea]
   triggers: ["return 3"]
+  every_use: true
 """
 
 # For the translator's desk. The sections that stay as they are make both files longer than a screen.
