@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from uds_lsp.index.search.model import Model
 
 VARIABLE = "UDS_LSP_MODEL"  # A model's folder, or `off`. It overrides the saved choice.
-DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+DEFAULT_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 NEEDS_EXTRA = "A model needs the extra: pip install 'uds-lsp[semantic]'."
 # The first of these that a model has is used. Quantized weights are a quarter of the size, and quicker.
 WEIGHTS_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
