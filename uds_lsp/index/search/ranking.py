@@ -22,7 +22,7 @@ FLOOR = 0.7  # The developer-memory standard's threshold.
 # What a term is worth by the columns that have it, and what it is worth in other words.
 _IN_BODY, _IN_CODE = 0.9, 0.65
 _AS_SYNONYM, _AS_PART, _AS_RELATED = 0.9, 0.8, 0.6
-_SAME_TOPIC = 0.12  # The evidence of being about the question's topic, whatever the words.
+_SAME_TOPIC = 0.6  # The evidence of being about the question's topic, whatever the words.
 _LENGTH = 0.45  # The power of the question's weight that the evidence is divided by.
 _ALONE = 0.6  # What the weightiest term is worth, so that one word of several is seldom enough.
 _ENOUGH = 0.5  # The evidence at the floor.
@@ -32,7 +32,7 @@ _MAX_KEYWORDS = 2
 _BM25_SHARE = 0.15
 _RIVAL = 0.45  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.0, 0.3, 0.7
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.4, 0.3, 0.7
 
 
 def sense_words(senses: Iterable[int]) -> str:

@@ -156,6 +156,7 @@ def _contents(project: Project, path: str) -> Contents:
 
 def _record(entry: Entry) -> Record:
     prose = [entry.context, entry.anti_pattern, entry.resolution]
+    whole = [entry.insight, *prose, ", ".join(entry.tags), " ".join(entry.triggers)]
     # A text that holds a trigger holds each of its tokens, and the longest is likely the rarest.
     tokens = [max(tokens_of(one), key=len, default="") for one in entry.triggers if not entry.archived]
     return Record(
@@ -163,7 +164,8 @@ def _record(entry: Entry) -> Record:
         keywords="\n".join([*entry.tags, *entry.triggers]),
         body="\n".join([*prose, *entry.languages, *entry.frameworks]),
         code="\n".join([entry.bad, entry.good, entry.version_bound, *(one.note for one in entry.feedback)]),
-        gists=[entry.insight, "\n".join(filter(None, [entry.insight, *prose, ", ".join(entry.tags)]))],
+        # A question tells a symptom, as the context does, so that is also compared by itself.
+        gists=[entry.insight, "\n".join(filter(None, whole)), entry.context or entry.insight],
         keys=[*[f"id {entry.id.upper()}"] * bool(entry.id), *(f"trigger {token}" for token in tokens)],
         payload=msgspec.msgpack.encode(entry),
     )
