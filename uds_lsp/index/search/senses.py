@@ -8,8 +8,8 @@ from uds_lsp.index.search.vocabulary import stems, vocabulary
 
 # What a word says for a topic that it names, and for one that it only belongs to. The more topics a word has,
 # the less it says for each.
-_NAMING, _CUE, _SPREAD = 1.6, 1.25, 0.17
-_TOO_LITTLE, _ENOUGH = 0.1, 2.5
+_NAMING, _CUE, _SPREAD = 1.2, 1.25, 0.17
+_TOO_LITTLE, _ENOUGH = 0.45, 1.0
 _ONE_WORD = 0.6
 _LEAST_STRENGTH, _MAX_TOPICS = 0.15, 12
 
