@@ -83,6 +83,12 @@ def test_a_conversation_gets_lessons_specs_findings_and_a_nudge(tree, kind):
     assert not re.search(b"hunter2|npm|Promise|ECONN|utcnow|Plans", kept)
 
 
+def test_a_prompt_needs_a_closer_fit_than_a_search(tree):
+    client, order = Claude(tree.add(PROJECT)), "Start the container for the demo page"
+    assert [one["id"] for one in tree.json("memory", "query", order)["entries"]] == ["MEM-2026-0002"]
+    assert client.prompt(order) == ""
+
+
 def test_nothing_comes_twice_and_the_push_level_holds(tree):
     client = Claude(tree.add(PROJECT))
     assert [ids(client.prompt(QUESTION)) for _ in range(2)] == [[1], []]

@@ -74,7 +74,7 @@ class _Turn:
         if len(prompt) > _LONGEST_PROMPT:  # The request stands before or after what was pasted.
             prompt = f"{prompt[: _LONGEST_PROMPT // 2]}\n{prompt[-_LONGEST_PROMPT // 2 :]}"
         if prompt.strip():
-            self.lessons().add_for_text(folder, prompt)
+            self.lessons().add_for_prompt(folder, prompt)
 
     def take_command(self, folder: str, event: Event) -> None:
         from uds_lsp.subjects.assistants.hooks.commands import Command, plain_output
@@ -84,7 +84,7 @@ class _Turn:
         if command.gist:
             signals.after_command(self._conversation, command.gist, failed=failed, reverts=command.reverts)
         if failed and output:
-            self.lessons().add_for_text(folder, output)
+            self.lessons().add_for_output(folder, output)
 
     def take_edit(self, path: str, replacements: list[Replacement], *, written: bool) -> None:
         workspace, waiting = self._project.workspace, self._conversation.waiting

@@ -16,6 +16,8 @@ from uds_lsp.workspace.document import Document
 
 _MOST_WAITING = 5
 _MOST_SOUGHT = _MOST_WAITING + 1  # For one file. That shows whether there are more than can be given.
+# Most prompts are plain orders that no lesson answers, so the best one must fit better than in a search.
+_PROMPT_FLOOR = 0.91
 
 
 class Lessons:
@@ -26,7 +28,13 @@ class Lessons:
         self._found: dict[str, tuple[str, surface.Match]] = {}
         self._problems: list[str] = []
 
-    def add_for_text(self, path: str, text: str) -> None:
+    def add_for_prompt(self, path: str, text: str) -> None:
+        recalled = recall(self._project, path, text)
+        if all(match.relevance < _PROMPT_FLOOR for match in recalled.matches):
+            recalled.matches.clear()
+        self._add(path, recalled)
+
+    def add_for_output(self, path: str, text: str) -> None:
         self._add(path, recall(self._project, path, text))
 
     def add_for_file(self, doc: Document, edited: Span | None) -> None:
