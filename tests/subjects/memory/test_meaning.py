@@ -44,6 +44,18 @@ def test_a_model_finds_what_shares_no_word(store, monkeypatch):
     assert (found(store, question), store.json("memory", "review")["merge"]) == ([], [])
 
 
+def test_a_symptom_finds_the_lesson_that_states_its_cause(store):
+    fill(
+        store,
+        entry(1, insight="Sorting without a comparator goes by text"),
+        entry(2, insight="A WHERE condition on the right-hand table makes a LEFT JOIN an inner join"),
+    )
+    question = "Customers who bought nothing are no longer in the report"
+    assert found(store, question) == []
+    store.run("model", "use", MODEL, status=0)
+    assert found(store, question) == [2]
+
+
 def test_only_the_user_chooses_a_model_and_only_one_that_runs(store):
     store.write(".uds/lsp.yaml", f"model: {MODEL}\nmemory:\n  model: {MODEL}\n")
     store.write("broken/model.onnx", "no weights")

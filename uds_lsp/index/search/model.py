@@ -4,17 +4,17 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.turns import checkpoint
-from uds_lsp.index.cache_folders import short_name
+from uds_lsp.index.cache_folders import folder_of, short_name
 from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import (
     POOLING_FILE,
@@ -24,11 +24,11 @@ from uds_lsp.index.search.model_choice import (
     ModelError,
 )
 from uds_lsp.index.search.question import in_english
+from uds_lsp.index.search.symptoms import KnownFaults, Vectors, known_faults
 from uds_lsp.index.search.words import is_unspaced
 from uds_lsp.index.versions import digest, joint_digest
 from uds_lsp.workspace.disk import signature_from
 
-Vectors: TypeAlias = NDArray[np.float32]
 _SCHEMA = "CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)"
 _MAX_TOKENS, _MAX_CHARACTERS, _SAVED_EVERY, _ROWS_AT_ONCE = 256, 2000, 64, 512
 _ALL_ALIKE = 0.98
@@ -101,20 +101,44 @@ class Model:
             raise ModelError(f"The model in {self.folder} does not tell one text from another.")
         return cosine
 
+    @cached_property
+    def faults(self) -> KnownFaults:
+        """The well-known faults. Embedding them takes many seconds, but only once for each model."""
+        causes, symptoms = known_faults()
+        with suppress(OSError):
+            os.utime(folder_of(""))  # A folder that is only read would be pruned after a month.
+        return KnownFaults(
+            self._vectors(database_name("", "causes"), [self._telling + text for text in causes]),
+            self._vectors(database_name("", "symptoms"), [self._asking + text for text in symptoms]),
+        )
+
     def closeness(
         self, collection: str, questions: Sequence[str], gists: Mapping[int, Sequence[str]]
     ) -> dict[int, float]:
-        """Return how close each record is to the nearest question: 0 if unrelated, and 1 if the same."""
+        """Return how close each record is to the nearest question: 0 if unrelated, and 1 if the same.
+
+        A record gets more if a question tells a symptom of the well-known fault that it states.
+        """
         texts = [self._telling + self._readable(text)[0] for own in gists.values() for text in own]
         known, best = self._vectors(collection, texts), np.zeros(len(texts), np.float32)
+        shown = np.zeros(len(self.faults.symptoms), np.float32)
         for text, conveyed in map(self._readable, questions):
             asked = self._embedded(self._asking + text)
             # Some questions are a little close to everything.
             usual = max(self.unrelated, float((self._background @ asked).mean()))
-            best = np.maximum(best, (known @ asked - usual) / (1 - self.unrelated) * conveyed**0.5)
-        values = iter(best.tolist())
-        each = {number: [next(values) for _ in own] for number, own in gists.items()}
-        return {number: (max(own) + sum(own) / len(own)) / 2 for number, own in each.items()}
+            scale = conveyed**0.5 / (1 - self.unrelated)
+            best = np.maximum(best, (known @ asked - usual) * scale)
+            shown = np.maximum(shown, (self.faults.symptoms @ asked - usual) * scale)
+        rows = iter(range(len(texts)))
+        places = [[next(rows) for _ in own] for own in gists.values()]
+        fullest = known[[max(own, key=lambda row: len(texts[row])) for own in places]]
+        explained = self.faults.explained(fullest, shown, self.unrelated).tolist()
+        values = best.tolist()
+        each = ([values[row] for row in own] for own in places)
+        return {
+            number: (max(own) + sum(own) / len(own)) / 2 + more
+            for number, own, more in zip(gists, each, explained, strict=True)
+        }
 
     def alike(
         self, collection: str, texts: Sequence[str], above: float, start: int = 0

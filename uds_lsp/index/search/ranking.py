@@ -22,7 +22,7 @@ FLOOR = 0.7  # The developer-memory standard's threshold.
 # What a term is worth by the columns that have it, and what it is worth in other words.
 _IN_BODY, _IN_CODE = 0.9, 0.65
 _AS_SYNONYM, _AS_PART, _AS_RELATED = 0.9, 0.8, 0.6
-_SAME_TOPIC = 0.6  # The evidence of being about the question's topic, whatever the words.
+_SAME_TOPIC = 0.45  # The evidence of being about the question's topic, whatever the words.
 _LENGTH = 0.45  # The power of the question's weight that the evidence is divided by.
 _ALONE = 0.6  # What the weightiest term is worth, so that one word of several is seldom enough.
 _ENOUGH = 0.5  # The evidence at the floor.
@@ -32,7 +32,7 @@ _MAX_KEYWORDS = 2
 _BM25_SHARE = 0.15
 _RIVAL = 0.45  # A record with less than this share of the best one's score is left out.
 # With a model, closeness and evidence count together, and enough of either will do.
-_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.4, 0.3, 0.7
+_BY_MEANING, _BY_WORDS, _WORDS_ALONE = 3.0, 0.3, 0.7
 
 
 def sense_words(senses: Iterable[int]) -> str:
@@ -102,14 +102,15 @@ def _evidence(
             _raise(weightiest, worths, weight * (1 - _ALONE))
     shared = _Worths()
     for share, records in topics.values():
-        _raise(shared, records, _SAME_TOPIC * share)
+        _raise(shared, records, share)
     # The more records there are, the more of them have some of the words by chance.
     crowding = 1 + _CROWDING * math.log(max(1, total / _UNCROWDED))
     scale = max(whole, 1.0) ** _LENGTH * crowding
     if len(terms) <= _MAX_KEYWORDS and all(term.weight >= 1 for term in terms):
         scale = min(scale, whole)  # A record that has every keyword fits, however many others do too.
     return {
-        number: (weight - weightiest.get(number, 0.0)) / scale + shared.get(number, 0.0) / crowding
+        number: (weight - weightiest.get(number, 0.0)) / scale
+        + _SAME_TOPIC * shared.get(number, 0.0) ** 2 / crowding  # One word touches many topics a little.
         for number, weight in found.items()
     }
 

@@ -160,6 +160,10 @@ def _read() -> Vocabulary:
 
 
 def _lines(name: str) -> list[list[str]]:
+    return [[word.replace("_", " ") for word in line.split()] for line in lines_of(name)]
+
+
+def lines_of(name: str) -> list[str]:
+    """Return the lines of one of the search's own lists, without its comments."""
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        lines = [line.split() for line in file if line.strip() and not line.startswith("#")]
-    return [[word.replace("_", " ") for word in words] for words in lines]
+        return [line.strip() for line in file if line.strip() and not line.startswith("#")]

@@ -58,7 +58,7 @@ def off(call: Call, asked: Arguments) -> Outcome[Chosen]:
 def _tried(folder: str) -> Chosen:
     """Return a model's description once it has run, so that a broken one is never chosen."""
     model = model_choice.model_in(folder)
-    _ = model.unrelated
+    _ = model.unrelated, model.faults  # Otherwise the first search would wait for these.
     return Chosen(folder, model.reads_chinese)
 
 
