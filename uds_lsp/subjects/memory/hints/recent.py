@@ -2,7 +2,6 @@
 
 import os
 from bisect import bisect_right
-from contextlib import suppress
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import accumulate
@@ -22,15 +21,16 @@ class Ages:
     """A file's lines, beside those that it had a week ago. If git has none, all are recent."""
 
     def __init__(self, doc: Document) -> None:
-        lines = split_lines(doc.text)
-        self._ends, self._now = list(accumulate(map(len, lines))), _stretches(lines)
         self._then: list[tuple[str, ...]] = []
         if os.path.isabs(doc.path):
-            with suppress(UserError):  # If git cannot tell, a hint is better than silence.
-                self._then = _stretches_on(today() - timedelta(_DAYS), doc.path, disk.signature(doc.path))
+            self._then = _stretches_on(today() - timedelta(_DAYS), doc.path, disk.signature(doc.path))
+        lines = split_lines(doc.text) if self._then else []
+        self._ends, self._now = list(accumulate(map(len, lines))), _stretches(lines)
 
     def is_recent(self, offset: int) -> bool:
         """Say whether the lines around a place are new. Of equal stretches, the last are the copies."""
+        if not self._then:
+            return True
         line = bisect_right(self._ends, offset)
         return self._now[:line].count(self._now[line]) >= self._then.count(self._now[line])
 
@@ -49,6 +49,9 @@ def _stretches_on(day: date, path: str, _: disk.Signature | None) -> list[tuple[
     if "\n" in name or not in_repository(folder):
         return []
     asked = ("rev-list", "--max-count=1", "--first-parent", f"--before={day}T00:00:00", "HEAD", "--")
-    commit = run_git(folder, *asked, may_refuse=True).decode().strip()
-    text = next(object_texts(folder, [f"{commit}:./{name}"]), None) if commit else None
+    try:
+        commit = run_git(folder, *asked, may_refuse=True).decode().strip()
+        text = next(object_texts(folder, [f"{commit}:./{name}"]), None) if commit else None
+    except UserError:  # If git cannot tell, a hint is better than silence.
+        return []
     return _stretches(split_lines(text or ""))
