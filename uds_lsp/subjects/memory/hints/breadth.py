@@ -2,7 +2,8 @@
 
 import os
 import re
-from functools import cache
+from bisect import bisect_left
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from uds_lsp.base.patterns import compiled
@@ -44,19 +45,26 @@ def is_rare(trigger: str) -> bool:
 
     What working programs are full of is seldom a fault, so only a rare trigger means anything by itself.
     """
-    known, names = _widely_used(), names_in(trigger)
+    names = names_in(trigger)
     if len(names) == 1:
-        return names[0] not in known and not names[0].isdecimal()
-    return any(second not in known.get(first, "").split() for first, second in pairwise(names))
+        return _following(names[0]) is None and not names[0].isdecimal()
+    return any(second not in (_following(first) or ()) for first, second in pairwise(names))
+
+
+@lru_cache(maxsize=1 << 14)
+def _following(name: str) -> list[str] | None:
+    """Return the names that often follow one that many programs have, or None for any other name."""
+    alone, followed = _widely_used()
+    at = bisect_left(followed, f"{name}:")
+    if at < len(followed) and followed[at].startswith(f"{name}:"):
+        return followed[at].split()[1:]
+    return [] if f" {name} " in alone else None
 
 
 @cache
-def _widely_used() -> dict[str, str]:
-    """Return each name that many programs have, with those that often follow it."""
-    known: dict[str, str] = {}
+def _widely_used() -> tuple[str, list[str]]:
+    """Return the names that have no followers, and the sorted lines of the others. A hook asks for few."""
     with open(os.path.join(os.path.dirname(__file__), "widely_used.txt"), encoding="utf-8") as file:
-        for line in file:
-            if not line.startswith("#"):
-                names, _, following = line.partition(":")
-                known.update(dict.fromkeys(names.split(), following))
-    return known
+        lines = [line for line in file.read().splitlines() if not line.startswith("#")]
+    alone = " ".join(line for line in lines if ":" not in line)
+    return f" {alone} ", sorted(line for line in lines if ":" in line)

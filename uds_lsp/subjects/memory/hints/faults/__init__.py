@@ -19,13 +19,13 @@ a group of `at` took.
 
 import os
 import re
-import tomllib
 from functools import cache
 from typing import Literal
 
 from msgspec import Struct, convert
 
 from uds_lsp.base.patterns import compiled
+from uds_lsp.index.cache import CacheFile
 from uds_lsp.index.search.words import folded
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.hints.breadth import is_rare, names_in
@@ -135,8 +135,11 @@ def _spaced(pattern: str) -> re.Pattern[str]:
 
 @cache
 def _by_word(catalogue: str) -> dict[str, list[Fault]]:
+    kept = CacheFile("", f"faults-{catalogue}", list[Fault])  # Reading TOML takes a tenth of a hook's time.
+    if (faults := kept.load()) is None:
+        kept.save(faults := catalogued(catalogue))
     found: dict[str, list[Fault]] = {}
-    for fault in catalogued(catalogue):
+    for fault in faults:
         for word in fault.words.split():
             found.setdefault(word, []).append(fault)
     return found
@@ -144,6 +147,8 @@ def _by_word(catalogue: str) -> dict[str, list[Fault]]:
 
 def catalogued(catalogue: str) -> list[Fault]:
     """Return the faults of one of `LANGUAGES`, or of none, and then those of every language."""
+    import tomllib
+
     texts = []
     for name in filter(None, (catalogue, "common")):
         with open(os.path.join(os.path.dirname(__file__), f"{name}.toml"), "rb") as file:
