@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.subjects.assistants.clients import Claude
 from tests.subjects.memory.store import ADD, entry, fill, found, mem, surfaced
 
 pytestmark = pytest.mark.model
@@ -54,6 +55,7 @@ def test_a_symptom_finds_the_lesson_that_states_its_cause(store):
     assert found(store, question) == []
     store.run("model", "use", MODEL, status=0)
     assert found(store, question) == [2]
+    assert Claude(store).prompt(question) == ""
 
 
 def test_only_the_user_chooses_a_model_and_only_one_that_runs(store):

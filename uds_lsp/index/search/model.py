@@ -113,32 +113,35 @@ class Model:
         )
 
     def closeness(
-        self, collection: str, questions: Sequence[str], gists: Mapping[int, Sequence[str]]
+        self, collection: str, questions: Sequence[str], gists: Mapping[int, Sequence[str]], *, symptoms: bool
     ) -> dict[int, float]:
         """Return how close each record is to the nearest question: 0 if unrelated, and 1 if the same.
 
-        A record gets more if a question tells a symptom of the well-known fault that it states.
+        With `symptoms`, a record gets more on top if a question tells a symptom of the fault that it states.
         """
         texts = [self._telling + self._readable(text)[0] for own in gists.values() for text in own]
-        known, best = self._vectors(collection, texts), np.zeros(len(texts), np.float32)
-        shown = np.zeros(len(self.faults.symptoms), np.float32)
-        for text, conveyed in map(self._readable, questions):
-            asked = self._embedded(self._asking + text)
-            # Some questions are a little close to everything.
-            usual = max(self.unrelated, float((self._background @ asked).mean()))
-            scale = conveyed**0.5 / (1 - self.unrelated)
-            best = np.maximum(best, (known @ asked - usual) * scale)
-            shown = np.maximum(shown, (self.faults.symptoms @ asked - usual) * scale)
-        rows = iter(range(len(texts)))
+        known, asked = self._vectors(collection, texts), list(map(self._asked, questions))
+
+        def nearest(others: Vectors) -> Vectors:
+            each = [(others @ vector - usual) * scale for vector, usual, scale in asked]
+            return np.array(each, np.float32).max(axis=0).clip(0).astype(np.float32)
+
+        rows, best = iter(range(len(texts))), nearest(known).tolist()
         places = [[next(rows) for _ in own] for own in gists.values()]
-        fullest = known[[max(own, key=lambda row: len(texts[row])) for own in places]]
-        explained = self.faults.explained(fullest, shown, self.unrelated).tolist()
-        values = best.tolist()
-        each = ([values[row] for row in own] for own in places)
-        return {
-            number: (max(own) + sum(own) / len(own)) / 2 + more
-            for number, own, more in zip(gists, each, explained, strict=True)
-        }
+        each = ([best[row] for row in own] for own in places)
+        found = np.array([(max(own) + sum(own) / len(own)) / 2 for own in each])
+        if symptoms:
+            fullest = known[[max(own, key=lambda row: len(texts[row])) for own in places]]
+            found += self.faults.explained(fullest, nearest(self.faults.symptoms), self.unrelated)
+        return dict(zip(gists, found.tolist(), strict=True))
+
+    def _asked(self, question: str) -> tuple[Vectors, float, float]:
+        """Return a question's vector, its cosine with unrelated texts, and what more than that is worth."""
+        text, conveyed = self._readable(question)
+        vector = self._embedded(self._asking + text)
+        # Some questions are a little close to everything.
+        usual = max(self.unrelated, float((self._background @ vector).mean()))
+        return vector, usual, conveyed**0.5 / (1 - self.unrelated)
 
     def alike(
         self, collection: str, texts: Sequence[str], above: float, start: int = 0

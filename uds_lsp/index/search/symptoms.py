@@ -1,7 +1,7 @@
 """Well-known faults, which lead a model from a symptom to the record that states its cause.
 
-A small model finds "the service takes ten seconds to stop" far from "a shell does not forward SIGTERM". It
-does find each of them close to another telling of the same, so the list has both.
+A small model finds "customers who bought nothing are not in the report" far from "WHERE makes a LEFT JOIN an
+inner join". It does find each of them close to another telling of the same, so the list has both.
 """
 
 from typing import NamedTuple, TypeAlias

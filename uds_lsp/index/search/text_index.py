@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -23,6 +23,8 @@ from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
 from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
+# How far a search goes: by words alone, with the user's model, or also through the well-known faults.
+By = Literal["words", "meaning", "symptoms"]
 _TABLES = {
     "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB, root BLOB, content BLOB)",
     "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
@@ -67,13 +69,13 @@ class TextIndex:
         self._database, self._root, self._name = database, root, name
         self.warnings: list[str] = []  # Why a model that the user has chosen took no part.
 
-    def search(self, question: str, among: ranking.Among, *, meaning: bool = True) -> dict[int, float]:
+    def search(self, question: str, among: ranking.Among, *, by: By = "meaning") -> dict[int, float]:
         """Return the relevance of each record that reaches the floor, by its number.
 
-        `among` picks the numbers that the caller wants. With `meaning`, the user's model has a say.
+        `among` picks the numbers that the caller wants.
         """
         texts = readings(question)
-        closeness = self._closeness(texts) if meaning and chosen_model() else None
+        closeness = self._closeness(texts, by) if by != "words" and chosen_model() else None
         return ranking.relevances(self._database, texts, closeness, among)
 
     def payloads(self, numbers: Iterable[int] | None = None) -> dict[int, bytes]:
@@ -197,14 +199,16 @@ class TextIndex:
             topics = ((topic, number, strength) for topic, strength in topics_of(named | told).items())
             database.executemany("INSERT INTO topics VALUES (?, ?, ?)", topics)
 
-    def _closeness(self, questions: Sequence[str]) -> dict[int, float] | None:
+    def _closeness(self, questions: Sequence[str], by: By) -> dict[int, float] | None:
         from uds_lsp.index.search.model_choice import ModelError, loaded_model
 
         rows = self._database.execute("SELECT number, gists FROM records")
         gists = {number: msgspec.msgpack.decode(data) for number, data in rows}
         try:
-            model = loaded_model()
-            return model.closeness(self._name, questions, gists) if model and gists else None
+            model, symptoms = loaded_model(), by == "symptoms"
+            return (
+                model.closeness(self._name, questions, gists, symptoms=symptoms) if model and gists else None
+            )
         except ModelError as error:
             self.warnings.append(f"{error} This answer rests on words alone.")
             return None

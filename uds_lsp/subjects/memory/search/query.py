@@ -57,7 +57,7 @@ def query(project: Project, path: str, asked: Query) -> Found:
     def search(catalogue: Catalogue) -> tuple[dict[Entry, float], list[str], list[str]]:
         if not text:
             return dict.fromkeys(filter(wanted, catalogue.everything()), 1.0), catalogue.problems, []
-        return catalogue.relevant(text, wanted, meaning=True), catalogue.problems, catalogue.warnings
+        return catalogue.relevant(text, wanted, by="symptoms"), catalogue.problems, catalogue.warnings
 
     scores, problems, warnings = with_catalogue(project, path, search)
     own, faults = with_personal(project, search)

@@ -10,6 +10,7 @@ from itertools import islice
 from msgspec import Struct
 
 from uds_lsp.index.project import Project
+from uds_lsp.index.search.text_index import By
 from uds_lsp.subjects.memory.entries import lifecycle
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import holds_for, language_named
@@ -32,11 +33,11 @@ class Recalled(Struct, frozen=True):
 
 
 def recall(
-    project: Project, path: str, text: str, language: str = "", *, meaning: bool = True, personal: bool = True
+    project: Project, path: str, text: str, language: str = "", *, by: By = "symptoms", personal: bool = True
 ) -> Recalled:
     """Return the lessons for a prompt, a task or an error, from the nearest store above a file or folder.
 
-    Without `meaning`, the user's model is not loaded. With `personal`, the personal store is read too.
+    By "words", the user's model is not loaded. With `personal`, the personal store is read too.
     """
     languages = (language_named(language),) if language else ()
 
@@ -46,7 +47,7 @@ def recall(
     cooldowns = Cooldowns(project.workspace.settings.memory.cooldown_days)
 
     def matches(catalogue: Catalogue) -> list[Match]:
-        scores = catalogue.relevant(text, wanted, meaning=meaning) if text.strip() else {}
+        scores = catalogue.relevant(text, wanted, by=by) if text.strip() else {}
         tree = catalogue.tree if is_under(catalogue.tree, project.root) else project.root
         due = surface.due(project, lifecycle.best_first(scores), tree, text)
         return [Match(entry, scores[entry], rests=cooldowns.rests(entry)) for entry in due]

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
-from uds_lsp.index.search.text_index import Contents, Record, TextIndex, with_index
+from uds_lsp.index.search.text_index import By, Contents, Record, TextIndex, with_index
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
 from uds_lsp.subjects.memory.entries.schema import INVALID, PERSONAL_PREFIX
 from uds_lsp.subjects.memory.store.lookup import problem_of
@@ -83,7 +83,7 @@ class Catalogue:
     def decode(self, payload: bytes) -> Entry:
         return _decode(payload)
 
-    def relevant(self, text: str, wanted: Callable[[Entry], bool], *, meaning: bool) -> dict[Entry, float]:
+    def relevant(self, text: str, wanted: Callable[[Entry], bool], *, by: By) -> dict[Entry, float]:
         """Return the `wanted` entries that fit a text, each with a relevance above 0.7. A trigger gives 1."""
         if (named := self.named(text.strip())) or _ONLY_AN_ID.fullmatch(text.strip()):
             return dict.fromkeys(filter(wanted, named), 1.0)
@@ -91,7 +91,7 @@ class Catalogue:
         def among(numbers: Iterable[int]) -> list[int]:
             return [number for number, entry in self._decoded(numbers).items() if wanted(entry)]
 
-        scores = self._index.search(text, among, meaning=meaning)
+        scores = self._index.search(text, among, by=by)
         found = {self._entries[number]: score for number, score in scores.items()}
         return found | dict.fromkeys(filter(wanted, self.triggered(text)), 1.0)
 
