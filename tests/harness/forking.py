@@ -34,6 +34,8 @@ posix._exit(status)
 _LIBRARIES = (
     "multiprocessing.connection filelock frontmatter hashlib platformdirs rapidfuzz.process ruamel.yaml"
 )
+# The extra `semantic` may be absent, and its libraries start threads, which a fork would lose.
+_OPTIONAL = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ")
 _MOST_WORDS = 10_000  # In characters. A longer call would not fit one message.
 _running = {}
@@ -60,8 +62,10 @@ def preloaded():
         door.bind(address := os.path.join(folder, "door"))
         door.listen(100)
         command = [sys.executable, "-P", __file__, str(door.fileno())]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[door.fileno()]):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, **pipes, pass_fds=[door.fileno()]) as server:
             door.close()
+            assert server.stdout.readline(), "The package could not be imported. The error is on stderr."
             _running.update(address=address, start=_start_of(os.environ))
             try:
                 yield
@@ -76,10 +80,17 @@ def _import_all():
 
     import uds_lsp
 
+    sys.modules.update(dict.fromkeys(_OPTIONAL))  # So the same is imported with and without them.
     ours = (one.name for one in pkgutil.walk_packages(uds_lsp.__path__, "uds_lsp."))
     for name in (*_LIBRARIES.split(), *ours):
-        if not name.endswith(("__main__", ".windows", "search.model")):  # The last starts ONNX's threads.
-            importlib.import_module(name)
+        try:
+            if not name.endswith(("__main__", ".windows")):
+                importlib.import_module(name)
+        except ModuleNotFoundError as error:
+            if error.name not in _OPTIONAL:
+                raise
+    for name in _OPTIONAL:
+        del sys.modules[name]
     gc.freeze()
 
 
@@ -150,5 +161,6 @@ def _become(words, folder, environment, mask):
 
 if __name__ == "__main__":
     _import_all()
+    os.write(1, b"ready\n")
     if call := _serve(socket.socket(fileno=int(sys.argv[1]))):
         _become(*call)
