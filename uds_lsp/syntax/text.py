@@ -1,7 +1,8 @@
 """Spans and edits. Every offset counts code points in text that has no BOM."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from msgspec import Struct
@@ -21,6 +22,12 @@ class Span(Struct, frozen=True, array_like=True, order=True, gc=False):
     def holds(self, offset: int) -> bool:
         """Say whether an offset is inside or at an edge, since a cursor just after a word is on it."""
         return self.start <= offset <= self.end
+
+
+def any_holds(spans: Sequence[Span], offset: int) -> bool:
+    """Say whether one of some spans holds an offset. They are in order, and none lies within another."""
+    after = bisect_right(spans, offset, key=lambda one: one.start)
+    return after > 0 and spans[after - 1].holds(offset)
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):

@@ -129,7 +129,7 @@ def _edited(text: str, replacements: list[Replacement]) -> str:
     return text
 
 
-def _new_lines(text: str, replacements: list[Replacement], before: str) -> Span | None:
+def _new_lines(text: str, replacements: list[Replacement], before: str) -> list[Span]:
     """Return the lines of an edited text from the first that the edit wrote to the last.
 
     The text `before` the edit, if that is known, tells the new text from an equal one above it.
@@ -141,7 +141,7 @@ def _new_lines(text: str, replacements: list[Replacement], before: str) -> Span 
         new = with_line_ending(one.new, line_ending(text))
         if new.strip() and (start := text.find(new, earliest)) >= 0:
             ends += (start, (text.rfind(new) if one.everywhere else start) + len(new) - 1)
-    return Span(line_at(text, min(ends)).start, line_at(text, max(ends)).end) if ends else None
+    return [Span(line_at(text, min(ends)).start, line_at(text, max(ends)).end)] if ends else []
 
 
 def _real(path: str) -> str:

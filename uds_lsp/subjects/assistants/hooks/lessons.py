@@ -1,5 +1,6 @@
 """The lessons that one event brings up, less those that the conversation has had."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
@@ -40,10 +41,9 @@ class Lessons:
     def add_for_output(self, path: str, text: str) -> None:
         self._add(path, recall(self._project, path, text, by=_UNASKED))
 
-    def add_for_file(self, doc: Document, edited: Span | None) -> None:
+    def add_for_file(self, doc: Document, edited: Sequence[Span]) -> None:
         """Add a file's lessons, with those for the `edited` lines first."""
         recalled = recall_best_in(self._project, doc, edited, self._is_news, _MOST_SOUGHT)
-        recalled.matches.sort(key=lambda one: not (edited and edited.holds(one.span.start)))
         self._conversation.waiting.may_be_more |= len(recalled.matches) >= _MOST_SOUGHT
         self._add(doc.path, recalled)
 

@@ -16,7 +16,7 @@ from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.evidence import Check, Ground, grounds_for
 from uds_lsp.subjects.memory.hints.faults import Files
 from uds_lsp.subjects.memory.hints.recent import Ages
-from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.text import Span, any_holds, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
@@ -34,7 +34,7 @@ _MAX_TRIED = 200  # Of one trigger's matches in one file.
 class Places:
     """The places of one file."""
 
-    def __init__(self, doc: Document, edited: Span | None = None) -> None:
+    def __init__(self, doc: Document, edited: Sequence[Span] = ()) -> None:
         self._doc, self._edited = doc, edited
         self._language = languages_of(doc.path)[0]
         self._verdicts: dict[tuple[Check, Span], bool] = {}  # Many lessons may be about one fault.
@@ -61,7 +61,7 @@ class Places:
         return None
 
     def _is_edited(self, span: Span) -> bool:
-        return self._edited is not None and self._edited.holds(span.start)
+        return any_holds(self._edited, span.start)
 
     def _grounds(self, entry: Entry, trigger: str) -> list[Ground]:
         if has_syntax(self._language):

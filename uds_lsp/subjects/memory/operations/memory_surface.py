@@ -14,6 +14,7 @@ from uds_lsp.subjects.memory.operations.common import Near, cards_for_an_editor,
 from uds_lsp.subjects.memory.review import cards
 from uds_lsp.subjects.memory.search import push, surface
 from uds_lsp.subjects.memory.sharing.pushes import count_pushes
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace.disk import relative
 
 _MAX_CARDS = 50
@@ -65,7 +66,7 @@ def surface_lessons(call: Call, asked: Situation) -> Outcome[push.Surfaced]:
         raise UserError(
             "Name some files, or give --staged or --task." if typed else "Give `task`, `paths`, or both."
         )
-    docs = [doc for name in asked.files for doc in push.documents(project, name, call.folder)]
+    docs = [(doc, list[Span]()) for name in asked.files for doc in push.documents(project, name, call.folder)]
     if asked.staged:
         from uds_lsp.subjects.memory.search.staged import staged
 

@@ -12,6 +12,7 @@ from uds_lsp.subjects.memory.review.cards import Card, card
 from uds_lsp.subjects.memory.search import surface
 from uds_lsp.subjects.memory.search.recall import recall, recall_in
 from uds_lsp.subjects.memory.search.surface import Match
+from uds_lsp.syntax.text import Span
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
 
@@ -59,7 +60,7 @@ def documents(project: Project, name: str, folder: str) -> list[Document]:
 def surfaced(
     project: Project,
     path: str,
-    docs: Sequence[Document],
+    docs: Sequence[tuple[Document, Sequence[Span]]],
     task: str = "",
     language: str = "",
     *,
@@ -69,14 +70,14 @@ def surfaced(
 ) -> tuple[Surfaced, list[Entry]]:
     """Return what to show, and the entries that are shown.
 
-    `level` overrides the push level, for a user who has asked to see more. `per_file` gives each file its
-    own limit.
+    Each file comes with its edited lines, if any. `level` overrides the push level, for a user who has asked
+    to see more. `per_file` gives each file its own limit.
     """
     asked = recall(project, path, task, language, personal=personal)
     level, problems = asked.level if level is None else level, asked.problems
     if level == surface.SILENT:
         return Surfaced(level, 0, [], [], problems), []
-    answers = [*(recall_in(project, doc, personal=personal) for doc in docs), asked]
+    answers = [*(recall_in(project, doc, edited, personal=personal) for doc, edited in docs), asked]
     sources = [one.matches for one in answers]
     resting = list(dict.fromkeys(id for one in answers for id in one.resting))
     everything = _joined(sources)

@@ -4,7 +4,7 @@ These read the store's kept index. They list no project, decode only the entries
 the project and leave the push level to the caller, who gets it with the matches.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from msgspec import Struct
@@ -19,14 +19,14 @@ from uds_lsp.subjects.memory.search.surface import Match
 from uds_lsp.subjects.memory.sharing.personal import with_personal
 from uds_lsp.subjects.memory.sharing.pushes import Cooldowns
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, any_holds
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 
 
 class Recalled(Struct, frozen=True):
     level: int  # The push level.
-    matches: list[Match]  # The best first.
+    matches: list[Match]  # Those in edited lines first, then the best.
     problems: list[str]  # Files of the store that could not be read in full.
     warnings: list[str]  # Why the user's model took no part, and faults of the personal store.
     resting: list[str]  # The ids of the lessons that only a cooldown holds back.
@@ -55,15 +55,19 @@ def recall(
     return _recalled(project, path, matches, personal=personal)
 
 
-def recall_in(project: Project, doc: Document, *, personal: bool = True) -> Recalled:
+def recall_in(
+    project: Project, doc: Document, edited: Sequence[Span] = (), *, personal: bool = True
+) -> Recalled:
     """Return the lessons for a file, each at the place that most deserves a hint."""
-    return _recalled(
-        project, doc.path, lambda one: list(surface.triggered_in(project, doc, one)), personal=personal
-    )
+
+    def matches(catalogue: Catalogue) -> list[Match]:
+        return list(surface.triggered_in(project, doc, catalogue, edited=edited))
+
+    return _recalled(project, doc.path, matches, edited, personal=personal)
 
 
 def recall_best_in(
-    project: Project, doc: Document, edited: Span | None, wanted: Callable[[Entry], bool], most: int
+    project: Project, doc: Document, edited: Sequence[Span], wanted: Callable[[Entry], bool], most: int
 ) -> Recalled:
     """Return the best `wanted` lessons for a file that do not rest, and at `most` so many from each store.
 
@@ -77,11 +81,16 @@ def recall_best_in(
         )
         return list(islice(found, most))
 
-    return _recalled(project, doc.path, matches, personal=True)
+    return _recalled(project, doc.path, matches, edited, personal=True)
 
 
 def _recalled(
-    project: Project, path: str, search: Callable[[Catalogue], list[Match]], *, personal: bool
+    project: Project,
+    path: str,
+    search: Callable[[Catalogue], list[Match]],
+    edited: Sequence[Span] = (),
+    *,
+    personal: bool,
 ) -> Recalled:
     found, catalogue = with_catalogue(project, path, lambda one: (search(one), one))
     own, faults = with_personal(project, search) if personal else ([], [])
@@ -91,9 +100,10 @@ def _recalled(
             matches[one]
             for one in lifecycle.best_first({one: match.relevance for one, match in matches.items()})
         ]
+    due = (match for match in found if not match.rests)
     return Recalled(
         surface.push_level(project, catalogue.invalid_by_day),
-        [match for match in found if not match.rests],
+        sorted(due, key=lambda one: not any_holds(edited, one.span.start)),
         catalogue.problems,
         [*catalogue.warnings, *faults],
         [match.entry.id for match in found if match.rests],

@@ -62,7 +62,7 @@ def triggered_in(
     doc: Document,
     catalogue: Catalogue,
     wanted: Callable[[Entry], bool] | None = None,
-    edited: Span | None = None,
+    edited: Sequence[Span] = (),
 ) -> Iterator[Match]:
     """Yield the `wanted` lessons for a file: those with a trigger in the `edited` lines, then the best."""
     found = catalogue.triggered(doc.text)
@@ -72,9 +72,9 @@ def triggered_in(
     return at_places(project, doc, entries, found.__getitem__, edited)
 
 
-def _has_one_in(stretch: Span, spans: Sequence[Span]) -> bool:
-    index = bisect_left(spans, Span(stretch.start, 0))
-    return index < len(spans) and stretch.holds(spans[index].start)
+def _has_one_in(stretches: Sequence[Span], spans: Sequence[Span]) -> bool:
+    nearest = ((one, bisect_left(spans, Span(one.start, 0))) for one in stretches)
+    return any(index < len(spans) and one.holds(spans[index].start) for one, index in nearest)
 
 
 def _of_the_project(project: Project, doc: Document) -> Iterator[Match]:
@@ -96,7 +96,7 @@ def at_places(
     doc: Document,
     entries: Sequence[Entry],
     matches_of: Callable[[Entry], Mapping[str, Sequence[Span]]],
-    edited: Span | None = None,
+    edited: Sequence[Span] = (),
 ) -> Iterator[Match]:
     """Yield those of the triggered entries that are due in a file, each at its best place for a hint."""
     if not entries or doc.place.role is Role.MEMORY:
