@@ -1,10 +1,12 @@
 """Search and merge suggestions with a real model. A model that cannot be had fails these tests."""
 
 import os
+from pathlib import Path
 
 import pytest
 
 from tests.subjects.assistants.clients import Claude
+from tests.subjects.memory.hub import hub
 from tests.subjects.memory.store import ADD, entry, fill, found, mem, surfaced
 
 pytestmark = pytest.mark.model
@@ -56,6 +58,24 @@ def test_a_symptom_finds_the_lesson_that_states_its_cause(store):
     store.run("model", "use", MODEL, status=0)
     assert found(store, question) == [2]
     assert Claude(store).prompt(question) == ""
+
+
+def test_with_no_name_it_fetches_the_default_and_only_what_it_needs(store, tmp_path, monkeypatch):
+    store.run("model", "use", MODEL, status=0)
+    small = Path(store.json("model", "show")["folder"])
+    needed = {
+        "onnx/model.onnx": (small / "onnx/model_quantized.onnx").read_bytes(),
+        "tokenizer.json": (small / "tokenizer.json").read_bytes(),
+        "1_Pooling/config.json": b'{"pooling_mode_cls_token": false}',
+        "config_sentence_transformers.json": b'{"prompts": {"query": "", "document": ""}}',
+    }
+    others = dict.fromkeys(["model.safetensors", "onnx/model_quint8_avx2.onnx", "modeling.py"], b"unwanted")
+    with hub("ibm-granite/granite-embedding-97m-multilingual-r2", needed | others) as (address, fetched):
+        monkeypatch.setenv("HF_ENDPOINT", address)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        assert "granite-embedding-97m" in store.run("model", "use", status=0).stdout
+    assert fetched == set(needed)
+    assert found(store, "who signs off on medication for a patient") == [3]
 
 
 def test_only_the_user_chooses_a_model_and_only_one_that_runs(store):
