@@ -3,7 +3,7 @@
 import os
 import time
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Generic, TypeVar
 
@@ -50,6 +50,12 @@ class CacheFile(Generic[T]):
         with suppress(OSError, UnicodeEncodeError):
             body = msgspec.msgpack.encode(value)
             replace_bytes(self._path, self._header(body) + body, durable=False)
+
+    def load_or(self, make: Callable[[], T]) -> T:
+        """Return the kept value, or else make it and keep it."""
+        if (value := self.load()) is None:
+            self.save(value := make())
+        return value
 
     def _header(self, body: bytes) -> bytes:
         """Tie the value to the code that made it, and catch damage that would still decode."""

@@ -41,8 +41,11 @@ def short_name(text: str) -> str:
 
 
 def folder_of(root: str) -> str:
-    """Return the folder of a project's cached values. The first call makes it, if it can."""
-    folder = os.path.join(cache_folder(), "projects", short_name(root))
+    """Return the folder of a project's cached values. The first call makes it, if it can.
+
+    With no `root` it has those that all projects share. That one is seldom written, so it is never pruned.
+    """
+    folder = os.path.join(cache_folder(), "projects", short_name(root) if root else "shared")
     if not os.path.isdir(folder):
         with suppress(OSError), unconsulted():
             _make(folder, root)

@@ -136,10 +136,8 @@ def _spaced(pattern: str) -> re.Pattern[str]:
 @cache
 def _by_word(catalogue: str) -> dict[str, list[Fault]]:
     kept = CacheFile("", f"faults-{catalogue}", list[Fault])  # Reading TOML takes a tenth of a hook's time.
-    if (faults := kept.load()) is None:
-        kept.save(faults := catalogued(catalogue))
     found: dict[str, list[Fault]] = {}
-    for fault in faults:
+    for fault in kept.load_or(lambda: catalogued(catalogue)):
         for word in fault.words.split():
             found.setdefault(word, []).append(fault)
     return found
