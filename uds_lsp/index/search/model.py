@@ -4,7 +4,6 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,7 +13,7 @@ from tokenizers import Tokenizer
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.turns import checkpoint
-from uds_lsp.index.cache_folders import folder_of, short_name
+from uds_lsp.index.cache_folders import short_name
 from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import (
     POOLING_FILE,
@@ -105,8 +104,6 @@ class Model:
     def faults(self) -> KnownFaults:
         """The well-known faults. Embedding them takes many seconds, but only once for each model."""
         causes, symptoms = known_faults()
-        with suppress(OSError):
-            os.utime(folder_of(""))  # A folder that is only read would be pruned after a month.
         return KnownFaults(
             self._vectors(database_name("", "causes"), [self._telling + text for text in causes]),
             self._vectors(database_name("", "symptoms"), [self._asking + text for text in symptoms]),

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from uds_lsp.index.search.vocabulary import lines_of
+from uds_lsp.base.word_lists import lines_of
 
 Vectors: TypeAlias = NDArray[np.float32]
 # These are on the scale of closeness, where 0 is unrelated and 1 is the same.
@@ -21,7 +21,7 @@ _WORTH = 0.83  # What a shared fault counts, against the closeness of the two te
 
 def known_faults() -> tuple[list[str], list[str]]:
     """Return the causes, and in the same order the symptoms, of which each cause has equally many."""
-    faults = [line.split(" | ") for line in lines_of("symptoms.txt")]
+    faults = [line.split(" | ") for line in lines_of(__file__, "symptoms.txt")]
     return [cause for cause, _, _ in faults], [one for _, *symptoms in faults for one in symptoms]
 
 

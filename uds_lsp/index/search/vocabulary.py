@@ -1,6 +1,5 @@
 """What the search knows of words: which say nothing, which say little, and which mean the same."""
 
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,6 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from uds_lsp.base.word_lists import lines_of
 from uds_lsp.index.cache import CacheFile
 
 # Our own code splits a text, so the tokenizer only has to stem.
@@ -117,10 +117,7 @@ def stems(phrases: Sequence[str]) -> list[str]:
 @cache
 def vocabulary() -> Vocabulary:
     """Return the word lists. Stemming them takes longer than a search, so the result is kept."""
-    kept = CacheFile("", "vocabulary", Vocabulary)
-    if (known := kept.load()) is None:
-        kept.save(known := _read())
-    return known
+    return CacheFile("", "vocabulary", Vocabulary).load_or(_read)
 
 
 def _read() -> Vocabulary:
@@ -160,10 +157,4 @@ def _read() -> Vocabulary:
 
 
 def _lines(name: str) -> list[list[str]]:
-    return [[word.replace("_", " ") for word in line.split()] for line in lines_of(name)]
-
-
-def lines_of(name: str) -> list[str]:
-    """Return the lines of one of the search's own lists, without its comments."""
-    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return [line.strip() for line in file if line.strip() and not line.startswith("#")]
+    return [[word.replace("_", " ") for word in line.split()] for line in lines_of(__file__, name)]

@@ -1,12 +1,12 @@
 """How much a trigger says by itself: `os.fork` and `push --force` much, and `.map(` nothing."""
 
-import os
 import re
 from bisect import bisect_left
 from functools import cache, lru_cache
 from itertools import pairwise
 
 from uds_lsp.base.patterns import compiled
+from uds_lsp.base.word_lists import lines_of
 
 _KEYWORDS = """
 and as assert async await break case catch class const continue def default defer del delete do elif else
@@ -64,7 +64,6 @@ def _following(name: str) -> list[str] | None:
 @cache
 def _widely_used() -> tuple[str, list[str]]:
     """Return the names that have no followers, and the sorted lines of the others. A hook asks for few."""
-    with open(os.path.join(os.path.dirname(__file__), "widely_used.txt"), encoding="utf-8") as file:
-        lines = [line for line in file.read().splitlines() if not line.startswith("#")]
+    lines = lines_of(__file__, "widely_used.txt")
     alone = " ".join(line for line in lines if ":" not in line)
     return f" {alone} ", sorted(line for line in lines if ":" in line)
