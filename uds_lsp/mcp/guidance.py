@@ -8,7 +8,7 @@ from msgspec import Struct
 _GENERAL = """\
 This server knows the project's specs, decisions, translations and lessons learned (.memory/). Paths count \
 from the project's root. If a result was cut, `omitted` says by how many items, and `offset` skips those \
-that you have."""
+that you have. `warnings` says what a result had to go without: tell the user."""
 _BY_GROUP = {
     "check": "After editing skills, translations, specs or .memory/, call check_files.",
     "graph": "Before changing a spec, a decision or code that implements one, call impact_analysis.",
@@ -66,8 +66,8 @@ Go through the memory store with me, starting from memory_review.
 
 1. Verify each entry that is stale or up for revision against the code and manifests as they are now. \
 Propose new wording, or retirement.
-2. Read both entries of each suggested merge: shared words can hide opposite advice. Look also for entries \
-that mean the same in different words, which the tool sees only with a model.
+2. Read both entries of each merge and conflict: shared words can hide opposite advice. Look also for \
+entries that mean the same in different words, which the tool sees only with a model.
 3. For each group of lessons, look for the one misunderstanding behind them. If there is one, draft a \
 mental-model entry that explains it and lists them in `related`. For a crowded tag, draft a summary.
 4. List what you propose, with a reason each. Record, merge or retire only what I approve. Rewrite an entry \

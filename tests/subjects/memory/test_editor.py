@@ -152,6 +152,19 @@ async def test_review_merge_and_retire(editor, tree):
     assert tree.findings() == []
 
 
+async def test_of_two_opposite_lessons_one_is_retired_and_none_merged(editor, tree):
+    fill(
+        tree, entry(1, insight="Squash commits when merging to the main branch"), name=".memory/pattern.yaml"
+    )
+    fill(tree, entry(2, insight="Never squash commits when merging to the main branch"))
+    ed = await editor()
+    assert not [one for one in await ed.actions(FILE, mem(2)) if one.title.startswith("Merge")]
+    await ed.act(f"Retire {mem(1)}, which this seems to contradict", FILE, mem(2), only=["quickfix"])
+    await ed.until(lambda: (tree.root / ".memory/archive").exists())
+    ed.save_all()
+    assert numbers(tree.json("memory", "query")["entries"]) == [2]
+
+
 async def test_manual_fixes(editor, tree):
     twice = log("needs-revision", "needs-revision")
     fill(tree, entry(1, feedback=twice), entry(1, insight="twin", related=["MEM-2026-0011"]))

@@ -119,7 +119,15 @@ def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding
     entry = named[0] if named else _entry_at(project, doc.path, span.start)
     if entry and entry.id and not entry.archived and project.workspace.owns(entry.path):
         own = {finding.rule: finding for finding in touched if finding.span == entry.id_span}
-        if double := double_of(project, store_for(project, entry.path), entry):
+        double = double_of(project, store_for(project, entry.path), entry)
+        if double and double.is_opposed:
+            yield _offer(
+                f"Retire {shorten(double.entry.id)}, which this seems to contradict",
+                Command(retire_lesson, double.entry.path, (double.entry.id,)),
+                own.get("memory:merge"),
+                double.entry.path,
+            )
+        elif double:
             ids = tuple(one.id for one in advice.better_first(entry, double.entry))
             yield _offer(
                 f"Merge {ids[1]} into {ids[0]}, and archive it",

@@ -20,8 +20,8 @@ class NewEntryNear(NewEntry, frozen=True):
 def add(call: Call, asked: NewEntryNear) -> Outcome[Recorded]:
     """Save a lesson in .memory/. Show the user the wording and get their consent first, and leave out
     project names, people and internal addresses. Text that holds a credential is refused. Give
-    `triggers` that spell the fault, so that it comes up by itself. Sharpen any that are `too_broad`. If the
-    result names a near duplicate, offer to merge."""
+    `triggers` that spell the fault, so that it comes up by itself. Sharpen any that are `too_broad`. Offer
+    to merge a `near_duplicate`, or to retire what it `contradicts`."""
     return in_store(call, asked, record)
 
 

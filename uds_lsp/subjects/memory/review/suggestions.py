@@ -32,6 +32,13 @@ class Merge(Struct, frozen=True):
     insights: list[str]
 
 
+class Conflict(Struct, frozen=True):
+    """Two lessons that seem to contradict each other."""
+
+    ids: list[str]
+    insights: list[str]
+
+
 class LargeFile(Struct, frozen=True):
     path: str
     entries: int
@@ -51,12 +58,14 @@ class Review(Struct, frozen=True, omit_defaults=True):
     metrics: dict[str, Metric]
     warnings: list[str] = []  # Why the user's model took no part.
     sharpen: list[Flagged] = []  # Lessons with a trigger that is too broad to give hints.
+    conflicts: list[Conflict] = []
 
 
 def review(project: Project, store: Store) -> Review:
     store, now = lookup.current(project, store), today()
     settings = project.workspace.settings.memory
     merges, retire, stale, revise = [], list[Flagged](), list[Flagged](), list[Flagged]()
+    conflicts: list[Conflict] = []
     in_meaning, warnings = doubles_in_meaning(project, store)
     for entry in store.entries:
         aged = list(filter(None, [advice.staleness(project, entry, now)]))
@@ -67,7 +76,10 @@ def review(project: Project, store: Store) -> Review:
         ):
             if reasons:
                 flagged.append(Flagged(entry.id, entry.insight, reasons))
-        if entry.id and (double := double_of(project, store, entry) or in_meaning.get(entry)):
+        double = (double_of(project, store, entry) or in_meaning.get(entry)) if entry.id else None
+        if double and double.is_opposed:
+            conflicts.append(Conflict([double.entry.id, entry.id], [double.entry.insight, entry.insight]))
+        elif double:
             kept, merged = advice.better_first(entry, double.entry)
             merges.append(Merge(kept.id, merged.id, double.similarity, [kept.insight, merged.insight]))
     return Review(
@@ -87,6 +99,7 @@ def review(project: Project, store: Store) -> Review:
             for entry in store.entries
             if (broad := advice.silent_triggers(entry))
         ],
+        conflicts,
     )
 
 
@@ -106,6 +119,12 @@ def as_text(report: Review) -> str:
         )
 
     sections = {
+        "Conflict (uds-lsp memory retire ID, for the one that no longer holds)": [
+            "\n    ".join(
+                f"{id}  {shorten(text, 200)}" for id, text in zip(one.ids, one.insights, strict=True)
+            )
+            for one in report.conflicts
+        ],
         "Merge (uds-lsp memory merge KEEP OTHER)": [
             f"{one.keep} {one.merge}  {one.similarity:.0%} alike: {shorten(one.insights[0])}"
             for one in report.merge
@@ -127,7 +146,7 @@ def as_text(report: Review) -> str:
 
 def summary(report: Review) -> str:
     total = len([*report.merge, *report.retire, *report.revise, *report.aggregate, *report.storage])
-    total += len(report.sharpen)
+    total += len(report.sharpen) + len(report.conflicts)
     entries = count(report.entries, "entry", "entries")
     return f"{entries}, {report.archived:,} retired, {count(total, 'suggestion')}"
 

@@ -1,4 +1,4 @@
-"""Entries of a store that say nearly the same."""
+"""Entries of a store that are worded alike, and so say the same or the opposite."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,6 +8,7 @@ from msgspec import Struct
 from uds_lsp.index.project import Project
 from uds_lsp.index.search.model_choice import ModelError, loaded_model
 from uds_lsp.subjects.memory.entries.facts import Entry
+from uds_lsp.subjects.memory.store.agreement import Agreement, agreement
 from uds_lsp.subjects.memory.store.bit_sets import BitSets
 from uds_lsp.subjects.memory.store.stores import Store, Stores
 from uds_lsp.subjects.memory.store.words import alike, keys_of
@@ -17,10 +18,11 @@ _MAX_TRIED = 10  # Entries with the same id are passed over, and a bad merge can
 
 
 class Double(Struct, frozen=True):
-    """Another entry that says nearly the same."""
+    """Another entry that says nearly the same, or else contradicts this one."""
 
     entry: Entry
     similarity: float
+    is_opposed: bool
 
 
 class Doubles:
@@ -41,8 +43,8 @@ def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
     above = project.workspace.settings.memory.merge_above
     for least, among in ((above, earlier), (min(above, _ALIKE_IN_GROUP), earlier & same_group)):
         for number, similarity in islice(alike(texts, entry.insight, least, among), _MAX_TRIED):
-            if store.entries[number].id not in ("", entry.id):
-                return Double(store.entries[number], round(similarity, 2))
+            if double := _double(entry, store.entries[number], similarity):
+                return double
     return None
 
 
@@ -67,11 +69,19 @@ def doubles_in_meaning(
             entry, other = entries[later], entries[earlier]
             grouped = set(_groups((entry.category, entry.tags))) & set(_groups((other.category, other.tags)))
             best = found[entry].similarity if entry in found else 0.0
-            if (similarity > above or grouped) and similarity > best and other.id not in ("", entry.id):
-                found[entry] = Double(other, round(similarity, 2))
+            is_close = (similarity > above or grouped) and similarity > best
+            if is_close and (double := _double(entry, other, similarity)):
+                found[entry] = double
     except ModelError as error:
         return {}, [f"{error} Entries were compared by their words alone."]
     return found, []
+
+
+def _double(entry: Entry, other: Entry, similarity: float) -> Double | None:
+    """Return what to make of an entry that is alike, or None if it is no rival."""
+    if other.id in ("", entry.id) or (found := agreement(entry.insight, other.insight)) is Agreement.APART:
+        return None
+    return Double(other, round(similarity, 2), found is Agreement.OPPOSED)
 
 
 def _groups(labels: tuple[str, tuple[str, ...]]) -> Iterator[tuple[str, frozenset[str]]]:

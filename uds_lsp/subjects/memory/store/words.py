@@ -11,7 +11,7 @@ from uds_lsp.subjects.memory.store.bit_sets import BitSets
 
 _WORD = rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)"  # Compiled on use, which takes 10 ms.
 _ENDING = compiled(r"(?<=[a-z]{3})(?:ing|ed|ies|es|e|y|(?<!s)s)$")
-_FILLERS = frozenset(
+FILLERS = frozenset(
     "a an and are as at be by can do does for from has have how i if in into is it its of on or so than "  # noqa: SIM905
     "that the then this to was we what when which why will with you your".split()
 )
@@ -25,15 +25,15 @@ def terms(text: str) -> frozenset[str]:
     for run, word in re.findall(_WORD, folded(text)):
         if run:
             found.update(run[at : at + 2] for at in range(max(1, len(run) - 1)))
-        elif word in _FILLERS:
+        elif word in FILLERS:
             fillers.add(word)
         else:
-            found.add(_stem(word))
+            found.add(stem(word))
     return frozenset(found or fillers)
 
 
 @lru_cache(maxsize=1 << 15)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 

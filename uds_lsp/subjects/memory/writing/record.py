@@ -54,6 +54,7 @@ class Recorded(Struct, frozen=True):
     near_duplicate: Similar | None
     entry: Card
     too_broad: list[str]  # The triggers that give no hints.
+    contradicts: Similar | None
 
 
 def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
@@ -78,7 +79,8 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
         double = doubles.get(entry)
     similar = Similar(double.entry.id, double.entry.insight, double.similarity) if double else None
     name, broad = project.workspace.relative(path), advice.silent_triggers(entry)
-    recorded = Recorded(id, name, _level(values), similar, card(project, entry), broad)
+    duplicate, opposite = (None, similar) if double and double.is_opposed else (similar, None)
+    recorded = Recorded(id, name, _level(values), duplicate, card(project, entry), broad, opposite)
     start = Location(path, Span(entry.span.start, entry.span.start))
     return Outcome(
         recorded,
@@ -92,6 +94,11 @@ def record(project: Project, store: Store, new: NewEntry) -> Outcome[Recorded]:
 
 def _summary(recorded: Recorded) -> str:
     line = f"Recorded {recorded.id} in {recorded.path}, at level {recorded.level} of 3."
+    if opposite := recorded.contradicts:
+        return (
+            f"{line} It seems to contradict {opposite.id}: {shorten(opposite.insight, 100)}\n"
+            f"If that no longer holds: uds-lsp memory retire {opposite.id}"
+        )
     if (similar := recorded.near_duplicate) is None:
         return line
     return (

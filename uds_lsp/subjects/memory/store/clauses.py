@@ -1,0 +1,90 @@
+"""An insight as clauses, each of which asks for something or rules it out."""
+
+import re
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from uds_lsp.base.patterns import compiled
+from uds_lsp.base.word_lists import lines_of
+from uds_lsp.index.search.words import UNSPACED, folded
+from uds_lsp.subjects.memory.store.words import FILLERS, stem
+
+MAX_READ = 600
+_NOT = (
+    r"\b(?:not|never|no(?: longer|n|body)?|cannot|\w+n['’]t|avoid|refrain|g[ai]ve up|abandoned"
+    r"|stop(?:ped)?(?= \w+ing\b)|forbid\w*|banned|prohibited|discouraged|mistake)\b"
+    r"|不(?!同|然|管|论|到|了)|[别勿没]|禁止|严禁|避免|无[需须法]"
+)
+# A thing that a sentence names. It ends with its clause, or where the circumstances begin.
+THING = r"(.*?)(?= (?:in|on|for|at|to|with|or|so|because|since|when|if) |[,;。]|$)"
+_REJECTED = compiled(rf"(?:\b(?:instead of|rather than|without|in favou?r of)\b|而[不非]是?){THING}")
+_PREFERRED = compiled(r"(\b(?:prefer|favou?r|choose|pick|use)\b[^,;]*?) over\b")
+# A negation in a reason or a condition does not turn the advice round.
+_ASIDE = compiled(
+    r"(?:\b(?:because|since|so|otherwise|when\w*|if|which|whose|that (?:is|are)|to (?:avoid|stop|prevent))\b"
+    r"|, (?:or|as)\b|因为|否则|不然|为了|以免|如果)[^,;。]*"
+)
+# "Never deploy without a backup" asks for the backup, as "Always deploy with one" does.
+_ON_CONDITION = compiled(
+    rf"(?:{_NOT})(?P<deed>[^,;。]*?)\b(?:without|unless|until)\b|[没不](?P<need>[^,;。]*?)就不"
+)
+_EMPTY = frozenset(
+    "always must should use using prefer all any every our only please make sure still anymore now".split()  # noqa: SIM905
+    + list("的了要用使应该必须一定请再是都就把在里可以能得有会需")
+)
+
+
+class Clause(Struct, frozen=True):
+    words: frozenset[str]
+    is_denied: bool
+
+
+@lru_cache(maxsize=1 << 12)
+def clauses_of(insight: str) -> tuple[Clause, ...]:
+    """Return the clauses that give an insight's advice, without its reasons and conditions."""
+    text = _ASIDE.sub(",", as_compared(insight))
+    text = _ON_CONDITION.sub(lambda found: f"{found['deed'] or found['need'] or ''} ", text)
+    text = _PREFERRED.sub(r"\1 rather than", text)
+    rejected = [Clause(content_of(thing), True) for thing in _REJECTED.findall(text)]
+    found = [
+        Clause(content_of(part), len(re.findall(_NOT, part)) % 2 == 1)
+        for part in re.split(r"[;,。]|[.:] |\b(?:and|but)\b", _REJECTED.sub(" ", text))
+    ]
+    return tuple(one for one in (*found, *rejected) if one.words)
+
+
+def as_compared(insight: str) -> str:
+    """Return an insight's start on one line, in one case and script, and with its numbers in one piece."""
+    return re.sub(r"(?<=\d)[,_](?=\d{3}\b)", "", folded(" ".join(insight[:MAX_READ].split())))
+
+
+def content_of(text: str) -> frozenset[str]:
+    """Return what a text is about: its stems and Chinese characters, less negations and empty words."""
+    words = _word().findall(re.sub(_NOT, " ", text))
+    return frozenset(
+        _root(word) for word in words if word not in _EMPTY and (word not in FILLERS or word in opposites())
+    )
+
+
+@cache
+def opposites() -> dict[str, set[tuple[int, bool]]]:
+    """Return for each stem its lines in the list of opposites, and whether it is on the denying side."""
+    found: dict[str, set[tuple[int, bool]]] = {}
+    for number, line in enumerate(lines_of(__file__, "opposites.txt")):
+        for denies, side in zip((False, True), line.split("|"), strict=True):
+            for word in side.split():
+                found.setdefault(_root(word), set()).add((number, denies))
+    return found
+
+
+def _root(word: str) -> str:
+    """Return a stem that "pin" and "pinning" share."""
+    return re.sub(r"([a-z])\1$", r"\1", stem(word))
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    listed = sorted((word for word in opposites() if not word.isascii()), key=len, reverse=True)
+    others = rf"[{UNSPACED}]|\d+(?:\.\d+)*\b|[^\W_{UNSPACED}]+|[=<>#$&*+?|{{}}]+|!=+"
+    return re.compile("|".join([*listed, others]))
