@@ -315,3 +315,40 @@ def test_an_abridged_translation_keeps_its_headings_and_a_guess_is_called_one(tr
     flat, free = (one["message"] for one in tree.findings("--select", "locale:missing-section"))
     assert flat.endswith('1 section of its canonical file: "States".')
     assert "1 section of its canonical file: perhaps" in free
+
+
+def test_text_under_the_neighbouring_heading_makes_no_section_missing(tree):
+    rows = "|---|---|\n| Sencha | 70 |\n| Assam | 95 |\n| Oolong | 85 |\n| Rooibos | 100 |\n\n"
+    about, tips = "We sell Kyusu and Gaiwan pots from Uji.\n\n", "- Use `kettle --soft`.\n- Set a timer.\n\n"
+    kinds, notes = f"## Kinds\n\n{about}", f"## Notes\n\n{tips}| Tea | Heat |\n{rows}"
+    intro, table = "Uji 産の Kyusu と Gaiwan を売っています。\n\n", f"| 茶 | 温度 |\n{rows}"
+    first, second = "## 種類\n\n", "## 注意\n\n- `kettle --soft` を使う。\n- 時間を計る。\n\n"
+    links = "## 関連\n\n1. [店](https://example.com)\n\n"
+    # The canonical's sections, the variant's, and those that are missing and extra.
+    cases = {
+        "up": (kinds + notes, first + intro + table + second, [], ["関連"]),
+        "heading-later": (kinds + notes, intro + first + table + second, [], ["関連"]),
+        "down": (notes + kinds, second + first + table + intro, [], ["関連"]),
+        "few-words": (kinds + notes, first + intro + table + "## 注意\n\n- 弱火で。\n\n", [], ["関連"]),
+        "left-out": (kinds + notes, "## 温度\n\n" + table + second, ["Kinds"], ["注意", "関連"]),
+        "merged": (
+            kinds + notes,
+            first + intro + table + "## 歴史\n\n> 1191 年。\n\n",
+            ["Kinds"],
+            ["歴史", "関連"],
+        ),
+    }
+    for name, (source, target, _, _) in cases.items():
+        tree.write(f"core/{name}.md", f"# Tea\n\n{source}## Brewing\n\n```sh\nbrew --cups 2\n```\n")
+        tree.write(
+            f"locales/ja/core/{name}.md", f"# お茶\n\n{target}## 抽出\n\n```sh\nbrew --cups 2\n```\n\n{links}"
+        )
+    report = variants_of(tree.json("coverage"))
+    found = {name: report[f"core/{name}.md"]["ja"]["sections"] for name in cases}
+    assert {name: (one["missing"], one["extra"]) for name, one in found.items()} == {
+        name: case[2:] for name, case in cases.items()
+    }
+    assert [one["file"] for one in tree.findings("--select", MISSING)] == [
+        "locales/ja/core/left-out.md",
+        "locales/ja/core/merged.md",
+    ]

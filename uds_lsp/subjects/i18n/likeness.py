@@ -15,6 +15,7 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.i18n.outline import Section
 
 _WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
+_FEWEST_WORDS = 2  # Two sections may share one word by chance.
 _BOX = "[ ]"
 _MARKS = (f"- {_BOX}", f"{_BOX} ")  # A checklist has both, and so counts twice.
 _NUMERALS = "一二三四五六七八九"
@@ -67,6 +68,18 @@ class Scores:
         """Say whether the target has telling words, and most of them are the source's."""
         words = self.theirs[target][3]
         return 2 * len(words & self.ours[source][3]) > len(words)
+
+    def may_be_part(self, source: int, target: int) -> bool:
+        """Say whether a target could be what is left of the source, by its words and kinds of block."""
+        (_, shape, _, _, _), (_, other_shape, _, words, _) = self.ours[source], self.theirs[target]
+        return set(other_shape) <= set(shape) and (not words or self.abridges(source, target))
+
+    def is_within(self, source: int, target: int, owner: int | None) -> bool:
+        """Say whether a target has the source's text, and little else but that of its own source."""
+        explained = set() if owner is None else self.ours[owner][3]
+        ours, theirs = self.ours[source][3] - explained, self.theirs[target][3] - explained
+        shared = len(ours & theirs)
+        return shared >= _FEWEST_WORDS and 2 * shared > max(len(ours), len(theirs))
 
     def row(self, source: int, targets: range) -> list[float]:
         """Return the scores of one section with a run of others.

@@ -1,7 +1,7 @@
 """Pair the sections of two texts: of a translation and its source, or of two versions of one file."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rapidfuzz.distance import Indel, Levenshtein, Opcodes
 
@@ -32,7 +32,8 @@ def pair_sections(source: Outline, target: Outline, source_text: str, target_tex
     scores = Scores(ours, theirs, source_text, target_text)
     pairs = _with_moved(_with_parents(_best_in_order(scores), ours, scores), scores)
     pairs = _with_holders(pairs, source, target, scores.shift)
-    return dict(sorted(_with_rewritten(pairs, ours, theirs, scores).items()))
+    pairs = _with_rewritten(pairs, ours, theirs, scores)
+    return dict(sorted(_with_displaced(pairs, ours, theirs, scores).items()))
 
 
 def pair_versions(now: Outline, then: Outline) -> dict[int, int]:
@@ -266,6 +267,39 @@ def _with_rewritten(
             if source not in pairs and target in free and theirs[target].level == section.level:
                 pairs[source] = target
                 free.remove(target)
+    return pairs
+
+
+def _with_displaced(
+    pairs: dict[int, int], ours: Sequence[Section], theirs: Sequence[Section], scores: Scores
+) -> dict[int, int]:
+    """Add the sections that have their heading, but whose text is partly under the heading next to it.
+
+    One of the two then seems to be missing, and a heading seems to be extra. It would look the same if one
+    section had been left out and another added, so the words of the missing one must be there.
+    """
+    owners = {target: source for source, target in pairs.items()}
+    for source, step in product(range(1, len(ours)), (1, -1)):
+        neighbour = source + step
+        if source in pairs or (near := pairs.get(neighbour)) is None:
+            continue
+        # Its text has gone to the neighbour. Or the neighbour's has come and taken its heading, and its own
+        # is still there or on the heading's other side.
+        for moves, places in (
+            ({source: near - step}, (near,)),
+            ({source: near, neighbour: near + step}, (near, near - step)),
+        ):
+            claimant, spare = next((at, to) for at, to in moves.items() if to != near)
+            if (
+                0 < spare < len(theirs)
+                and spare not in owners
+                and all(ours[at].level + scores.shift == theirs[to].level for at, to in moves.items())
+                and scores.may_be_part(claimant, spare)
+                and any(scores.is_within(source, at, owners.get(at)) for at in places if at < len(theirs))
+            ):
+                pairs |= moves
+                owners |= {to: at for at, to in moves.items()}
+                break
     return pairs
 
 
