@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from uds_lsp.base.errors import UserError
@@ -58,6 +59,25 @@ class Engine:
         resuming: bool = False,
     ) -> Outcome[Any]:
         """Run an operation and apply its change. Raise a UserError that says why, if it is refused."""
+        outcome, gaps = self._run(operation, call, arguments, editor, resuming=resuming)
+        return replace(outcome, warnings=[*outcome.warnings, *(f"uds-lsp: {one}" for one in gaps)])
+
+    def answer(self, operation: Operation, call: Call, arguments: Arguments) -> dict[str, Any]:
+        """Run an operation for a service, which has no standard error: the result's `warnings` stand in."""
+        outcome, gaps = self._run(operation, call, arguments)
+        result: dict[str, Any] = to_builtins(outcome.result)
+        return {"warnings": [*gaps, *result.pop("warnings", ())], **result} if gaps else result
+
+    def _run(
+        self,
+        operation: Operation,
+        call: Call,
+        arguments: Arguments,
+        editor: "Editor | None" = None,
+        *,
+        resuming: bool = False,
+    ) -> tuple[Outcome[Any], list[str]]:
+        """Return the outcome, and the messages about what it had to go without."""
 
         def plan() -> Outcome[Any]:
             unanswered = {project: project.unanswered for project in call.projects}
@@ -77,22 +97,25 @@ class Engine:
                 from uds_lsp.engine.applying import apply
 
                 outcome = apply(plan, call.projects, editor, resuming=resuming)
-        except UserError as error:
-            if failures := _failures(call):  # They may be why something was not found.
+        except UserError as error:  # What it went without may be why something was not found.
+            if caveats := _caveats(call):
+                error.args = (" ".join([str(error), *caveats]),)
+            if failures := _failures(call):
                 raise UserError(" ".join([*failures, str(error)])) from error
             raise
-        if call.caller is not Caller.EDITOR and (
-            caveats := [f"uds-lsp: {one}" for project in call.projects for one in project.take_caveats()]
-        ):
-            outcome = replace(outcome, warnings=[*outcome.warnings, *caveats])
+        caveats = _caveats(call)
         # An answer that a rule or a reader is missing from must not pass for a whole one.
         if not (failures := _failures(call)):
-            return outcome
+            return outcome, caveats
         if call.caller is Caller.SERVICE and not outcome.change:
-            raise UserError(" ".join(failures))
-        return replace(
-            outcome, warnings=[*outcome.warnings, *(f"uds-lsp: {one}" for one in failures)], status=2
-        )
+            raise UserError(" ".join([*failures, *caveats]))
+        return replace(outcome, status=2), [*caveats, *failures]
+
+
+def _caveats(call: Call) -> list[str]:
+    """Return the messages about evidence that this machine cannot give. An editor shows those itself."""
+    projects = () if call.caller is Caller.EDITOR else call.projects
+    return [message for project in projects for message in project.take_caveats()]
 
 
 def _failures(call: Call) -> list[str]:

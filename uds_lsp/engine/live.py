@@ -25,7 +25,7 @@ class LiveProject:
         self._watched: Listing | None = None
         threading.Thread(target=self._refresh, args=(set(), set()), name="index", daemon=True).start()
 
-    def run(self, operation: Operation, arguments: Arguments) -> Any:
+    def run(self, operation: Operation, arguments: Arguments) -> dict[str, Any]:
         """Return an operation's result for the files as they are now. Assistants ask right after writing."""
         with self._held():
             watcher = self._watcher
@@ -33,7 +33,7 @@ class LiveProject:
             watcher.look(now=True)
         with self._held() as project:
             call = Call(Caller.SERVICE, project.root, project.subjects, project)
-            return self.engine.run(operation, call, arguments).result
+            return self.engine.answer(operation, call, arguments)
 
     @contextmanager
     def _held(self) -> Iterator[Project]:
