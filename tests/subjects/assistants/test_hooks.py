@@ -9,6 +9,7 @@ import pytest
 
 from tests.harness.tree import needs_parent_id
 from tests.subjects.assistants.clients import Claude, Cursor, Gemini
+from tests.subjects.memory.store import entry, fill
 
 PROJECT = """
     == .uds/lsp.yaml
@@ -87,6 +88,28 @@ def test_a_prompt_needs_a_closer_fit_than_a_search(tree):
     client, order = Claude(tree.add(PROJECT)), "Start the container for the demo page"
     assert [one["id"] for one in tree.json("memory", "query", order)["entries"]] == ["MEM-2026-0002"]
     assert client.prompt(order) == ""
+
+
+def test_one_word_or_the_name_of_a_framework_brings_up_no_lesson(tree):
+    fill(
+        tree,
+        entry(1, insight="Set lock_timeout before ALTER TABLE, and retry", tags=["postgres"]),
+        entry(
+            2, insight="A React Native FlatList inside a ScrollView renders every row", tags=["typescript"]
+        ),
+        entry(3, insight="A list with no keys renders every row again"),
+        entry(4, insight="The mail relay answers EPIPE when the file is too large"),
+    ).write(".uds/lsp.yaml", "memory: {cooldown_days: 0}")
+    for order in (
+        "try again",
+        "no, the other file",
+        "Which React Native and TypeScript is this?",
+        "Postgres",
+    ):
+        assert tree.json("memory", "query", order)["entries"], order
+        assert Claude(tree, order).prompt(order) == "", order
+    assert ids(Claude(tree, "list").prompt("Put a FlatList of every row inside the ScrollView")) == [2]
+    assert ids(Claude(tree, "code").prompt("EPIPE")) == [4]
 
 
 def test_nothing_comes_twice_and_the_push_level_holds(tree):

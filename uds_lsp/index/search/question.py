@@ -53,7 +53,7 @@ def readings(text: str) -> list[str]:
     return [whole, *errors]
 
 
-def terms_of(text: str) -> list[Term]:
+def terms_of(text: str, *, may_be_keywords: bool = True) -> list[Term]:
     """Return the terms of a text, each sense once."""
     known, found = vocabulary(), dict[object, Term]()
     weighted = pieces(text)
@@ -89,7 +89,7 @@ def terms_of(text: str) -> list[Term]:
         if found.setdefault(name := key if sense is None else sense, term).weight < weight:
             found[name] = term
     terms = sorted(found.values(), key=lambda term: -term.weight)[:_MAX_TERMS]
-    if len(words) == 1 or len(terms) == len(words) == 2:  # Keywords, which are meant whatever they are.
+    if may_be_keywords and (len(words) == 1 or len(terms) == len(words) == 2):  # Then each word is meant.
         return [replace(term, weight=1.0, against=1.0) for term in terms] or [Term(_spaced(words[0]), 1.0)]
     return terms
 

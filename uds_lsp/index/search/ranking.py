@@ -9,12 +9,16 @@ import math
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from uds_lsp.index.search import prompts
 from uds_lsp.index.search.question import Term, terms_of
 from uds_lsp.index.search.senses import senses_of, topics_of
 from uds_lsp.index.search.vocabulary import vocabulary
 
 Among = Callable[[Iterable[int]], Iterable[int]]
 _Worths = dict[int, float]  # By a record's number.
+_Holders = Mapping[Term, _Worths]
+# How much a question is about each of its topics, and how much the records are.
+_Topics = Mapping[int, tuple[float, _Worths]]
 WEIGHTS = {"title": 3.0, "keywords": 3.0, "body": 1.0, "code": 0.7}  # The columns, as BM25 weighs them.
 SENSE_COLUMNS = ("named", "told")  # The senses of the title and the keywords, and those of the body.
 FLOOR = 0.7  # The developer-memory standard's threshold.
@@ -41,25 +45,39 @@ def sense_words(senses: Iterable[int]) -> str:
 
 
 def relevances(
-    database: sqlite3.Connection, readings: Sequence[str], closeness: Mapping[int, float] | None, among: Among
+    database: sqlite3.Connection,
+    readings: Sequence[str],
+    closeness: Mapping[int, float] | None,
+    among: Among,
+    *,
+    is_prompt: bool = False,
 ) -> dict[int, float]:
     """Return a relevance above the floor and below 1 for the records that fit any reading of a question.
 
     The best record must reach the floor. The question is then one for this collection, and its rivals count.
+    For a prompt, each record also needs grounds of its own.
     """
+    readings = list(map(prompts.without_stack, readings)) if is_prompt else readings
     total = database.execute("SELECT count(*) FROM records").fetchone()[0]
-    asked = [terms_of(text) for text in readings]
+    asked = [terms_of(text, may_be_keywords=not is_prompt) for text in readings]
     holders = {term: _holders(database, term) for term in {term for terms in asked for term in terms}}
     scores: _Worths = {}
-    for terms, senses in zip(asked, senses_of(readings), strict=True):
-        topics = {one: (share, _about(database, one)) for one, share in topics_of(senses).items()}
+    read = [
+        (terms, {one: (share, _about(database, one)) for one, share in topics_of(senses).items()})
+        for terms, senses in zip(asked, senses_of(readings), strict=True)
+    ]
+    for terms, topics in read:
         _raise(scores, _evidence(terms, holders, topics, total), 1 / _ENOUGH)
     if closeness is not None:
         alone = 1.0 if len(asked[0]) <= _MAX_KEYWORDS else _WORDS_ALONE
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
-    passing = _passing(scores, among)
+    passing = _passing(scores, among, prompts.RIVAL if is_prompt else _RIVAL)
+    for number in list(passing) if is_prompt else ():
+        common = max(_in_common(number, terms, holders, topics, total) for terms, topics in read)
+        if not prompts.is_enough(common, None if closeness is None else closeness.get(number, 0.0)):
+            del passing[number]
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}
     best, share = max(bm25.values(), default=0.0), _BM25_SHARE / (1 if closeness is None else 3)
     for number in passing if best else ():
@@ -70,29 +88,21 @@ def relevances(
     return {number: round(FLOOR + score * scale, 2) for number, score in passing.items()}
 
 
-def _passing(scores: _Worths, among: Among) -> _Worths:
+def _passing(scores: _Worths, among: Among, rival: float) -> _Worths:
     """Return the scores of the wanted records that rival the best of them, if that reaches the floor."""
     order = sorted(scores, key=scores.__getitem__, reverse=True)
     fitting = [number for number in order if scores[number] >= 1]
     best = max(map(scores.__getitem__, [*among(fitting[:1])] or among(fitting)), default=math.inf)
-    return {one: scores[one] for one in among(one for one in order if scores[one] >= _RIVAL * best)}
+    return {one: scores[one] for one in among(one for one in order if scores[one] >= rival * best)}
 
 
-def _evidence(
-    terms: Sequence[Term],
-    holders: Mapping[Term, _Worths],
-    topics: Mapping[int, tuple[float, _Worths]],
-    total: int,
-) -> _Worths:
-    """Return the weight of the terms that each record has, over about the root of the weight of all terms.
-
-    `topics` has how much the question is about each of its topics, and how much the records are.
-    """
-    size, known = max(total, _SMALLEST_COLLECTION), vocabulary()
+def _evidence(terms: Sequence[Term], holders: _Holders, topics: _Topics, total: int) -> _Worths:
+    """Return the weight of the terms that each record has, over about the root of the weight of all terms."""
+    known = vocabulary()
     found, weightiest, whole = _Worths(), _Worths(), 0.0
     for term in terms:
         worths = dict(holders[term])
-        weight = term.weight * math.sqrt(math.log(1 + size / max(1, len(worths))) / math.log(1 + size))
+        weight = _weight(term, worths, total)
         whole += weight if worths else min(term.weight, 1.0) * term.against
         for topic in topics.keys() & known.topics[term.sense] if term.sense is not None else ():
             _raise(worths, topics[topic][1], _AS_RELATED * math.sqrt(topics[topic][0]))
@@ -103,8 +113,7 @@ def _evidence(
     shared = _Worths()
     for share, records in topics.values():
         _raise(shared, records, share)
-    # The more records there are, the more of them have some of the words by chance.
-    crowding = 1 + _CROWDING * math.log(max(1, total / _UNCROWDED))
+    crowding = _crowding(total)
     scale = max(whole, 1.0) ** _LENGTH * crowding
     if len(terms) <= _MAX_KEYWORDS and all(term.weight >= 1 for term in terms):
         scale = min(scale, whole)  # A record that has every keyword fits, however many others do too.
@@ -113,6 +122,25 @@ def _evidence(
         + _SAME_TOPIC * shared.get(number, 0.0) ** 2 / crowding  # One word touches many topics a little.
         for number, weight in found.items()
     }
+
+
+def _in_common(number: int, terms: Sequence[Term], holders: _Holders, topics: _Topics, total: int) -> float:
+    worths = (
+        (_weight(term, holders[term], total) * holders[term].get(number, 0.0), term.is_name) for term in terms
+    )
+    topic = max((share * records.get(number, 0.0) for share, records in topics.values()), default=0.0)
+    return prompts.in_common(worths, topic) / _crowding(total)
+
+
+def _crowding(total: int) -> float:
+    """Return what to divide evidence by. The more records there are, the more have some words by chance."""
+    return 1 + _CROWDING * math.log(max(1, total / _UNCROWDED))
+
+
+def _weight(term: Term, holders: _Worths, total: int) -> float:
+    """Return a term's weight, less for each record that has it."""
+    size = max(total, _SMALLEST_COLLECTION)
+    return term.weight * math.sqrt(math.log(1 + size / max(1, len(holders))) / math.log(1 + size))
 
 
 def _raise(worths: _Worths, others: _Worths, factor: float) -> None:

@@ -24,7 +24,8 @@ from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
 # How far a search goes: by words alone, with the user's model, or also through the well-known faults.
-By = Literal["words", "meaning", "symptoms"]
+# A "prompt" is searched by meaning, but takes stronger grounds.
+By = Literal["words", "meaning", "symptoms", "prompt"]
 _TABLES = {
     "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB, root BLOB, content BLOB)",
     "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
@@ -76,7 +77,7 @@ class TextIndex:
         """
         texts = readings(question)
         closeness = self._closeness(texts, by) if by != "words" and chosen_model() else None
-        return ranking.relevances(self._database, texts, closeness, among)
+        return ranking.relevances(self._database, texts, closeness, among, is_prompt=by == "prompt")
 
     def payloads(self, numbers: Iterable[int] | None = None) -> dict[int, bytes]:
         """Return the payloads of some records, or of all, by their numbers."""

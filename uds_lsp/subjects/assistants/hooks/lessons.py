@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.index.project import Project
-from uds_lsp.index.search.text_index import By
 from uds_lsp.subjects.assistants.hooks import wording
 from uds_lsp.subjects.assistants.hooks.conversation import Conversation
 from uds_lsp.subjects.memory.entries.facts import Entry
@@ -18,10 +17,6 @@ from uds_lsp.workspace.document import Document
 
 _MOST_WAITING = 5
 _MOST_SOUGHT = _MOST_WAITING + 1  # For one file. That shows whether there are more than can be given.
-# Most prompts are plain orders that no lesson answers, so the best one must fit better than in a search.
-_PROMPT_FLOOR = 0.91
-# A like symptom is too weak a ground to speak unasked, and embedding the symptoms may outlast a hook.
-_UNASKED: By = "meaning"
 
 
 class Lessons:
@@ -33,13 +28,11 @@ class Lessons:
         self._problems: list[str] = []
 
     def add_for_prompt(self, path: str, text: str) -> None:
-        recalled = recall(self._project, path, text, by=_UNASKED)
-        if all(match.relevance < _PROMPT_FLOOR for match in recalled.matches):
-            recalled.matches.clear()
-        self._add(path, recalled)
+        self._add(path, recall(self._project, path, text, by="prompt"))
 
     def add_for_output(self, path: str, text: str) -> None:
-        self._add(path, recall(self._project, path, text, by=_UNASKED))
+        # A like symptom is too weak a ground to speak unasked, and embedding the symptoms may outlast a hook.
+        self._add(path, recall(self._project, path, text, by="meaning"))
 
     def add_for_file(self, doc: Document, edited: Sequence[Span]) -> None:
         """Add a file's lessons, with those for the `edited` lines first."""
