@@ -112,6 +112,23 @@ def test_one_word_or_the_name_of_a_framework_brings_up_no_lesson(tree):
     assert ids(Claude(tree, "code").prompt("EPIPE")) == [4]
 
 
+def test_a_routine_failure_brings_up_no_lesson_but_a_quoted_error_does(tree):
+    fill(
+        tree,
+        entry(1, insight="A test that passes alone but failed in the suite shares state", tags=["pytest"]),
+        entry(2, insight="Start the broker first", resolution="Otherwise you get ECONNREFUSED"),
+        entry(3, insight="Raise the limit of the watcher", context='It says "too many open files"'),
+    ).write(".uds/lsp.yaml", "memory: {cooldown_days: 0}")
+    banner = "== test session starts ==\nplatform linux -- Python 3.12.1, pytest-8.0.0\ncollected 9 items\n"
+    for cause, lessons in (
+        ("E   AssertionError: assert 4 == 3", []),
+        ("E   OSError: connect ECONNREFUSED 10.1.2.3:5672 in QueueClient.publish_invoice", [2]),
+        ("E   OSError: [Errno 24] Too many open files: 'themes/harbour/logo.svg'", [3]),
+    ):
+        output = f"{banner}{cause}\nFAILED tests/test_cart.py::test_sum\n== 1 failed, 8 passed in 0.3s =="
+        assert ids(Claude(tree, cause).command("pytest", output, 1)) == lessons
+
+
 def test_nothing_comes_twice_and_the_push_level_holds(tree):
     client = Claude(tree.add(PROJECT))
     assert [ids(client.prompt(QUESTION)) for _ in range(2)] == [[1], []]

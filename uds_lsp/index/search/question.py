@@ -53,13 +53,17 @@ def readings(text: str) -> list[str]:
     return [whole, *errors]
 
 
+def is_error_message(text: str) -> bool:
+    return ":" in text and _ERROR.search(text) is not None
+
+
 def terms_of(text: str, *, may_be_keywords: bool = True) -> list[Term]:
     """Return the terms of a text, each sense once."""
     known, found = vocabulary(), dict[object, Term]()
     weighted = pieces(text)
     words = [word for word, _ in weighted]
     keys = stems(words)
-    at, is_error = 0, bool(_ERROR.search(text)) and ":" in text
+    at, is_error = 0, is_error_message(text)
     while at < len(words):
         lengths = range(min(LONGEST_PHRASE, len(keys) - at), 1, -1)
         phrases = (one for one in lengths if known.words_of(known.senses.get(" ".join(keys[at : at + one]))))

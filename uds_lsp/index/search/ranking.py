@@ -9,7 +9,7 @@ import math
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from uds_lsp.index.search import prompts
+from uds_lsp.index.search import unasked
 from uds_lsp.index.search.question import Term, terms_of
 from uds_lsp.index.search.senses import senses_of, topics_of
 from uds_lsp.index.search.vocabulary import vocabulary
@@ -49,22 +49,21 @@ def relevances(
     readings: Sequence[str],
     closeness: Mapping[int, float] | None,
     among: Among,
-    *,
-    is_prompt: bool = False,
+    occasion: unasked.Occasion | None = None,
 ) -> dict[int, float]:
     """Return a relevance above the floor and below 1 for the records that fit any reading of a question.
 
     The best record must reach the floor. The question is then one for this collection, and its rivals count.
-    For a prompt, each record also needs grounds of its own.
+    On an `occasion` when nobody has asked, each record must also quote an error or have enough in common.
     """
-    readings = list(map(prompts.without_stack, readings)) if is_prompt else readings
+    texts = list(map(occasion.cleared, readings)) if occasion else readings
     total = database.execute("SELECT count(*) FROM records").fetchone()[0]
-    asked = [terms_of(text, may_be_keywords=not is_prompt) for text in readings]
+    asked = [terms_of(text, may_be_keywords=not occasion) for text in texts]
     holders = {term: _holders(database, term) for term in {term for terms in asked for term in terms}}
     scores: _Worths = {}
     read = [
         (terms, {one: (share, _about(database, one)) for one, share in topics_of(senses).items()})
-        for terms, senses in zip(asked, senses_of(readings), strict=True)
+        for terms, senses in zip(asked, senses_of(texts), strict=True)
     ]
     for terms, topics in read:
         _raise(scores, _evidence(terms, holders, topics, total), 1 / _ENOUGH)
@@ -73,11 +72,25 @@ def relevances(
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
-    passing = _passing(scores, among, prompts.RIVAL if is_prompt else _RIVAL)
-    for number in list(passing) if is_prompt else ():
-        common = max(_in_common(number, terms, holders, topics, total) for terms, topics in read)
-        if not prompts.is_enough(common, None if closeness is None else closeness.get(number, 0.0)):
-            del passing[number]
+    if occasion:
+        quotes = " OR ".join(f'"{one}"' for one in occasion.quotes(readings))
+        quoting = set(_matching(database, quotes) if quotes else ())
+        scores |= {number: 1 + scores.get(number, 0.0) for number in quoting}
+        passing = {
+            number: score
+            for number, score in _passing(scores, among, unasked.RIVAL).items()
+            if number in quoting
+            or any(
+                occasion.is_enough(
+                    _in_common(number, terms, holders, topics, total),
+                    sum(term.weight for term in terms),
+                    None if closeness is None else closeness.get(number, 0.0),
+                )
+                for terms, topics in read
+            )
+        }
+    else:
+        passing = _passing(scores, among, _RIVAL)
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}
     best, share = max(bm25.values(), default=0.0), _BM25_SHARE / (1 if closeness is None else 3)
     for number in passing if best else ():
@@ -129,7 +142,7 @@ def _in_common(number: int, terms: Sequence[Term], holders: _Holders, topics: _T
         (_weight(term, holders[term], total) * holders[term].get(number, 0.0), term.is_name) for term in terms
     )
     topic = max((share * records.get(number, 0.0) for share, records in topics.values()), default=0.0)
-    return prompts.in_common(worths, topic) / _crowding(total)
+    return unasked.in_common(worths, topic) / _crowding(total)
 
 
 def _crowding(total: int) -> float:

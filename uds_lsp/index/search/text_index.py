@@ -17,6 +17,7 @@ from uds_lsp.index.search.databases import database_name, with_database
 from uds_lsp.index.search.model_choice import chosen_model
 from uds_lsp.index.search.question import readings
 from uds_lsp.index.search.senses import senses_of, topics_of
+from uds_lsp.index.search.unasked import OCCASIONS
 from uds_lsp.index.search.vocabulary import TOKENIZER
 from uds_lsp.index.search.words import indexed
 from uds_lsp.index.versions import code_version, digest, is_settled, saved_bytes
@@ -24,8 +25,9 @@ from uds_lsp.workspace.disk import Signature, relative, signature
 
 T = TypeVar("T")
 # How far a search goes: by words alone, with the user's model, or also through the well-known faults.
-# A "prompt" is searched by meaning, but takes stronger grounds.
-By = Literal["words", "meaning", "symptoms", "prompt"]
+# The last two are `OCCASIONS`, which go by meaning but take stronger grounds. A like symptom is too weak for
+# them, and embedding the symptoms may outlast a hook.
+By = Literal["words", "meaning", "symptoms", "prompt", "output"]
 _TABLES = {
     "files": "(path BLOB PRIMARY KEY, version TEXT, note BLOB, root BLOB, content BLOB)",
     "records": "(number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB, digest BLOB, payload BLOB, gists BLOB)",
@@ -77,7 +79,7 @@ class TextIndex:
         """
         texts = readings(question)
         closeness = self._closeness(texts, by) if by != "words" and chosen_model() else None
-        return ranking.relevances(self._database, texts, closeness, among, is_prompt=by == "prompt")
+        return ranking.relevances(self._database, texts, closeness, among, OCCASIONS.get(by))
 
     def payloads(self, numbers: Iterable[int] | None = None) -> dict[int, bytes]:
         """Return the payloads of some records, or of all, by their numbers."""

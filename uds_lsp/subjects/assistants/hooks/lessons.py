@@ -31,8 +31,7 @@ class Lessons:
         self._add(path, recall(self._project, path, text, by="prompt"))
 
     def add_for_output(self, path: str, text: str) -> None:
-        # A like symptom is too weak a ground to speak unasked, and embedding the symptoms may outlast a hook.
-        self._add(path, recall(self._project, path, text, by="meaning"))
+        self._add(path, recall(self._project, path, text, by="output"))
 
     def add_for_file(self, doc: Document, edited: Sequence[Span]) -> None:
         """Add a file's lessons, with those for the `edited` lines first."""
