@@ -39,13 +39,13 @@ _CODE = compiled(
     r"\b(?:E[A-Z]{4,}|ERR_[A-Z_]+|[A-Z]{1,5}\d{3,5}|(?:[A-Z][a-z]+){2,}(?:Error|Exception))\b", re.ASCII
 )
 _BY_MEANING, _BY_CHANCE = 4.0, 0.24  # A model's closeness counts for a record above this, and else against.
-_LEAST, _SHARE = 1.4, 0.5
+_ENOUGH = 1.4
 RIVAL = 0.85  # A record with less than this share of the best one's score is left out.
 
 
 class Occasion(Struct, frozen=True):
     noise: frozenset[str]  # Words that say nothing here.
-    enough: float  # What a record needs in common with a long text.
+    chance: float  # The share of a text's weight that a record may have in common with it by chance.
 
     def cleared(self, text: str) -> str:
         """Return a text without its noise."""
@@ -64,14 +64,14 @@ class Occasion(Struct, frozen=True):
         return list(dict.fromkeys(found))[-_MAX_QUOTES:]
 
     def is_enough(self, common: float, whole: float, closeness: float | None) -> bool:
-        """Say whether a record is worth showing. A text of less `whole` weight shares less by chance."""
+        """Say whether a record is worth showing, for what it has in `common` with a text's `whole` weight."""
         meaning = 0.0 if closeness is None else _BY_MEANING * (closeness - _BY_CHANCE)
-        return common + meaning >= min(self.enough, max(_LEAST, _SHARE * whole))
+        return common - self.chance * whole + meaning >= _ENOUGH
 
 
 OCCASIONS = {
-    "prompt": Occasion(frozenset(_STACK.split()), _LEAST),
-    "output": Occasion(frozenset((_STACK + _BANNERS).split()), 2.8),
+    "prompt": Occasion(frozenset(_STACK.split()), 0.0),
+    "output": Occasion(frozenset((_STACK + _BANNERS).split()), 0.08),
 }
 
 
