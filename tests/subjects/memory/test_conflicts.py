@@ -13,6 +13,8 @@ Warm the search index before the traffic switch | Warm the search index after th
 Stop the consumer before draining the topic | Drain the topic before stopping the consumer
 Keep audit exports for 30 days in cold storage | Keep audit exports for 90 days in cold storage
 Compare ids with === rather than == in templates | Compare ids with == rather than === in templates
+When deploying the billing service run the seeds | When deploying the billing service do not run the seeds
+Run the browser suite in parallel with shard flags | Stop running the browser suite in parallel: shards are flaky, go serially
 庫存表要使用觸發器同步數量 | 库存表不要使用触发器同步数量
 """
 SAME = """
@@ -24,6 +26,8 @@ Disable telemetry for the docs build | Turn off telemetry on the docs build
 bulk_create skips signals and model validation | bulk_create does not run signals and model validation
 Flush the queue at shutdown so that nothing is lost | Flush the queue at shutdown so that data is not lost
 A page holds at most 1,000 tickets per request | A page holds at most 1000 tickets per request
+Do not forget to close the cursor in the export worker | Close the cursor in the export worker
+Retry the upload when the gateway answers 429 | Retry the upload when the gateway answers 503
 Vacuum the Postgres events table every week | Vacuum the PostgreSQL events table every week
 """
 APART = """

@@ -137,6 +137,7 @@ def _on_entry(project: Project, doc: Document, span: Span, touched: list[Finding
             )
         if entry.path == doc.path:
             cause = own.get("memory:retire") or own.get("memory:stale")
+            cause = cause or (own.get("memory:merge") if double and double.is_opposed else None)
             yield _offer(
                 f"Retire {shorten(entry.id)} to the archive",
                 Command(retire_lesson, entry.path, (entry.id,)),

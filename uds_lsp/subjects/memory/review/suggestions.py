@@ -126,7 +126,8 @@ def as_text(report: Review) -> str:
             for one in report.conflicts
         ],
         "Merge (uds-lsp memory merge KEEP OTHER)": [
-            f"{one.keep} {one.merge}  {one.similarity:.0%} alike: {shorten(one.insights[0])}"
+            f"{one.keep} {one.merge}  {one.similarity:.0%} alike: {shorten(one.insights[0], 200)}"
+            + f"\n    and: {shorten(one.insights[1], 200)}" * (one.insights[0] != one.insights[1])
             for one in report.merge
         ],
         "Retire (uds-lsp memory retire ID)": flagged(report.retire),

@@ -16,7 +16,7 @@ def merge(project: Project, file: File, facts: MemoryFacts) -> Iterator[Finding]
 
     Their insights share more than 80% of their words, or more than 60% where the category and the
     tags are the same too. They contradict each other if a negation, an opposite word, a swapped order or
-    a number is what sets them apart. This compares words, not meaning, so read both first.
+    an amount is what sets them apart. This compares words, not meaning, so read both first.
 
     **Action.** "Merge" in the editor, or `uds-lsp memory merge KEEP OTHER`. The entry that stays gets
     the higher confidence and both logs, and the other is archived. Of two that contradict each other,

@@ -1,33 +1,33 @@
 """An insight as clauses, each of which asks for something or rules it out."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from msgspec import Struct
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.base.word_lists import lines_of
-from uds_lsp.index.search.words import UNSPACED, folded
+from uds_lsp.index.search.words import UNSPACED
 from uds_lsp.subjects.memory.store.words import FILLERS, stem
 
-MAX_READ = 600
 _NOT = (
-    r"\b(?:not|never|no(?: longer|n|body)?|cannot|\w+n['’]t|avoid|refrain|g[ai]ve up|abandoned"
-    r"|stop(?:ped)?(?= \w+ing\b)|forbid\w*|banned|prohibited|discouraged|mistake)\b"
-    r"|不(?!同|然|管|论|到|了)|[别勿没]|禁止|严禁|避免|无[需须法]"
+    r"\b(?:not|never|no(?: longer|n|body)?|cannot|\w+['’]t|avoid|refrain|g[ai]ve up|abandoned"
+    r"|stop(?:ped)?(?= \w+ing\b)|forbid\w*|banned|prohibited|discouraged|mistake|forg[eo]t\w*)\b"
+    r"|忘[记了]?|不(?!同|然|管|论|到|了)|[别勿没]|未(?!来)|禁止|严禁|避免|无[需须法]"
 )
+_NEGATION = compiled(_NOT)
 # A thing that a sentence names. It ends with its clause, or where the circumstances begin.
 THING = r"(.*?)(?= (?:in|on|for|at|to|with|or|so|because|since|when|if) |[,;。]|$)"
 _REJECTED = compiled(rf"(?:\b(?:instead of|rather than|without|in favou?r of)\b|而[不非]是?){THING}")
-_PREFERRED = compiled(r"(\b(?:prefer|favou?r|choose|pick|use)\b[^,;]*?) over\b")
+_PREFERRED = compiled(r"(\b(?:prefer|favou?r|choose|pick|use)\b[^,;]*?(?= over )|\bprefer \S+(?= to )) \w+")
 # A negation in a reason or a condition does not turn the advice round.
 _ASIDE = compiled(
-    r"(?:\b(?:because|since|so|otherwise|when\w*|if|which|whose|that (?:is|are)|to (?:avoid|stop|prevent))\b"
+    r"(?:\b(?:because|since|so|otherwise|when\w*|if|which|whose|(?<!sure )that|to (?:avoid|stop|prevent))\b"
     r"|, (?:or|as)\b|因为|否则|不然|为了|以免|如果)[^,;。]*"
 )
 # "Never deploy without a backup" asks for the backup, as "Always deploy with one" does.
 _ON_CONDITION = compiled(
-    rf"(?:{_NOT})(?P<deed>[^,;。]*?)\b(?:without|unless|until)\b|[没不](?P<need>[^,;。]*?)就不"
+    rf"(?:{_NOT})(?P<deed>[^,;。]*?)\b(?:without|unless|until)\b|[没不未](?P<need>[^,;。]*?)(?:就|,就?)不"
 )
 _EMPTY = frozenset(
     "always must should use using prefer all any every our only please make sure still anymore now".split()  # noqa: SIM905
@@ -40,30 +40,25 @@ class Clause(Struct, frozen=True):
     is_denied: bool
 
 
-@lru_cache(maxsize=1 << 12)
-def clauses_of(insight: str) -> tuple[Clause, ...]:
-    """Return the clauses that give an insight's advice, without its reasons and conditions."""
-    text = _ASIDE.sub(",", as_compared(insight))
+def clauses_of(text: str) -> list[Clause]:
+    """Return the clauses that give a folded text's advice, without its reasons and conditions."""
+    advice = _ASIDE.sub(",", text)
+    text = advice if content_of(advice) else text  # A condition that comes first may have no comma.
     text = _ON_CONDITION.sub(lambda found: f"{found['deed'] or found['need'] or ''} ", text)
     text = _PREFERRED.sub(r"\1 rather than", text)
     rejected = [Clause(content_of(thing), True) for thing in _REJECTED.findall(text)]
     found = [
-        Clause(content_of(part), len(re.findall(_NOT, part)) % 2 == 1)
+        Clause(content_of(part), len(_NEGATION.findall(part)) % 2 == 1)
         for part in re.split(r"[;,。]|[.:] |\b(?:and|but)\b", _REJECTED.sub(" ", text))
     ]
-    return tuple(one for one in (*found, *rejected) if one.words)
-
-
-def as_compared(insight: str) -> str:
-    """Return an insight's start on one line, in one case and script, and with its numbers in one piece."""
-    return re.sub(r"(?<=\d)[,_](?=\d{3}\b)", "", folded(" ".join(insight[:MAX_READ].split())))
+    return [one for one in (*found, *rejected) if one.words]
 
 
 def content_of(text: str) -> frozenset[str]:
     """Return what a text is about: its stems and Chinese characters, less negations and empty words."""
-    words = _word().findall(re.sub(_NOT, " ", text))
+    words = _word().findall(_NEGATION.sub(" ", text))
     return frozenset(
-        _root(word) for word in words if word not in _EMPTY and (word not in FILLERS or word in opposites())
+        stem(word) for word in words if word not in _EMPTY and (word not in FILLERS or word in opposites())
     )
 
 
@@ -74,13 +69,8 @@ def opposites() -> dict[str, set[tuple[int, bool]]]:
     for number, line in enumerate(lines_of(__file__, "opposites.txt")):
         for denies, side in zip((False, True), line.split("|"), strict=True):
             for word in side.split():
-                found.setdefault(_root(word), set()).add((number, denies))
+                found.setdefault(stem(word), set()).add((number, denies))
     return found
-
-
-def _root(word: str) -> str:
-    """Return a stem that "pin" and "pinning" share."""
-    return re.sub(r"([a-z])\1$", r"\1", stem(word))
 
 
 @cache

@@ -34,7 +34,9 @@ def terms(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    """Return what "pin", "pins" and "pinning" share."""
+    root = _ENDING.sub("", word)
+    return root[:-1] if len(root) > 2 and root[-1] == root[-2] and root[-1].isalpha() else root
 
 
 def keys_of(text: str) -> tuple[str | int, ...]:

@@ -103,7 +103,7 @@ def _summary(recorded: Recorded) -> str:
         return line
     return (
         f"{line} It is {similar.similarity:.0%} like {similar.id}: {shorten(similar.insight, 100)}\n"
-        f"To join them: uds-lsp memory merge {similar.id} {recorded.id}"
+        f"If they say the same, join them: uds-lsp memory merge {similar.id} {recorded.id}"
     )
 
 
