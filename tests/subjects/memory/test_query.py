@@ -145,17 +145,18 @@ def test_staged_text_is_read_and_nothing_is_written(code):
 
 
 @needs_git
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_an_older_fault_does_not_hide_the_one_that_is_being_committed(tree, end):
+@pytest.mark.parametrize(("end", "name"), [("\n", "app.py"), ("\r\n", "app.py"), ("\n", "moved.py")])
+def test_an_older_fault_does_not_hide_the_one_that_is_being_committed(tree, end, name):
     calls = [f"step_{name}()" for name in ("one", "two", "three", "four")]
     lessons = [entry(at, triggers=[call], every_use=True) for at, call in enumerate(calls, 1)]
     fill(tree, *lessons).write("app.py", "\n".join([*calls, "a = 1", "b = 2", ""]))
     tree.commit()
     (hidden,) = {1, 2, 3, 4} - set(surfaced(tree, "app.py"))
-    tree.write("app.py", end.join(["import os", *calls, "a = 1", calls[hidden - 1], "b = 2", ""]).encode())
+    (tree.root / "app.py").unlink()
+    tree.write(name, end.join(["import os", *calls, "a = 1", calls[hidden - 1], "b = 2", ""]).encode())
     tree.git("add", "-A")
     first = tree.json("memory", "surface", "--staged")["lessons"][0]
-    assert (first["entry"]["id"], first["line"]) == (mem(hidden), 7)
+    assert (first["entry"]["id"], first["file"], first["line"]) == (mem(hidden), name, 7)
 
 
 def test_a_counted_push_starts_the_cooldown(code):

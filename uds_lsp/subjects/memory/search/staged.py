@@ -1,14 +1,14 @@
 """The files of the next commit, as git's index has them."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from uds_lsp.base.errors import UserError
 from uds_lsp.base.limits import MAX_FILE_BYTES
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
-from uds_lsp.syntax.diff import changed_blocks
 from uds_lsp.syntax.text import Span, split_lines
 from uds_lsp.workspace import disk
 from uds_lsp.workspace.document import Document
@@ -20,12 +20,13 @@ _LIST = (
     "--raw",
     "--no-abbrev",
     "--relative",
-    "--no-renames",
+    "--find-renames",
     "--no-ext-diff",
     "--diff-filter=d",
     "-z",
 )
-_ENTRY = compiled(r":\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0")  # The old and the new blob, and the file's name.
+# The old and the new blob, and the file's name. A renamed file has its old name before that.
+_ENTRY = compiled(r":\d+ \d+ (\w+) (\w+) (?:R\d+\0[^\0]+|\w+)\0([^\0]+)\0")
 
 
 def staged(project: Project) -> Iterator[tuple[Document, list[Span]]]:
@@ -45,12 +46,24 @@ def staged(project: Project) -> Iterator[tuple[Document, list[Span]]]:
     for path, text in zip(blobs, texts, strict=True):
         before = next(committed, None)
         if text is not None and len(text) <= MAX_FILE_BYTES and "\0" not in text:
-            yield project.workspace.with_text(path, text), _changed(before, text) if before else []
+            yield project.workspace.with_text(path, text), _changed(before or "", text)
 
 
 def _changed(before: str, text: str) -> list[Span]:
-    """Return the runs of new lines, whatever their indent and ends, and the line above any that went."""
+    """Return the lines that are new, whatever their indent. Of equal ones, the neighbours tell which."""
+    if not 0 < len(before) <= MAX_FILE_BYTES:
+        return []
     lines = split_lines(text)
-    starts = [0, *accumulate(map(len, lines))]
-    blocks = changed_blocks(*([line.strip() for line in one] for one in (split_lines(before), lines)))
-    return [Span(starts[min(first, end - 1)], starts[end] - 1) for _, _, first, end in blocks if end]
+    old, new = (["", *map(str.strip, one), ""] for one in (split_lines(before), lines))
+    added, stood, ends = Counter(new) - Counter(old), set(pairwise(old)), list(accumulate(map(len, lines)))
+    known = {
+        at: ((above, line) in stood) + ((line, below) in stood)
+        for at, (above, line, below) in enumerate(zip(new, new[1:], new[2:], strict=False))
+        if line in added
+    }
+    found = []
+    for at in sorted(known, key=lambda at: (known[at], -at)):
+        if added[new[at + 1]] > 0:
+            added[new[at + 1]] -= 1
+            found.append(Span(ends[at] - len(lines[at]), ends[at] - 1))
+    return sorted(found)
