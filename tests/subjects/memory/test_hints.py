@@ -1,5 +1,7 @@
 """Which of a trigger's matches get a hint."""
 
+import pytest
+
 from tests.subjects.memory.store import ADD, entry, fill, load, mem, surfaced
 
 LESSONS = [
@@ -373,4 +375,33 @@ def test_a_call_in_a_very_long_line_is_judged_without_the_far_end_of_it(tree):
     example = {"bad": "requests.get(u)", "good": "requests.get(u, timeout=5)"}
     fill(tree, entry(1, triggers=["requests.get"], example=example))
     tree.write("a.py", "requests.get(u,timeout=1);" + "f(a);" * 1000 + "requests.get(u)\n")
+    assert surfaced(tree, "a.py") == [1]
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "is_wrong"),
+    [
+        ("a.py", "if not guard.permits(user):\n        return", True),
+        ("a.py", "guard.permits(user)", True),
+        ("a.py", "may = guard.permits(user)\n    if may:\n        return", True),
+        ("a.py", "if not await guard.permits(user):\n        return", False),
+        ("a.py", "may = guard.permits(user)\n    print(await may)", False),
+        ("a.py", "await gather(\n        guard.permits(user),\n    )", False),
+        ("a.py", "return guard.permits(user)", False),
+        ("a.js", "if (!guard.permits(user)) { return; }", True),
+        ("a.js", "guard.permits(user).then(show);", False),
+        ("a.md", "guard.permits(user)", False),
+    ],
+)
+def test_a_call_that_must_be_awaited(tree, name, code, is_wrong):
+    fill(tree, entry(1, insight="permits() without await is always truthy", triggers=[".permits("]))
+    head = "async def view(user):" if name == "a.py" else "async function view(user) {"
+    tree.write(name, f"{head}\n    {code}\n{'}' * (name == 'a.js')}\n")
+    assert surfaced(tree, name) == [1] * is_wrong
+
+
+def test_a_ban_on_something_in_brackets(tree):
+    bad = {"bad": 'f"select 1 from [{table}]"'}
+    fill(tree, entry(1, insight="Never use [{table}] in SQL", triggers=["[{table}]"], example=bad))
+    tree.write("a.py", 'run(f"delete from [{table}]")\n')
     assert surfaced(tree, "a.py") == [1]

@@ -16,7 +16,7 @@ _BAN_BEFORE = compiled(
     r"|\b(?:never|not|don.t|stop|no longer) (?:us|call|import|add)\w*"
     r"|(?:(?:^|: )no(?: bare)?|(?:^|[.;:] )no (?:new|more))(?: \S+ or)?"
     r"|(?:^|[，：。；]|代码|一律)(?:禁[止用]|不[要用许准]|避免|别再?))"
-    r"\s*(?:using|calling|使?用|调用)?[\s`]*[a-z_.$@]*$"
+    r"\s*(?:using|calling|使?用|调用)?[\s`]*[a-z_.$@\[{]*$"
 )
 _BAN_BEHIND = compiled(
     r"[()`]*(?: (?:and|or) \S+)? (?:is|are|was|has been) (?:deprecated|legacy|obsolete|banned|forbidden)\b"
@@ -60,6 +60,10 @@ _CONDITION = compiled(
 _IN_LOOP = compiled(
     r"^(?!(?:always|retry|use|do|run|wrap|put|keep|call|poll|check)\b(?! not))"
     r".*(?:(?<!not )\b(?:in|inside|within) (?:an? |the )?(?:for )?loops?\b|[循回][环圈][中里内])"
+)
+_UNAWAITED = compiled(
+    r"\b(?:without|forg[eo]t\w*|missing|must|always|needs?)(?: to)?(?: an?| the| be)? `?await"
+    r"|(?:忘[记了]?|必须|一定要)[加写]? ?await"
 )
 _LACKING = compiled(r"\b(?:without|omit\w*|forg[eo]t\w*|needs|requires|must|always|every)\b|必须|一定要|一律")
 _OF_TESTS = compiled(r"\b(?:(?:py|vi|unit)?tests?|testing|mocks?|fixtures?|flaky|jest|e2e)\b|测试")
@@ -105,6 +109,7 @@ class Claim:
         self.subjects = set(_SUBJECT.findall(_REASON.split(insight)[0]))
         self.is_in_loop = bool(_IN_LOOP.match(insight))
         self.wants_a_try = bool(re.search(r"\b(?:without|outside) (?:an? |any )?`?try\b", insight))
+        self.wants_await = bool(_UNAWAITED.search(insight))
         self.blames_a_lack = bool(_LACKING.search(insight) or entry.resolution.startswith("Always"))
         self.contents = {kind for kind, saying in _SAYINGS_OF_CONTENTS.items() if re.search(saying, insight)}
         self.files: Files = "library" if _NOT_OF_SCRIPTS.search(insight) else "product"

@@ -28,6 +28,7 @@ _TEST_FOLDER = compiled(r"(?:^|/)(?:tests?[_-]\w+|\w+[_-]tests?|e2e|cypress|play
 # Rust keeps a module's tests at the end of its file.
 _INLINE_TESTS = compiled(r"#\[cfg\(test\)\]\s*mod \w+ \{")
 _NAMED = Ground("the text names the trigger", "all", (), "use")
+_MANUALS = ("markdown", "rst", "adoc")
 _MAX_TRIED = 200  # Of one trigger's matches in one file.
 
 
@@ -66,8 +67,9 @@ class Places:
     def _grounds(self, entry: Entry, trigger: str) -> list[Ground]:
         if has_syntax(self._language):
             return grounds_for(trigger, entry, self._language)
-        # There is no fault to be seen in a text that is no code.
-        return [] if is_everyday(trigger) and not entry.every_use else [_NAMED]
+        # There is no fault to be seen in a text that is no code, and a manual shows calls to explain them.
+        says_little = is_everyday(trigger) or (self._language in _MANUALS and "(" in trigger)
+        return [] if says_little and not entry.every_use else [_NAMED]
 
     def _passes(self, check: Check, span: Span) -> bool:
         if (check, span) not in self._verdicts:
