@@ -118,10 +118,19 @@ def test_a_routine_failure_brings_up_no_lesson_but_a_quoted_error_does(tree):
         entry(1, insight="A test that passes alone but failed in the suite shares state", tags=["pytest"]),
         entry(2, insight="Start the broker first", resolution="Otherwise you get ECONNREFUSED"),
         entry(3, insight="Raise the limit of the watcher", context='It says "too many open files"'),
+        entry(4, insight="Check that the bucket exists, or the error is opaque"),
+        entry(5, insight="Aliases are not rewritten", context="Cannot find module '@/shared/clock'"),
+        entry(6, insight="Writes need the primary", triggers=["store.put(", "read-only replica"]),
+        entry(7, insight="A blocking sleep stalls the event loop of asynchronous handlers", tags=["asyncio"]),
     ).write(".uds/lsp.yaml", "memory: {cooldown_days: 0}")
     banner = "== test session starts ==\nplatform linux -- Python 3.12.1, pytest-8.0.0\ncollected 9 items\n"
     for cause, lessons in (
         ("E   AssertionError: assert 4 == 3", []),
+        ('ERROR: syntax error at or near "EXISTS"', []),
+        ("Error: Cannot find module './typo'", []),
+        ('  File "jobs.py", line 3, in seed\n    store.put(colour)\nNameError: colour', []),
+        ("x.py:3: UserWarning: asyncio: the event loop of asynchronous fixtures\n  warnings.warn(note)", []),
+        ("refused by a read-only replica", [6]),
         ("E   OSError: connect ECONNREFUSED 10.1.2.3:5672 in QueueClient.publish_invoice", [2]),
         ("E   OSError: [Errno 24] Too many open files: 'themes/harbour/logo.svg'", [3]),
     ):

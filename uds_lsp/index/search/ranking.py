@@ -72,23 +72,21 @@ def relevances(
         for number, close in closeness.items():
             words = scores.get(number, 0.0)
             scores[number] = max(close * _BY_MEANING + words * _BY_WORDS, words * alone)
+
+    def has_grounds(number: int, on: unasked.Occasion) -> bool:
+        close = None if closeness is None else closeness.get(number, 0.0)
+        return any(
+            on.is_enough(_in_common(number, terms, holders, topics, total), terms, close)
+            for terms, topics in read
+        )
+
     if occasion:
         quotes = " OR ".join(f'"{one}"' for one in occasion.quotes(readings))
-        quoting = set(_matching(database, quotes) if quotes else ())
-        scores |= {number: 1 + scores.get(number, 0.0) for number in quoting}
         passing = {
-            number: score
-            for number, score in _passing(scores, among, unasked.RIVAL).items()
-            if number in quoting
-            or any(
-                occasion.is_enough(
-                    _in_common(number, terms, holders, topics, total),
-                    sum(term.weight for term in terms),
-                    None if closeness is None else closeness.get(number, 0.0),
-                )
-                for terms, topics in read
-            )
+            one: 1 + scores.get(one, 0.0) for one in among(_matching(database, quotes) if quotes else ())
         }
+        rivals = _passing(scores | passing, among, unasked.RIVAL)
+        passing |= {one: score for one, score in rivals.items() if has_grounds(one, occasion)}
     else:
         passing = _passing(scores, among, _RIVAL)
     bm25 = _bm25(database, list(holders), list(passing)) if len(passing) > 1 else {}

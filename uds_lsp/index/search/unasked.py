@@ -4,13 +4,14 @@ A search may take each word for a keyword. But most prompts are plain orders and
 and they share a word with some record by chance. So the two must have more than one thing in common.
 """
 
+import errno
 import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from uds_lsp.base.patterns import compiled
-from uds_lsp.index.search.question import is_error_message
+from uds_lsp.index.search.question import Term, is_error_message
 from uds_lsp.index.search.vocabulary import vocabulary
 from uds_lsp.index.search.words import forms, indexed
 
@@ -31,13 +32,20 @@ help info invalid item items line lines main ms note ok pass passed platform plu
 run running seconds session short src status suite suites summary test tests time total traceback unable
 unknown usage want warn warning
 """
-_WEIGHTIEST = 0.65  # What the best shared word counts, unless it is an identifier or an error's code.
+_BEST_WORD_SHARE = 0.65  # Of its worth, unless it is an identifier or an error's code.
 _SAME_TOPIC = 0.5
 _QUOTE_WORDS, _MAX_QUOTES = 3, 60
-# As in `EPIPE`, `ERR_REQUIRE_ESM`, `TS2345` and `LazyInitializationException`. `TypeError` says too little.
-_CODE = compiled(
-    r"\b(?:E[A-Z]{4,}|ERR_[A-Z_]+|[A-Z]{1,5}\d{3,5}|(?:[A-Z][a-z]+){2,}(?:Error|Exception))\b", re.ASCII
-)
+# As in `ERR_REQUIRE_ESM`, `TS2345` and `LazyInitializationException`. `TypeError` says too little.
+_CODE = compiled(r"ERR_[A-Z_]+|[A-Z]{1,5}\d{3,5}|(?:[A-Z][a-z]+){2,}(?:Error|Exception)")
+# These are listed, since by their form `EXISTS` and `EMAIL` would be codes too.
+_LISTED_CODES = frozenset([*errno.errorcode.values(), "EAI_AGAIN", "EINTEGRITY", "ENOTFOUND", "ERESOLVE"])
+# What any typing mistake gives. Only the words around them tell one cause from another.
+_STOCK_MESSAGES = """
+cannot find module, cannot find name, cannot find symbol, no module named, cannot import name, no such file
+or directory, command not found, file not found, object has no attribute, does not exist on type, is not
+assignable to type, cannot read properties of undefined reading, syntax error at or near, failed with exit
+code
+"""
 _BY_MEANING, _BY_CHANCE = 4.0, 0.24  # A model's closeness counts for a record above this, and else against.
 _ENOUGH = 1.4
 RIVAL = 0.85  # A record with less than this share of the best one's score is left out.
@@ -54,19 +62,21 @@ class Occasion(Struct, frozen=True):
 
     def quotes(self, readings: Sequence[str]) -> list[str]:
         """Return the codes and runs of words by which a record would show that it quotes an error here."""
-        stop_words, found = vocabulary().stop_words, list[str]()
+        stop_words, stock, found = vocabulary().stop_words, " ".join(_STOCK_MESSAGES.split()), list[str]()
         for line in filter(is_error_message, readings[1:] or readings):
             words = indexed(line.partition(":")[2]).split()
             for run in zip(*(words[at:] for at in range(_QUOTE_WORDS)), strict=False):
                 telling = [word for word in run if len(word) > 1 and word not in stop_words]
-                found += [" ".join(run)] * (len(telling) > 1 and not self.noise.issuperset(telling))
-            found += (forms(code)[0] for code in _CODE.findall(self.cleared(line)))
+                if len(telling) > 1 and not self.noise.issuperset(telling) and " ".join(run) not in stock:
+                    found.append(" ".join(run))
+            names = re.findall(r"(?a)\w+", self.cleared(line))
+            found += (forms(one)[0] for one in names if one in _LISTED_CODES or _CODE.fullmatch(one))
         return list(dict.fromkeys(found))[-_MAX_QUOTES:]
 
-    def is_enough(self, common: float, whole: float, closeness: float | None) -> bool:
-        """Say whether a record is worth showing, for what it has in `common` with a text's `whole` weight."""
+    def is_enough(self, common: float, terms: Sequence[Term], closeness: float | None) -> bool:
+        """Say whether a record is worth showing, for what it has in `common` with a text of these terms."""
         meaning = 0.0 if closeness is None else _BY_MEANING * (closeness - _BY_CHANCE)
-        return common - self.chance * whole + meaning >= _ENOUGH
+        return common - self.chance * sum(term.weight for term in terms) + meaning >= _ENOUGH
 
 
 OCCASIONS = {
@@ -82,5 +92,5 @@ def in_common(terms: Iterable[tuple[float, bool]], topic: float) -> float:
     """
     worths = list(terms)
     best, is_name = max(worths, default=(0.0, False))
-    discount = 0.0 if is_name else best * (1 - _WEIGHTIEST)
+    discount = 0.0 if is_name else best * (1 - _BEST_WORD_SHARE)
     return sum(worth for worth, _ in worths) - discount + topic * _SAME_TOPIC

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
+from uds_lsp.index.search.question import without_excerpts
 from uds_lsp.index.search.text_index import By, Contents, Record, TextIndex, with_index
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
 from uds_lsp.subjects.memory.entries.schema import INVALID, PERSONAL_PREFIX
@@ -93,7 +94,9 @@ class Catalogue:
 
         scores = self._index.search(text, among, by=by)
         found = {self._entries[number]: score for number, score in scores.items()}
-        return found | dict.fromkeys(filter(wanted, self.triggered(text)), 1.0)
+        # A traceback passes through much code that is not at fault.
+        said = without_excerpts(text) if by == "output" else text
+        return found | dict.fromkeys(filter(wanted, self.triggered(said)), 1.0)
 
     def _decoded(self, numbers: Iterable[int] | None) -> dict[int, Entry]:
         payloads, known = self._index.payloads(numbers), self._entries
