@@ -390,6 +390,10 @@ def test_a_call_in_a_very_long_line_is_judged_without_the_far_end_of_it(tree):
         ("a.py", "return guard.permits(user)", False),
         ("a.js", "if (!guard.permits(user)) { return; }", True),
         ("a.js", "guard.permits(user).then(show);", False),
+        ("a.js", "const may = guard.permits(user);\n    may.then(show);", False),
+        ("a.js", "const ask = (one) =>\n        guard.permits(one);", False),
+        ("a.py", "may = guard.permits(user)\n    tasks = [may]", False),
+        ("a.py", "tasks = {\n        guard.permits(one)\n        for one in user\n    }", False),
         ("a.md", "guard.permits(user)", False),
     ],
 )
@@ -398,6 +402,14 @@ def test_a_call_that_must_be_awaited(tree, name, code, is_wrong):
     head = "async def view(user):" if name == "a.py" else "async function view(user) {"
     tree.write(name, f"{head}\n    {code}\n{'}' * (name == 'a.js')}\n")
     assert surfaced(tree, name) == [1] * is_wrong
+
+
+def test_a_declaration_needs_no_await(tree):
+    fill(tree, entry(1, insight="loadUser must be awaited", triggers=["loadUser("]))
+    tree.write("a.ts", "interface A {\n  loadUser(id: string): Promise<void>;\n}\n")
+    tree.write("b.ts", "class B {\n  loadUser(id) {\n    return 1;\n  }\n}\n")
+    tree.write("c.ts", "async function c(id) {\n  loadUser(id);\n}\n")
+    assert [surfaced(tree, name) for name in ("a.ts", "b.ts", "c.ts")] == [[], [], [1]]
 
 
 def test_a_ban_on_something_in_brackets(tree):

@@ -62,7 +62,8 @@ _IN_LOOP = compiled(
     r".*(?:(?<!not )\b(?:in|inside|within) (?:an? |the )?(?:for )?loops?\b|[循回][环圈][中里内])"
 )
 _UNAWAITED = compiled(
-    r"\b(?:without|forg[eo]t\w*|missing|must|always|needs?)(?: to)?(?: an?| the| be)? `?await"
+    r"\b(?:without|forg[eo]t\w*|missing|must|always|(?<!never )(?<!not )(?<!n.t )(?<!no )needs?)"
+    r"(?: to)?(?: an?| the| be)? `?await"
     r"|(?:忘[记了]?|必须|一定要)[加写]? ?await"
 )
 _LACKING = compiled(r"\b(?:without|omit\w*|forg[eo]t\w*|needs|requires|must|always|every)\b|必须|一定要|一律")

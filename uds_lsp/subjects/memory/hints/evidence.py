@@ -4,7 +4,6 @@ A hint claims that this place has the lesson's fault. Most lessons tell how a th
 that thing are right, so a trigger that many programs have gives no hint without one of these grounds.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
@@ -14,6 +13,7 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.memory.entries.facts import Entry
 from uds_lsp.subjects.memory.entries.languages import language_named
 from uds_lsp.subjects.memory.hints import arguments, faults
+from uds_lsp.subjects.memory.hints.awaiting import is_unawaited
 from uds_lsp.subjects.memory.hints.breadth import is_everyday, is_rare, names_in
 from uds_lsp.subjects.memory.hints.claims import Claim
 from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
@@ -26,10 +26,7 @@ from uds_lsp.syntax.text import Span
 _ERROR = compiled(r"[\w.]*[a-z](?:Error|Exception|Warning|NotExist|NotFound)|E[A-Z_]{4,}")
 _LOOP = compiled(r"(?m)^\W*(?:for|foreach|while|loop)\b")
 _TRY = compiled(r"\btry\b")
-# What may stand before a call in its statement.
-_BARE_OR_TESTED = compiled(r"[\s}]*(?:(?:else )?(?:if|elif|while|assert)\b[\s(!]*(?:not )?)?[\w.$]*")
-_KEPT = compiled(r"\s*(?:(?:const|let|var) )?(\w+) ?= ?[\w.$]*")
-_HANDED_ON = compiled(r"\bawait\b|\.(?:then|catch)\b")
+_CALLED = compiled(r"[\w.$]+\(?\)?")
 _WORDS_FOR_CONTENTS = {
     "composed": "the argument is composed text",
     "request": "the argument comes from a request",
@@ -167,8 +164,8 @@ class _Lesson:
         if self._claim.wants_a_try and not is_everyday(self._trigger):
             yield self._ground("it is outside any `try`", _is_unguarded)
             return
-        if self._claim.wants_await and not is_everyday(self._trigger) and "await" not in self._trigger:
-            yield self._ground("the call is not awaited", _is_call, _is_unawaited)
+        if self._claim.wants_await and not is_everyday(self._trigger) and _CALLED.fullmatch(self._trigger):
+            yield self._ground("the call is not awaited", _is_call, is_unawaited)
             return
         kinds = shown(arguments.contents) or self._claim.contents
         for kind in sorted(kinds & {"callback"} if is_everyday(self._trigger) else kinds):
@@ -219,17 +216,6 @@ def _is_call(code: CodeText, span: Span) -> bool:
 
 def _is_unguarded(code: CodeText, span: Span) -> bool:
     return not _TRY.search(Site(code, span).around)
-
-
-def _is_unawaited(code: CodeText, span: Span) -> bool:
-    """Say whether a call's result is dropped or tested as it is, and not awaited, kept or handed on."""
-    site, lead = Site(code, span), code.bare[code.statement(span).start : span.start]
-    start = code.opener(code.statement(span).start)
-    if _HANDED_ON.search(site.statement) or (start >= 0 and code.bare[start] != "{"):  # It is an argument.
-        return False
-    if kept := _KEPT.fullmatch(lead):
-        return not re.search(rf"(?:\b(?:await|return|yield)\b.*|\w\(\s*|,\s*)\b{kept[1]}\b", site.later)
-    return bool(_BARE_OR_TESTED.fullmatch(lead))
 
 
 def _is_in_loop(code: CodeText, span: Span) -> bool:
