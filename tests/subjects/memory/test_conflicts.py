@@ -15,6 +15,7 @@ Keep audit exports for 30 days in cold storage | Keep audit exports for 90 days 
 Compare ids with === rather than == in templates | Compare ids with == rather than === in templates
 When deploying the billing service run the seeds | When deploying the billing service do not run the seeds
 Run the browser suite in parallel with shard flags | Stop running the browser suite in parallel: shards are flaky, go serially
+Note that the quota counter is thread safe | Note that the quota counter is not thread safe
 庫存表要使用觸發器同步數量 | 库存表不要使用触发器同步数量
 """
 SAME = """
@@ -67,3 +68,10 @@ def test_the_answer_to_an_assistant_names_no_duplicate(tree):
     old, new = OPPOSED.strip().splitlines()[0].split(" | ")
     added = fill(tree, entry(1, insight=old)).json(*ADD, new)
     assert (added["near_duplicate"], added["contradicts"]["id"]) == (None, mem(1))
+
+
+def test_a_lesson_about_another_thing_hides_no_conflict(tree):
+    wording = "{} close the cursor after the nightly export job in the {} worker"
+    pairs = [("Always", "Oracle"), ("Never", "Postgres"), ("Always", "Postgres")]
+    fill(tree, *(entry(at, insight=wording.format(*pair)) for at, pair in enumerate(pairs, 1)))
+    assert [one["ids"] for one in tree.json("memory", "review")["conflicts"]] == [[mem(2), mem(3)]]

@@ -59,11 +59,10 @@ def _changed(before: str, text: str) -> list[Span]:
     known = {
         at: ((above, line) in stood) + ((line, below) in stood)
         for at, (above, line, below) in enumerate(zip(new, new[1:], new[2:], strict=False))
-        if line in added
     }
     found = []
     for at in sorted(known, key=lambda at: (known[at], -at)):
-        if added[new[at + 1]] > 0:
+        if added[new[at + 1]] > 0 or not known[at]:  # With no old neighbour, it may have moved.
             added[new[at + 1]] -= 1
             found.append(Span(ends[at] - len(lines[at]), ends[at] - 1))
     return sorted(found)

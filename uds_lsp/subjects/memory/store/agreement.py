@@ -29,7 +29,7 @@ _NUMBER = r"(?:\d+(?:\.\d+)?|two|three|four|five|six|seven|eight|nine|ten)"
 _UNIT = r" ?(?:%|(?:m?s|m|h|[kmg]i?b|px|second|minute|hour|day|week|month|year)\b|[次天秒分小层条个])"
 _AMOUNT = compiled(
     rf"(?<![\w.]){_NUMBER}(?={_UNIT}| [a-z]+s\b)|\b(?:once|twice)\b"
-    rf"|(?:(?<= to )|(?<= is )|(?<=least )|(?<=most )|(?<==)){_NUMBER}\b"
+    rf"|(?:(?<= to | is | of )|(?<=size |most )|(?<=least |limit )|(?<=timeout )|(?<==)){_NUMBER}\b"
     r"|[一两二三四五六七八九十]+(?=[次天秒层条个])",
     re.ASCII,
 )

@@ -22,7 +22,8 @@ _REJECTED = compiled(rf"(?:\b(?:instead of|rather than|without|in favou?r of)\b|
 _PREFERRED = compiled(r"(\b(?:prefer|favou?r|choose|pick|use)\b[^,;]*?(?= over )|\bprefer \S+(?= to )) \w+")
 # A negation in a reason or a condition does not turn the advice round.
 _ASIDE = compiled(
-    r"(?:\b(?:because|since|so|otherwise|when\w*|if|which|whose|(?<!sure )that|to (?:avoid|stop|prevent))\b"
+    r"(?:\b(?:because|since|so|otherwise|when\w*|if|which|whose|to (?:avoid|stop|prevent))\b"
+    r"|(?<!note|sure|know|mind|ware)(?<!remember)(?<!assume) that\b"
     r"|, (?:or|as)\b|因为|否则|不然|为了|以免|如果)[^,;。]*"
 )
 # "Never deploy without a backup" asks for the backup, as "Always deploy with one" does.

@@ -43,8 +43,8 @@ def double_of(project: Project, store: Store, entry: Entry) -> Double | None:
     above = project.workspace.settings.memory.merge_above
     for least, among in ((above, earlier), (min(above, _ALIKE_IN_GROUP), earlier & same_group)):
         for number, similarity in islice(alike(texts, entry.insight, least, among), _MAX_TRIED):
-            if _are_two(entry, store.entries[number]):
-                return _double(entry, store.entries[number], similarity)
+            if double := _double(entry, store.entries[number], similarity):
+                return double
     return None
 
 
@@ -69,7 +69,7 @@ def doubles_in_meaning(
             entry, other = entries[later], entries[earlier]
             grouped = set(_groups((entry.category, entry.tags))) & set(_groups((other.category, other.tags)))
             best = found[entry].similarity if entry in found else 0.0
-            is_close = (similarity > above or grouped) and similarity > best and _are_two(entry, other)
+            is_close = (similarity > above or grouped) and similarity > best
             if is_close and (double := _double(entry, other, similarity)):
                 found[entry] = double
     except ModelError as error:
@@ -77,13 +77,9 @@ def doubles_in_meaning(
     return found, []
 
 
-def _are_two(entry: Entry, other: Entry) -> bool:
-    return other.id not in ("", entry.id)
-
-
 def _double(entry: Entry, other: Entry, similarity: float) -> Double | None:
-    """Return what to make of an entry that is alike, or None if it is about another thing."""
-    if (found := agreement(entry.insight, other.insight)) is Agreement.APART:
+    """Return what to make of an entry that is alike, or None if it is no rival."""
+    if other.id in ("", entry.id) or (found := agreement(entry.insight, other.insight)) is Agreement.APART:
         return None
     return Double(other, round(similarity, 2), found is Agreement.OPPOSED)
 
