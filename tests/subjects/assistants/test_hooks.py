@@ -130,7 +130,8 @@ def test_a_routine_failure_brings_up_no_lesson_but_a_quoted_error_does(tree):
         ("Error: Cannot find module './typo'", []),
         ('  File "jobs.py", line 3, in seed\n    store.put(colour)\nNameError: colour', []),
         ("x.py:3: UserWarning: asyncio: the event loop of asynchronous fixtures\n  warnings.warn(note)", []),
-        ("refused by a read-only replica", [6]),
+        ("--- FAIL: TestSave\n    save_test.go:12: refused by a read-only replica", [6]),
+        ("x.py:3: UserWarning: this is a read-only replica", [6]),
         ("E   OSError: connect ECONNREFUSED 10.1.2.3:5672 in QueueClient.publish_invoice", [2]),
         ("E   OSError: [Errno 24] Too many open files: 'themes/harbour/logo.svg'", [3]),
     ):

@@ -21,10 +21,6 @@ _SHORTEST_PREFIX = 6  # `postgres` finds `postgresql`, but `plan` does not find 
 _MAX_CHARACTERS, _MAX_TERMS, _MAX_ERROR_LINES = 4000, 30, 4
 _FRAME = compiled(r"""\s*(?:at \S.*(?::\d+|\))\)?\s*$|File ".*", line \d|Traceback \(|from \S+:\d+:in )""")
 _ERROR = compiled(r"(?i:error|exception|fatal|panic|fail|denied|refused|warning|cannot)|\bE[A-Z]{4,}\b|ERR")
-_EXCERPT = compiled(r"\s\s|\t|>|\s?\d+ \|")
-_SAID = compiled(
-    r"(?i)\s*(?:[\w.]*(?:error|exception)|fatal|caused by|code)\b[^(=\n]{0,40}:"
-)  # Though indented.
 _FOLDERS = compiled(r"(?<![\w/])(?:[A-Za-z]:|~|\.{1,2})?(?:[/\\][\w.@-]+){2,}[/\\]")
 
 
@@ -55,12 +51,6 @@ def readings(text: str) -> list[str]:
     if len(errors) > _MAX_ERROR_LINES:  # The cause is at one end of an output or the other.
         errors = errors[: _MAX_ERROR_LINES // 2] + errors[-_MAX_ERROR_LINES // 2 :]
     return [whole, *errors]
-
-
-def without_excerpts(output: str) -> str:
-    """Return what a program says in an output, without the lines of source code that it shows."""
-    lines = output.splitlines()
-    return "\n".join(line for line in lines if not _EXCERPT.match(line) or _SAID.match(line))
 
 
 def is_error_message(text: str) -> bool:

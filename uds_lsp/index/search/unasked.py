@@ -39,6 +39,7 @@ _QUOTE_WORDS, _MAX_QUOTES = 3, 60
 _CODE = compiled(r"ERR_[A-Z_]+|[A-Z]{1,5}\d{3,5}|(?:[A-Z][a-z]+){2,}(?:Error|Exception)")
 # These are listed, since by their form `EXISTS` and `EMAIL` would be codes too.
 _LISTED_CODES = frozenset([*errno.errorcode.values(), "EAI_AGAIN", "EINTEGRITY", "ENOTFOUND", "ERESOLVE"])
+_LABELLED_CODE = compiled(r"\b(?:code|errno)\W{1,3}(E[A-Z]{4,})\b")
 # What any typing mistake gives. Only the words around them tell one cause from another.
 _STOCK_MESSAGES = """
 cannot find module, cannot find name, cannot find symbol, no module named, cannot import name, no such file
@@ -70,7 +71,8 @@ class Occasion(Struct, frozen=True):
                 if len(telling) > 1 and not self.noise.issuperset(telling) and " ".join(run) not in stock:
                     found.append(" ".join(run))
             names = re.findall(r"(?a)\w+", self.cleared(line))
-            found += (forms(one)[0] for one in names if one in _LISTED_CODES or _CODE.fullmatch(one))
+            codes = [one for one in names if one in _LISTED_CODES or _CODE.fullmatch(one)]
+            found += (forms(one)[0] for one in (*codes, *_LABELLED_CODE.findall(line)))
         return list(dict.fromkeys(found))[-_MAX_QUOTES:]
 
     def is_enough(self, common: float, terms: Sequence[Term], closeness: float | None) -> bool:

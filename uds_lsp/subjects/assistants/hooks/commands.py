@@ -23,12 +23,6 @@ _CERTAIN_ERROR = compiled(
     r"(?m)^(?:Traceback \(most|FAILED |FAIL\b|--- FAIL|npm (?:ERR!|error)|panic:|fatal:|"
     r"(?i:error)(?:\[\w+\])?:|[\w.]+(?:Error|Exception):)|: error\b|\b[1-9]\d* (?:failed|failing)\b"
 )
-# A run prints these whether or not it fails: Python's, Node's and npm's warnings, and pytest's header.
-_BESIDE_THE_POINT = compiled(
-    r"(?m)^\S+:\d+: \w*Warning: .*\n(?:(?:.*\n){0,4}? +(?:warnings\.)?warn\(.*\n)?"
-    r"|^=+ warnings summary =+\n(?:(?!=).*\n)*|^(?:npm (?i:warn)|\(node:\d+\) .*Warning:).*\n"
-    r"|^=+ test session starts =+\n(?:.+\n){0,10}?collect(?:ed|ing) .*\n"
-)
 
 
 class Command:
@@ -68,11 +62,10 @@ class Command:
 
 
 def plain_output(output: str) -> str:
-    """Return an output without colours and warnings. A long one is cut to its ends and its errors."""
+    """Return an output without colours. A long one is cut to its ends and its errors."""
     if len(output) > 2 * _READ_OF_AN_END:
         output = f"{output[:_READ_OF_AN_END]}\n{output[-_READ_OF_AN_END:]}"
-    output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output).replace("\r\n", "\n")
-    output = _BESIDE_THE_POINT.sub("", output).strip()
+    output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output).replace("\r\n", "\n").strip()
     if len(output) <= 3 * _KEPT_OF_AN_END:
         return output
     start = output.rfind("\n", _KEPT_OF_AN_END // 2, _KEPT_OF_AN_END) + 1 or _KEPT_OF_AN_END

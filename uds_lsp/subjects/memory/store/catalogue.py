@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.index.project import Project
-from uds_lsp.index.search.question import without_excerpts
+from uds_lsp.index.search.outputs import without_excerpts, without_warnings
 from uds_lsp.index.search.text_index import By, Contents, Record, TextIndex, with_index
 from uds_lsp.subjects.memory.entries.facts import Entry, MemoryFacts
 from uds_lsp.subjects.memory.entries.schema import INVALID, PERSONAL_PREFIX
@@ -26,6 +26,7 @@ from uds_lsp.workspace.roles import MEMORY_FOLDER, Role
 
 T = TypeVar("T")
 _decode = msgspec.msgpack.Decoder(Entry).decode
+_CODE = compiled(r"\w\(|\w\.\w")  # In a trigger: a call or a member.
 _ONLY_AN_ID = compiled(rf"(?:MEM-|{PERSONAL_PREFIX})\d{{4}}-\d+", re.IGNORECASE)
 
 
@@ -92,11 +93,17 @@ class Catalogue:
         def among(numbers: Iterable[int]) -> list[int]:
             return [number for number, entry in self._decoded(numbers).items() if wanted(entry)]
 
-        scores = self._index.search(text, among, by=by)
+        scores = self._index.search(without_warnings(text) if by == "output" else text, among, by=by)
         found = {self._entries[number]: score for number, score in scores.items()}
-        # A traceback passes through much code that is not at fault.
-        said = without_excerpts(text) if by == "output" else text
-        return found | dict.fromkeys(filter(wanted, self.triggered(said)), 1.0)
+        triggered = self.triggered(text)
+        if by == "output" and triggered:  # A traceback passes through much code that is not at fault.
+            said = self.triggered(without_excerpts(text))
+            triggered = {
+                entry: own
+                for entry, own in triggered.items()
+                if entry in said or not all(map(_CODE.search, own))
+            }
+        return found | dict.fromkeys(filter(wanted, triggered), 1.0)
 
     def _decoded(self, numbers: Iterable[int] | None) -> dict[int, Entry]:
         payloads, known = self._index.payloads(numbers), self._entries
