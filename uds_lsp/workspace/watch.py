@@ -128,6 +128,19 @@ class Watcher:
             found = self._compare(reshaped | ruled)
             again = tuple(path + os.sep for path in reshaped)
             self._watch_new({one for one in found if one not in watched or (one + os.sep).startswith(again)})
+        # Such a path may have been a folder, which came and went between two looks.
+        vanished = {path for path in paths - reshaped if not is_indexed(path) and not os.path.lexists(path)}
+        if ruled or vanished:
+            self._report_disputed(ruled | vanished)
+
+    def _report_disputed(self, tops: Collection[str]) -> None:
+        """Report again the files below these folders that only we or only the project know.
+
+        It reads the disk when it takes a report in, and so may have met what no look has seen.
+        """
+        inside, disputed = tuple(top + os.sep for top in tops), set(self._listing.files) ^ self._known.keys()
+        if below := {path for path in disputed if path.startswith(inside)}:
+            self._report(below, set())
 
     def _changed_git_files(self) -> list[bool]:
         """Say of git's index, and of each file of rules outside the tree, whether it has changed."""
