@@ -1,6 +1,6 @@
 """The one object that front ends ask."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
@@ -62,11 +62,13 @@ class Engine:
         outcome, gaps = self._run(operation, call, arguments, editor, resuming=resuming)
         return replace(outcome, warnings=[*outcome.warnings, *(f"uds-lsp: {one}" for one in gaps)])
 
-    def answer(self, operation: Operation, call: Call, arguments: Arguments) -> dict[str, Any]:
+    def answer(self, operation: Operation, call: Call, arguments: Arguments) -> Any:
         """Run an operation for a service, which has no standard error: the result's `warnings` stand in."""
         outcome, gaps = self._run(operation, call, arguments)
-        result: dict[str, Any] = to_builtins(outcome.result)
-        return {"warnings": [*gaps, *result.pop("warnings", ())], **result} if gaps else result
+        if not gaps:
+            return outcome.result
+        result = to_builtins(outcome.result)
+        return {"warnings": [*gaps, *result.pop("warnings", ())], **result}
 
     def _run(
         self,
@@ -98,27 +100,21 @@ class Engine:
 
                 outcome = apply(plan, call.projects, editor, resuming=resuming)
         except UserError as error:  # What it went without may be why something was not found.
-            if caveats := _caveats(call):
+            if caveats := _taken(call, Project.take_caveats):
                 error.args = (" ".join([str(error), *caveats]),)
-            if failures := _failures(call):
+            if failures := _taken(call, Project.take_failures):
                 raise UserError(" ".join([*failures, str(error)])) from error
             raise
-        caveats = _caveats(call)
+        caveats = _taken(call, Project.take_caveats)
         # An answer that a rule or a reader is missing from must not pass for a whole one.
-        if not (failures := _failures(call)):
+        if not (failures := _taken(call, Project.take_failures)):
             return outcome, caveats
         if call.caller is Caller.SERVICE and not outcome.change:
             raise UserError(" ".join([*failures, *caveats]))
         return replace(outcome, status=2), [*caveats, *failures]
 
 
-def _caveats(call: Call) -> list[str]:
-    """Return the messages about evidence that this machine cannot give. An editor shows those itself."""
+def _taken(call: Call, take: Callable[[Project], Iterable[str]]) -> list[str]:
+    """Take one kind of message from a call's projects. An editor shows those itself, once each."""
     projects = () if call.caller is Caller.EDITOR else call.projects
-    return [message for project in projects for message in project.take_caveats()]
-
-
-def _failures(call: Call) -> list[str]:
-    """Return the messages about rules and readers that raised. An editor shows those itself, once each."""
-    projects = () if call.caller is Caller.EDITOR else call.projects
-    return [message for project in projects for message in project.take_failures()]
+    return [message for project in projects for message in take(project)]

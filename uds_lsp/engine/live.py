@@ -25,7 +25,7 @@ class LiveProject:
         self._watched: Listing | None = None
         threading.Thread(target=self._refresh, args=(set(), set()), name="index", daemon=True).start()
 
-    def run(self, operation: Operation, arguments: Arguments) -> dict[str, Any]:
+    def run(self, operation: Operation, arguments: Arguments) -> Any:
         """Return an operation's result for the files as they are now. Assistants ask right after writing."""
         with self._held():
             watcher = self._watcher
