@@ -110,7 +110,7 @@ class Claim:
         self.subjects = set(_SUBJECT.findall(_REASON.split(insight)[0]))
         self.is_in_loop = bool(_IN_LOOP.match(insight))
         self.wants_a_try = bool(re.search(r"\b(?:without|outside) (?:an? |any )?`?try\b", insight))
-        self.wants_await = bool(_UNAWAITED.search(insight))
+        self.wants_await = "await" in insight and bool(_UNAWAITED.search(insight))
         self.blames_a_lack = bool(_LACKING.search(insight) or entry.resolution.startswith("Always"))
         self.contents = {kind for kind, saying in _SAYINGS_OF_CONTENTS.items() if re.search(saying, insight)}
         self.files: Files = "library" if _NOT_OF_SCRIPTS.search(insight) else "product"

@@ -95,15 +95,16 @@ class Catalogue:
 
         scores = self._index.search(without_warnings(text) if by == "output" else text, among, by=by)
         found = {self._entries[number]: score for number, score in scores.items()}
-        triggered = self.triggered(text)
-        if by == "output" and triggered:  # A traceback passes through much code that is not at fault.
-            said = self.triggered(without_excerpts(text))
-            triggered = {
-                entry: own
-                for entry, own in triggered.items()
-                if entry in said or not all(map(_CODE.search, own))
-            }
+        triggered = self._triggered_by_output(text) if by == "output" else self.triggered(text)
         return found | dict.fromkeys(filter(wanted, triggered), 1.0)
+
+    def _triggered_by_output(self, output: str) -> list[Entry]:
+        """Return the entries that an output triggers. A traceback also shows code that is not at fault."""
+        found = self.triggered(output)
+        doubtful = {entry for entry, own in found.items() if all(map(_CODE.search, own))}
+        if doubtful:
+            doubtful -= self.triggered(without_excerpts(output)).keys()
+        return [entry for entry in found if entry not in doubtful]
 
     def _decoded(self, numbers: Iterable[int] | None) -> dict[int, Entry]:
         payloads, known = self._index.payloads(numbers), self._entries
