@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from uds_lsp.syntax.markdown import Markdown
 from uds_lsp.syntax.markdown.parse import Parse
-from uds_lsp.syntax.markdown.regions import covers
+from uds_lsp.syntax.text import covers
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import local_path, words_in_links, words_of
 

@@ -24,10 +24,10 @@ class Span(Struct, frozen=True, array_like=True, order=True, gc=False):
         return self.start <= offset <= self.end
 
 
-def any_holds(spans: Sequence[Span], offset: int) -> bool:
-    """Say whether one of some spans holds an offset. They are in order, and none lies within another."""
-    after = bisect_right(spans, offset, key=lambda one: one.start)
-    return after > 0 and spans[after - 1].holds(offset)
+def covers(spans: Sequence[Span], offset: int) -> bool:
+    """Say whether an offset is in one of these spans, which are sorted and do not overlap."""
+    index = bisect_right(spans, Span(offset, 1 << 62))
+    return index > 0 and offset < spans[index - 1].end
 
 
 class Edit(Struct, frozen=True, array_like=True, gc=False):

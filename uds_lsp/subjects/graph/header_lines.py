@@ -11,8 +11,7 @@ from uds_lsp.subjects.graph import sentences
 from uds_lsp.subjects.graph.columns import columns
 from uds_lsp.subjects.graph.relations import STATUS_LABELS, SUPERSEDING, field_named
 from uds_lsp.syntax.markdown import Heading, Markdown
-from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span, line_at, next_line
+from uds_lsp.syntax.text import Span, covers, line_at, next_line
 
 _LABEL = r"[^\s*|:：\[`][^*|:：\n]{0,30}"
 _EMOJI = r"(?:[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]{1,8}+[ \t]*+)?"

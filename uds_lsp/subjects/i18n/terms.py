@@ -15,8 +15,7 @@ from uds_lsp.subjects.i18n.glossary import PAGE_NAMES, Term, glossary_of
 from uds_lsp.subjects.i18n.regional_words import foreign_words
 from uds_lsp.subjects.i18n.rewording import in_heading, scalar_at
 from uds_lsp.subjects.i18n.skill_keys import is_for_people
-from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.text import Span, covers, line_at
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.roles import Form
 

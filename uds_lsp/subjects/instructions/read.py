@@ -7,8 +7,7 @@ from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.instructions.facts import Detail, UniversalFacts
 from uds_lsp.subjects.instructions.sections import universal_sections
 from uds_lsp.syntax.markdown import Markdown
-from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span, line_at
+from uds_lsp.syntax.text import Span, covers, line_at
 from uds_lsp.workspace.document import Document
 
 # Programs that belong to one stack. Git and the shell's own commands are the same in every project.

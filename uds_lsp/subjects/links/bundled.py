@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from uds_lsp.base.patterns import compiled
 from uds_lsp.subjects.links.facts import Reference
-from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.text import Span, covers
 from uds_lsp.workspace.document import Document
 
 FOLDERS = ("references", "scripts", "assets")

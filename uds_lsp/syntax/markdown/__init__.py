@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
-from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers, find_frontmatter
-from uds_lsp.syntax.text import Edit, Span, apply_edits, without_lone_cr
+from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, find_frontmatter
+from uds_lsp.syntax.text import Edit, Span, apply_edits, covers, without_lone_cr
 
 if TYPE_CHECKING:
     from uds_lsp.syntax.markdown.parse import Parse

@@ -9,8 +9,8 @@ import pyromark
 from uds_lsp.base.lazy import cached_property
 from uds_lsp.base.patterns import compiled
 from uds_lsp.syntax.markdown.dialects import as_commonmark
-from uds_lsp.syntax.markdown.regions import Fence, Heading, Link, covers
-from uds_lsp.syntax.text import Span
+from uds_lsp.syntax.markdown.regions import Fence, Heading, Link
+from uds_lsp.syntax.text import Span, covers
 
 _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES
 _INFO_END = compiled(r"[\s,{:]")

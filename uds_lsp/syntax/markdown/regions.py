@@ -1,6 +1,5 @@
 """The parts of a Markdown file, as data, and the search for its frontmatter."""
 
-from bisect import bisect_right
 from typing import Literal
 
 from msgspec import Struct
@@ -47,12 +46,6 @@ class Link(Struct, frozen=True):
     )
     text: Span | None = None
     label: Span | None = None  # What ties a reference to its definition. In `[a]` and `[a][]` it is the text.
-
-
-def covers(spans: list[Span], offset: int) -> bool:
-    """Say whether an offset is in one of these spans, which are sorted and do not overlap."""
-    index = bisect_right(spans, Span(offset, 1 << 62))
-    return index > 0 and offset < spans[index - 1].end
 
 
 def find_frontmatter(text: str) -> Frontmatter | None:

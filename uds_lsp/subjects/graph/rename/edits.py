@@ -13,9 +13,8 @@ from uds_lsp.subjects.graph.rename.addresses import in_longer_name, names_no_doc
 from uds_lsp.subjects.graph.rename.labels import with_matching_labels
 from uds_lsp.subjects.graph.rename.spelling import pattern_of, renumbered, respelled
 from uds_lsp.subjects.graph.scan import WIKI_LINK
-from uds_lsp.syntax.markdown.regions import covers
 from uds_lsp.syntax.source import source_of
-from uds_lsp.syntax.text import Edit, Span
+from uds_lsp.syntax.text import Edit, Span, covers
 from uds_lsp.workspace.document import Document
 from uds_lsp.workspace.links import file_link, file_of_page
 from uds_lsp.workspace.roles import Form

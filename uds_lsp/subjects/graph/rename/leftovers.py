@@ -15,8 +15,7 @@ from uds_lsp.subjects.graph import ids
 from uds_lsp.subjects.graph.namesakes import Namesakes
 from uds_lsp.subjects.graph.rename.edits import Renaming
 from uds_lsp.subjects.graph.rename.spelling import pattern_of
-from uds_lsp.syntax.markdown.regions import covers
-from uds_lsp.syntax.text import Span, without_lone_cr
+from uds_lsp.syntax.text import Span, covers, without_lone_cr
 from uds_lsp.workspace.changes import Change
 from uds_lsp.workspace.roles import is_indexed
 

@@ -16,7 +16,7 @@ from uds_lsp.subjects.memory.hints.code_text import CodeText, has_syntax
 from uds_lsp.subjects.memory.hints.evidence import Check, Ground, grounds_for
 from uds_lsp.subjects.memory.hints.faults import Files
 from uds_lsp.subjects.memory.hints.recent import Ages
-from uds_lsp.syntax.text import Span, any_holds, line_at
+from uds_lsp.syntax.text import Span, covers, line_at
 from uds_lsp.workspace.disk import relative
 from uds_lsp.workspace.document import Document
 
@@ -62,7 +62,7 @@ class Places:
         return None
 
     def _is_edited(self, span: Span) -> bool:
-        return any_holds(self._edited, span.start)
+        return covers(self._edited, span.start)
 
     def _grounds(self, entry: Entry, trigger: str) -> list[Ground]:
         if has_syntax(self._language):

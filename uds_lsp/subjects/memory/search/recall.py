@@ -19,7 +19,7 @@ from uds_lsp.subjects.memory.search.surface import Match
 from uds_lsp.subjects.memory.sharing.personal import with_personal
 from uds_lsp.subjects.memory.sharing.pushes import Cooldowns
 from uds_lsp.subjects.memory.store.catalogue import Catalogue, with_catalogue
-from uds_lsp.syntax.text import Span, any_holds
+from uds_lsp.syntax.text import Span, covers
 from uds_lsp.workspace.disk import is_under
 from uds_lsp.workspace.document import Document
 
@@ -103,7 +103,7 @@ def _recalled(
     due = (match for match in found if not match.rests)
     return Recalled(
         surface.push_level(project, catalogue.invalid_by_day),
-        sorted(due, key=lambda one: not any_holds(edited, one.span.start)),
+        sorted(due, key=lambda one: not covers(edited, one.span.start)),
         catalogue.problems,
         [*catalogue.warnings, *faults],
         [match.entry.id for match in found if match.rests],

@@ -64,5 +64,5 @@ def _changed(before: str, text: str) -> list[Span]:
     for at in sorted(known, key=lambda at: (known[at], -at)):
         if added[new[at + 1]] > 0 or not known[at]:  # With no old neighbour, it may have moved.
             added[new[at + 1]] -= 1
-            found.append(Span(ends[at] - len(lines[at]), ends[at] - 1))
+            found.append(Span(ends[at] - len(lines[at]), ends[at]))
     return sorted(found)

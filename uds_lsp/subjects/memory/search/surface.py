@@ -74,7 +74,7 @@ def triggered_in(
 
 def _has_one_in(stretches: Sequence[Span], spans: Sequence[Span]) -> bool:
     nearest = ((one, bisect_left(spans, Span(one.start, 0))) for one in stretches)
-    return any(index < len(spans) and one.holds(spans[index].start) for one, index in nearest)
+    return any(index < len(spans) and spans[index].start < one.end for one, index in nearest)
 
 
 def _of_the_project(project: Project, doc: Document) -> Iterator[Match]:
